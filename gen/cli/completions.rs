@@ -1,0 +1,22 @@
+//! `hdlgen completions`.
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use super::{Cli, output};
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hdlgen completions bash > ~/.local/share/bash-completion/completions/hdlgen")]
+pub struct Args {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "hdlgen", &mut script);
+        output::write(None, script)
+    }
+}

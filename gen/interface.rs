@@ -1,0 +1,69 @@
+//! What a kernel shows to the outside, defined once: arguments, streams, errors and identity.
+
+/// Every buffer starts on a multiple of this many bytes and is padded to one: the widest AXI beat.
+pub const BUFFER_ALIGNMENT: usize = 64;
+
+/// One design's registers and memory traffic. The shell's Verilog, the C header and kernel.xml all come from it.
+#[derive(Debug, Clone)]
+pub struct Interface {
+    /// The kernel's subcommand: `sw` or `pp`.
+    pub kernel: &'static str,
+    /// The top module's name, and the prefix of every other module.
+    pub name: String,
+    /// The version of the kernel's register map and buffer layouts.
+    pub format_version: u32,
+    /// Everything that shapes the hardware's behaviour, as text. Its hash is an identity register.
+    pub fingerprint: String,
+    /// Parameters that the host can read back from identity registers.
+    pub parameters: Vec<(&'static str, u32)>,
+    pub axi_width: u32,
+    /// How many AXI masters there are: `m_axi_gmem0` and up.
+    pub ports: usize,
+    /// In register order, from offset 0x10.
+    pub arguments: Vec<Argument>,
+    pub streams: Vec<Stream>,
+    /// The core's own errors, in the order of its `error_o` bits.
+    pub errors: Vec<CoreError>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Argument {
+    pub name: String,
+    pub kind: ArgumentKind,
+    /// What it means; for a pointer, the buffer's layout. May run over several lines.
+    pub description: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ArgumentKind {
+    /// A 64-bit address, reached through master `port`.
+    Pointer { port: usize },
+    /// An unsigned value of which `bits` (1 to 32) are kept.
+    Scalar { bits: u32 },
+}
+
+/// A sequence of items between the core and DRAM. The shell turns it into bursts.
+#[derive(Debug, Clone)]
+pub struct Stream {
+    pub name: String,
+    pub flow: Flow,
+    pub port: usize,
+    /// A power of two, narrower or wider than the bus. Items lie in memory little-endian, without gaps.
+    pub item_bits: u32,
+    /// The width of a transfer's item count.
+    pub count_bits: u32,
+    /// Beats that the shell buffers, a power of two. It bounds the burst length and the reads in flight.
+    pub buffer_beats: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Read,
+    Write,
+}
+
+#[derive(Debug, Clone)]
+pub struct CoreError {
+    pub name: &'static str,
+    pub description: String,
+}

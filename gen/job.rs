@@ -1,0 +1,60 @@
+//! One run of a kernel as plain data, so that any device can run it and any checker can judge it.
+
+/// The arguments of one run, by name. A pointer that is not listed is zero, and so is a scalar.
+#[derive(Debug, Clone, Default)]
+pub struct Job {
+    pub buffers: Vec<(String, Buffer)>,
+    pub scalars: Vec<(String, u32)>,
+    /// Useful cells or pairs.
+    pub updates: u64,
+    /// About how many cycles it takes behind a perfect memory. Time-outs and progress bars scale with it.
+    pub ideal_cycles: u64,
+}
+
+/// Lengths are in bytes. Whoever places a buffer pads it to `BUFFER_ALIGNMENT`.
+#[derive(Debug, Clone)]
+pub enum Buffer {
+    Input(Vec<u8>),
+    Output(usize),
+    /// Written and read by the kernel, and of no interest to the host.
+    Scratch(usize),
+}
+
+/// What came back from a run.
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    /// Each `Buffer::Output`, by argument name.
+    pub outputs: Vec<(String, Vec<u8>)>,
+    /// The names of the errors in the status register.
+    pub errors: Vec<String>,
+    pub counters: Counters,
+}
+
+/// The kernel's own counter registers.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counters {
+    pub cycles: u64,
+    pub bytes_read: u64,
+    pub bytes_written: u64,
+}
+
+/// A job with its golden answer.
+pub struct Case {
+    pub name: String,
+    pub job: Job,
+    /// The errors that the status register must show; none for a job that can be done.
+    pub errors: Vec<String>,
+    pub outputs: Vec<Expected>,
+}
+
+/// The golden contents of one output buffer.
+pub struct Expected {
+    pub argument: String,
+    pub bytes: Vec<u8>,
+    /// The bits that matter, where the layout leaves some unspecified.
+    pub mask: Option<Vec<u8>>,
+    /// Given the first wrong bit, the golden bytes and the hardware's, names the cell and both values.
+    pub explain: Explain,
+}
+
+pub type Explain = Box<dyn Fn(usize, &[u8], &[u8]) -> String>;

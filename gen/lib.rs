@@ -1,0 +1,12 @@
+//! hdlgen generates FPGA accelerators as Verilog, proves them right and predicts their speed.
+//!
+//! The command line is the interface; this library exists to run it.
+
+mod cli;
+mod interface;
+mod job;
+mod kernel;
+mod kernels;
+mod text;
+
+pub use cli::main;

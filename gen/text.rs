@@ -1,0 +1,41 @@
+//! Opens the user's files as text, however they were saved.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// Streams a file, or standard input for `-`. Gzip is unpacked, a byte-order mark dropped, UTF-16 made UTF-8.
+pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
+    let opened = || -> io::Result<Box<dyn BufRead + Send>> {
+        let mut source: Box<dyn Read + Send> = match path.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(File::open(path)?),
+        };
+        let mut head = Vec::new();
+        source.by_ref().take(2).read_to_end(&mut head)?;
+        let gzipped = head == GZIP_MAGIC;
+        let whole = BufReader::new(io::Cursor::new(head).chain(source));
+        let bytes: Box<dyn Read + Send> = match gzipped {
+            true => Box::new(MultiGzDecoder::new(whole)),
+            false => Box::new(whole),
+        };
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        Ok(Box::new(BufReader::with_capacity(1 << 16, text)))
+    };
+    opened().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a whole file of at most `limit_mib` once unpacked, with `\n` for every kind of line end.
+pub fn read(path: &Path, limit_mib: u64) -> Result<String> {
+    let limit = limit_mib << 20;
+    let mut bytes = Vec::new();
+    open(path)?.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {limit_mib} MiB", path.display());
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+}
