@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, and the only code that prints.
 
+mod board;
 mod completions;
 mod output;
 

@@ -1,0 +1,91 @@
+//! Reads and checks a board's TOML.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Board, table_of};
+
+pub const LIMIT_MIB: u64 = 1;
+const FORMAT: u32 = 1;
+
+pub fn parse(text: &str, origin: &str) -> Result<Board> {
+    let located = |error: toml::de::Error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line = before.matches('\n').count();
+        let quoted: String = text.lines().nth(line).unwrap_or_default().trim().chars().take(60).collect();
+        anyhow!(
+            "{origin}:{}: at `{quoted}`: {}; `hdlgen boards ku3 --toml` prints a board file to start from",
+            line + 1,
+            error.message()
+        )
+    };
+    // A later format may have keys that this one lacks, so its number is judged before they are.
+    let table: toml::Table = text.parse().map_err(located)?;
+    if let Some(format) = table.get("format").and_then(toml::Value::as_integer) {
+        ensure!(format == i64::from(FORMAT), "{origin}: `format` is {format}, and this hdlgen reads format {FORMAT}");
+    }
+    let board: Board = toml::from_str(text).map_err(located)?;
+    check_words(&board).and_then(|()| check_numbers(&board)).with_context(|| origin.to_owned())?;
+    let keys: Vec<String> = board.figures().into_iter().map(|(key, _)| key).collect();
+    for listed in board.unconfirmed.iter().chain(board.sources.keys()) {
+        let known = keys.iter().any(|key| key == listed || table_of(key) == listed);
+        ensure!(known, "{origin}: `unconfirmed` or `sources` names `{listed}`, which is no key of this board");
+    }
+    Ok(board)
+}
+
+/// These go into Tcl, Make and file names.
+fn check_words(board: &Board) -> Result<()> {
+    let platform = board.vitis.as_ref().map(|vitis| ("vitis.platform", &vitis.platform));
+    for (key, word) in [("name", &board.name), ("part", &board.part)].into_iter().chain(platform) {
+        let plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.:-".contains(letter));
+        ensure!(
+            plain && word.starts_with(|letter: char| letter.is_ascii_alphanumeric()),
+            "`{key}` is {word:?}; it must start with a letter or digit, and hold only those and _ . : -"
+        );
+    }
+    ensure!(!board.title.contains(char::is_control), "`title` must be one line of text");
+    Ok(())
+}
+
+fn check_numbers(board: &Board) -> Result<()> {
+    let within = |key: &str, value: f64, range: RangeInclusive<f64>| {
+        ensure!(range.contains(&value), "`{key}` is {value}; it must be from {} to {}", range.start(), range.end());
+        Ok(())
+    };
+    let Board { resources, memory, pcie, .. } = board;
+    within("resources.lut", resources.lut.into(), 1.0..=1e8)?;
+    within("resources.ff", resources.ff.into(), 1.0..=1e8)?;
+    within("resources.bram36", resources.bram36.into(), 0.0..=1e6)?;
+    within("resources.dsp", resources.dsp.into(), 0.0..=1e6)?;
+    within("memory.channels", memory.channels as f64, 1.0..=256.0)?;
+    within("memory.channel_mib", memory.channel_mib.into(), 1.0..=1_048_576.0)?;
+    within("memory.peak_gb_per_s", memory.peak_gb_per_s, 0.01..=1e3)?;
+    within("memory.read_gb_per_s", memory.read_gb_per_s, 0.01..=memory.peak_gb_per_s)?;
+    within("memory.write_gb_per_s", memory.write_gb_per_s, 0.01..=memory.peak_gb_per_s)?;
+    within("memory.latency_ns", memory.latency_ns, 1.0..=1e4)?;
+    within("pcie.generation", pcie.generation.into(), 1.0..=5.0)?;
+    ensure!([1, 2, 4, 8, 16].contains(&pcie.lanes), "`pcie.lanes` is {}; it must be 1, 2, 4, 8 or 16", pcie.lanes);
+    if let Some(vitis) = &board.vitis {
+        within("vitis.lut", vitis.lut.into(), 1.0..=resources.lut.into())?;
+        within("vitis.bram36", vitis.bram36.into(), 0.0..=resources.bram36.into())?;
+        within("vitis.dsp", vitis.dsp.into(), 0.0..=resources.dsp.into())?;
+    }
+    Ok(())
+}
+
+impl Board {
+    /// Every figure that needs a source, by its dotted key, in the file's order.
+    pub fn figures(&self) -> Vec<(String, String)> {
+        let mut figures = vec![("part".to_owned(), self.part.clone())];
+        let board = serde_json::json!(self);
+        for table in ["resources", "memory", "pcie", "vitis"] {
+            for (key, value) in board[table].as_object().into_iter().flatten() {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                figures.push((format!("{table}.{key}"), text));
+            }
+        }
+        figures
+    }
+}
