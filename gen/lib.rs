@@ -9,5 +9,6 @@ mod job;
 mod kernel;
 mod kernels;
 mod text;
+mod tools;
 
 pub use cli::main;

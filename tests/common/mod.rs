@@ -1,0 +1,88 @@
+//! What the tests share. Each test file uses some of it, and declares it `pub mod common;`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+/// The binary, started in the repository's root.
+pub fn hdlgen() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hdlgen"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+/// The standard output of a run that must succeed.
+#[track_caller]
+pub fn stdout(arguments: &[&str]) -> String {
+    String::from_utf8_lossy(&hdlgen().args(arguments).assert().success().get_output().stdout).into_owned()
+}
+
+/// The report of a run that must succeed. `--json` is added unless it is there.
+#[track_caller]
+pub fn json(arguments: &[&str]) -> serde_json::Value {
+    let flag: &[&str] = if arguments.contains(&"--json") { &[] } else { &["--json"] };
+    serde_json::from_str(&stdout(&[arguments, flag].concat())).expect("the report is JSON")
+}
+
+/// The standard error of a run that must exit with `code`.
+#[track_caller]
+pub fn fails(arguments: &[&str], code: i32) -> String {
+    String::from_utf8_lossy(&hdlgen().args(arguments).assert().code(code).get_output().stderr).into_owned()
+}
+
+/// Splits a command line that needs no quoting.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
+/// A file under `../shared` (or `$HDLGEN_SHARED`). Without that folder, names the test as skipped.
+pub fn shared(relative: &str) -> Option<PathBuf> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let folder = std::env::var_os("HDLGEN_SHARED").map_or_else(beside, PathBuf::from);
+    if !folder.is_dir() {
+        // Written directly, because the harness swallows `eprintln!` from a test that passes.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        writeln!(io::stderr(), "SKIPPED {test}: it needs ../shared/{relative}").expect("standard error is open");
+        return None;
+    }
+    let path = folder.join(relative);
+    assert!(path.exists(), "{} is missing", path.display());
+    Some(path)
+}
+
+/// A temporary folder, with a space in its name.
+pub struct Folder(TempDir);
+
+impl Default for Folder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::with_prefix("hdlgen test ").expect("a temporary folder"))
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// The path of `name` in it, as an argument.
+    pub fn path(&self, name: &str) -> String {
+        self.root().join(name).to_str().expect("a UTF-8 path").to_owned()
+    }
+
+    /// Writes a file and gives its path.
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        fs::write(self.path(name), contents).expect("a writable folder");
+        self.path(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect("a readable text file")
+    }
+}
