@@ -1,1 +1,3 @@
 //! The kernels, a folder each.
+
+pub mod sw;

@@ -1,0 +1,256 @@
+//! Substitution matrices: NCBI's by name, or a file in NCBI's format.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// A letter's code has five bits in the hardware, which keeps the highest codes for itself.
+pub const MAX_LETTERS: usize = 28;
+/// No score or penalty is further from zero.
+pub const MAX_SCORE: i32 = 127;
+/// The IUPAC nucleotide codes.
+pub const NUCLEOTIDES: &[u8] = b"ACGTURYSWKMBDHVN";
+const MAX_FILE_MIB: u64 = 1;
+
+/// A square table of scores: the row is the query's letter, the column the target's.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Table")]
+pub struct Matrix {
+    name: String,
+    letters: String,
+    scores: Vec<Vec<i32>>,
+}
+
+/// A matrix that has not been checked yet.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    name: String,
+    letters: String,
+    scores: Vec<Vec<i32>>,
+}
+
+impl TryFrom<Table> for Matrix {
+    type Error = anyhow::Error;
+
+    fn try_from(Table { name, letters, scores }: Table) -> Result<Self> {
+        let size = letters.len();
+        ensure!(!name.chars().any(char::is_control), "a matrix's name cannot hold control characters");
+        check_letters(&letters)?;
+        let square = scores.len() == size && scores.iter().all(|row| row.len() == size);
+        ensure!(square, "a matrix of {size} letters needs {size} rows of {size} scores");
+        let in_range = scores.iter().flatten().all(|score| (-MAX_SCORE..=MAX_SCORE).contains(score));
+        ensure!(in_range, "a matrix's scores must lie between -{MAX_SCORE} and {MAX_SCORE}");
+        ensure!(scores.iter().flatten().any(|&score| score > 0), "no score is positive, so nothing could align");
+        Ok(Self { name, letters, scores })
+    }
+}
+
+impl Matrix {
+    /// A built-in matrix by name, in any letter case, or else the file at that path.
+    pub fn find(name: &str) -> Result<Self> {
+        if let Some(matrix) = built_in().find(|matrix| matrix.name.eq_ignore_ascii_case(name)) {
+            return Ok(matrix);
+        }
+        if name != "-" && !Path::new(name).exists() {
+            let names: Vec<_> = built_in().map(|matrix| matrix.name).collect();
+            bail!("--matrix {name}: no such file, and not one of {}", names.join(", "));
+        }
+        Self::parse(name, &text::read(Path::new(name), MAX_FILE_MIB)?)
+    }
+
+    /// Reads a line of letters, then a row of scores for each. A copy of a built-in matrix takes its name.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+        let mut lines = (1..).zip(uncommented);
+        let Some((number, header, letters)) = lines.find_map(|(n, line)| Some((n, line, column_letters(line)?))) else {
+            bail!("{name}: found no line of column letters, such as `A R N D ...`; a matrix is in NCBI's format");
+        };
+        check_letters(&letters).with_context(|| format!("{name}:{number}"))?;
+        let commas_separate = header.contains(',');
+        let mut rows = vec![None; letters.len()];
+        for (number, line) in lines {
+            read_row(&fields(line, commas_separate), &letters, &mut rows)
+                .with_context(|| format!("{name}:{number}"))?;
+        }
+        let scores = rows.into_iter().zip(letters.chars());
+        let scores =
+            scores.map(|(row, letter)| row.ok_or_else(|| anyhow!("{name}: the row for '{letter}' is missing")));
+        let table = Table { name: name.to_owned(), scores: scores.collect::<Result<_>>()?, letters };
+        let matrix = Self::try_from(table).with_context(|| name.to_owned())?;
+        Ok(built_in().find(|known| known.letters == matrix.letters && known.scores == matrix.scores).unwrap_or(matrix))
+    }
+
+    /// What `--matrix` takes to find it again.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The letters in code order, upper case.
+    pub fn alphabet(&self) -> &[u8] {
+        self.letters.as_bytes()
+    }
+
+    pub fn score(&self, query: u8, target: u8) -> i32 {
+        self.scores[usize::from(query)][usize::from(target)]
+    }
+
+    pub fn code(&self, letter: u8) -> Option<u8> {
+        self.letters.bytes().position(|known| known == letter).map(|code| code as u8)
+    }
+
+    pub fn is_nucleotide(&self) -> bool {
+        self.letters.bytes().all(|letter| NUCLEOTIDES.contains(&letter) || b"X*".contains(&letter))
+    }
+
+    /// The letter that stands in for those the matrix lacks.
+    pub fn wildcard(&self) -> Option<u8> {
+        let candidates: &[u8] = if self.is_nucleotide() { b"NX*" } else { b"X*" };
+        candidates.iter().copied().find(|&letter| self.code(letter).is_some())
+    }
+}
+
+fn built_in() -> impl Iterator<Item = Matrix> {
+    include_str!("matrices.txt").split("\n\n").skip(1).map(|block| {
+        let mut lines = block.lines();
+        let name = lines.next().unwrap_or_default().to_owned();
+        let (letters, triangle): (String, Vec<Vec<i32>>) =
+            lines.map(|line| (&line[..1], line[2..].split(' ').flat_map(str::parse).collect::<Vec<i32>>())).unzip();
+        let mirrored =
+            |row: usize| (0..letters.len()).map(|column| triangle[row.max(column)][row.min(column)]).collect();
+        Matrix { name, scores: (0..letters.len()).map(mirrored).collect(), letters }
+    })
+}
+
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_uppercase() || byte == b'*'
+}
+
+fn check_letters(letters: &str) -> Result<()> {
+    ensure!((2..=MAX_LETTERS).contains(&letters.len()), "a matrix has 2 to {MAX_LETTERS} letters");
+    ensure!(letters.bytes().all(is_letter), "a matrix's letters are A to Z and *");
+    match letters.char_indices().find(|&(index, letter)| letters[..index].contains(letter)) {
+        Some((_, letter)) => bail!("'{letter}' heads two columns; letter case is ignored"),
+        None => Ok(()),
+    }
+}
+
+fn fields(line: &str, commas_separate: bool) -> Vec<&str> {
+    let separates = |c: char| c.is_whitespace() || matches!(c, ';' | '"' | '|') || (c == ',' && commas_separate);
+    line.split(separates).filter(|field| !field.is_empty()).collect()
+}
+
+fn letter(field: &str) -> Option<char> {
+    match field.to_ascii_uppercase().as_bytes() {
+        &[byte] if is_letter(byte) => Some(char::from(byte)),
+        _ => None,
+    }
+}
+
+/// The letters of a header line. A spreadsheet may have a word in the corner.
+fn column_letters(line: &str) -> Option<String> {
+    let fields = fields(line, true);
+    let corner = usize::from(letter(fields.first()?).is_none());
+    let letters: String = fields[corner..].iter().map(|field| letter(field)).collect::<Option<_>>()?;
+    (letters.len() >= 2).then_some(letters)
+}
+
+/// Rows may come in any order if they start with their letter, and in the columns' order if not.
+fn read_row(fields: &[&str], letters: &str, rows: &mut [Option<Vec<i32>>]) -> Result<()> {
+    let Some(first) = fields.first() else { return Ok(()) };
+    let (index, numbers) = match letter(first) {
+        Some(label) => (letters.find(label).with_context(|| format!("row '{label}' has no column"))?, &fields[1..]),
+        None => {
+            let next = rows.iter().position(Option::is_none);
+            (next.context("text after the last row; remove it, or start it with #")?, fields)
+        }
+    };
+    let label = &letters[index..=index];
+    ensure!(rows[index].is_none(), "a second row for '{label}'");
+    let scores = numbers.iter().map(|field| whole_score(field)).collect::<Result<Vec<_>>>()?;
+    ensure!(scores.len() == rows.len(), "row '{label}' has {} scores for {} columns", scores.len(), rows.len());
+    rows[index] = Some(scores);
+    Ok(())
+}
+
+fn whole_score(field: &str) -> Result<i32> {
+    let number = field.replace('\u{2212}', "-").replace(',', ".").parse::<f64>();
+    let number = number.map_err(|_| anyhow!("{field:.20} is not a score"))?;
+    ensure!(number.fract() == 0.0, "{field:.20} is not a whole number; scale the matrix and round it");
+    ensure!(number.abs() <= f64::from(MAX_SCORE), "{field:.20} is beyond ±{MAX_SCORE}; scale the matrix down");
+    Ok(number as i32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_in_protein_matrices_agree_with_rust_bio() {
+        use bio::scores::{blosum45, blosum62, pam250};
+        for (name, outside) in [("blosum45", blosum45 as fn(u8, u8) -> i32), ("Blosum62", blosum62), ("PAM250", pam250)]
+        {
+            let matrix = Matrix::find(name).unwrap();
+            for (query, &a) in (0..).zip(&matrix.alphabet()[..20]) {
+                for (target, &b) in (0..).zip(&matrix.alphabet()[..20]) {
+                    assert_eq!(matrix.score(query, target), outside(a, b), "{name} {} {}", a as char, b as char);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_built_in_matrix_is_valid() {
+        assert_eq!(built_in().count(), 5);
+        for Matrix { name, letters, scores } in built_in() {
+            Matrix::try_from(Table { name, letters, scores }).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_matrix_reads_the_same_however_it_was_saved() {
+        for text in [
+            "# mine\n  A C\nA 3 -1\nC -2 4\n",
+            "My matrix\n\n,a,c\nc,-2,4\n,,\na,3,-1",
+            "base;A;C\n\"A\";3,0;-1,0\n\"C\";\u{2212}2;+4",
+            "A\tC\n3\t-1\n-2\t4 # no row labels",
+        ] {
+            let matrix = Matrix::parse("m", text).unwrap();
+            assert_eq!((matrix.alphabet(), &matrix.scores), (&b"AC"[..], &vec![vec![3, -1], vec![-2, 4]]), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_bad_matrix_is_refused_with_line_and_cause() {
+        for (text, message) in [
+            ("A C\nA 1 0\nC 0", "m:3: row 'C' has 1 scores for 2 columns"),
+            ("A C\nA 1 0.5", "m:2: 0.5 is not a whole number"),
+            ("A C\nA 1 200", "m:2: 200 is beyond"),
+            ("A C\nA 1 0\nA 1 0", "m:3: a second row"),
+            ("A C\nG 1 0", "m:2: row 'G' has no column"),
+            ("A a\n", "m:1: 'A' heads two columns"),
+            ("A C\nA 1 0", "m: the row for 'C' is missing"),
+            ("A C\nA 0 0\nC 0 0", "m: no score is positive"),
+            (">x\nACGT", "m: found no line of column letters"),
+        ] {
+            let error = format!("{:#}", Matrix::parse("m", text).unwrap_err());
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn no_text_makes_the_reader_panic() {
+        let pieces =
+            ["A", "c", "*", " ", " ", ",", ";", "\n", "#", "1", "-2", "1e9", "nan", "é", "\"", "A C\n", "A 1 0\n"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let text: String = (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            if let Err(error) = Matrix::parse("m", &text) {
+                assert!(error.to_string().starts_with('m'), "{error}");
+            }
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! What an alignment earns and pays, and how letters become codes.
+
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::matrix::{MAX_SCORE, Matrix, NUCLEOTIDES};
+
+const DEFAULT_MATCH: i32 = 2;
+const DEFAULT_MISMATCH: i32 = 1;
+const DEFAULT_GAP: i32 = 1;
+const DNA_ALPHABET: &[u8] = b"ACGTN";
+/// The code of N and the other ambiguous bases, which match nothing.
+pub const DNA_OTHER: u8 = 4;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// The best-scoring parts of query and target (Smith-Waterman)
+    #[default]
+    Local,
+    /// The whole query against the whole target (Needleman-Wunsch)
+    Global,
+    /// The whole query, anywhere in the target
+    SemiGlobal,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Local => "local",
+            Self::Global => "global",
+            Self::SemiGlobal => "semi-global",
+        })
+    }
+}
+
+/// Penalties are positive. A gap of length k costs `gap_open + (k - 1) * gap_extend`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Scoring {
+    pub substitution: Substitution,
+    pub gap_open: i32,
+    pub gap_extend: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Substitution {
+    Dna { matched: i32, mismatch: i32 },
+    Matrix(Matrix),
+}
+
+// The scoring flags as typed. A doc comment here would become the help text of whatever flattens them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
+pub struct ScoringFlags {
+    /// What a pair of equal bases earns [default: 2]
+    #[arg(long = "match", value_name = "SCORE", allow_negative_numbers = true)]
+    pub matched: Option<i32>,
+    /// What a pair of unequal bases costs; a penalty may have either sign [default: 1]
+    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    pub mismatch: Option<i32>,
+    /// What each letter of a gap costs [default: 1]
+    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true, conflicts_with_all = ["gap_open", "gap_extend"])]
+    pub gap: Option<i32>,
+    /// What a gap's first letter costs. A gap of k costs open + (k - 1) x extend, so BLAST's 11/1 is 12/1 here
+    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    pub gap_open: Option<i32>,
+    /// What each further letter of a gap costs [default: 1]
+    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    pub gap_extend: Option<i32>,
+    /// BLOSUM45, BLOSUM62, BLOSUM80, PAM250, NUC.4.4, or a file in NCBI's format; needs the gap penalties stated
+    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["matched", "mismatch"])]
+    pub matrix: Option<String>,
+}
+
+impl Default for Scoring {
+    fn default() -> Self {
+        let substitution = Substitution::Dna { matched: DEFAULT_MATCH, mismatch: DEFAULT_MISMATCH };
+        Self { substitution, gap_open: DEFAULT_GAP, gap_extend: DEFAULT_GAP }
+    }
+}
+
+impl Scoring {
+    pub fn from_flags(flags: &ScoringFlags) -> Result<Self> {
+        let (open, extend) = (flags.gap_open.or(flags.gap), flags.gap_extend.or(flags.gap));
+        let matrix = flags.matrix.as_deref().map(Matrix::find).transpose()?;
+        ensure!(
+            matrix.is_none() || (open.is_some() && extend.is_some()),
+            "--matrix needs the gap penalties stated: add --gap-open and --gap-extend \
+             (BLAST's 11/1 for BLOSUM62 is --gap-open 12 --gap-extend 1), or --gap"
+        );
+        Self::try_from(Stored {
+            matched: flags.matched,
+            mismatch: flags.mismatch,
+            gap_open: open.unwrap_or(DEFAULT_GAP),
+            gap_extend: extend.unwrap_or(DEFAULT_GAP),
+            matrix,
+        })
+    }
+
+    /// The arguments that give this scoring again, defaults left out.
+    pub fn flags(&self) -> Vec<String> {
+        let mut flags = Vec::new();
+        let mut add = |flag: &str, value: &dyn fmt::Display| flags.extend([flag.to_owned(), value.to_string()]);
+        match &self.substitution {
+            Substitution::Matrix(matrix) => add("--matrix", &matrix.name()),
+            Substitution::Dna { matched: DEFAULT_MATCH, mismatch: DEFAULT_MISMATCH } => {}
+            Substitution::Dna { matched, mismatch } => {
+                add("--match", matched);
+                add("--mismatch", mismatch);
+            }
+        }
+        if self.is_affine() {
+            add("--gap-open", &self.gap_open);
+            add("--gap-extend", &self.gap_extend);
+        } else if self.gap_open != DEFAULT_GAP || self.matrix().is_some() {
+            add("--gap", &self.gap_open);
+        }
+        flags
+    }
+
+    pub fn is_affine(&self) -> bool {
+        self.gap_open != self.gap_extend
+    }
+
+    pub fn matrix(&self) -> Option<&Matrix> {
+        match &self.substitution {
+            Substitution::Dna { .. } => None,
+            Substitution::Matrix(matrix) => Some(matrix),
+        }
+    }
+
+    pub fn is_nucleotide(&self) -> bool {
+        self.matrix().is_none_or(Matrix::is_nucleotide)
+    }
+
+    /// The letters in code order.
+    pub fn alphabet(&self) -> &[u8] {
+        self.matrix().map_or(DNA_ALPHABET, Matrix::alphabet)
+    }
+
+    /// How many codes there are.
+    pub fn letters(&self) -> usize {
+        self.alphabet().len()
+    }
+
+    /// The score of a pair of codes.
+    pub fn score(&self, query: u8, target: u8) -> i32 {
+        match &self.substitution {
+            Substitution::Dna { matched, .. } if query == target && query != DNA_OTHER => *matched,
+            Substitution::Dna { mismatch, .. } => -mismatch,
+            Substitution::Matrix(matrix) => matrix.score(query, target),
+        }
+    }
+
+    /// The highest score of any pair.
+    pub fn best_score(&self) -> i32 {
+        self.scores().fold(i32::MIN, i32::max)
+    }
+
+    /// The lowest score of any pair.
+    pub fn worst_score(&self) -> i32 {
+        self.scores().fold(i32::MAX, i32::min)
+    }
+
+    fn scores(&self) -> impl Iterator<Item = i32> {
+        let codes = 0..self.letters() as u8;
+        codes.clone().flat_map(move |query| codes.clone().map(move |target| self.score(query, target)))
+    }
+
+    /// A letter's code, whatever its case. One that a matrix lacks gets the wildcard's.
+    pub fn encode(&self, byte: u8) -> Option<u8> {
+        let stand_in = || {
+            let matrix = self.matrix().filter(|_| byte.is_ascii_alphabetic() || byte == b'*')?;
+            matrix.code(matrix.wildcard()?)
+        };
+        self.own_code(byte).or_else(stand_in)
+    }
+
+    /// A letter's code if it needs no wildcard. Among nucleotides U and T are one letter.
+    pub fn own_code(&self, byte: u8) -> Option<u8> {
+        let letter = byte.to_ascii_uppercase();
+        let code = |letter| self.alphabet().iter().position(|&known| known == letter).map(|code| code as u8);
+        code(letter).or_else(|| match letter {
+            b'U' if self.is_nucleotide() => code(b'T'),
+            b'T' if self.is_nucleotide() => code(b'U'),
+            _ => (self.matrix().is_none() && NUCLEOTIDES.contains(&letter)).then_some(DNA_OTHER),
+        })
+    }
+}
+
+/// The form in `design.toml`, and the one way in to a checked `Scoring`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    matched: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mismatch: Option<i32>,
+    gap_open: i32,
+    gap_extend: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matrix: Option<Matrix>,
+}
+
+impl From<Scoring> for Stored {
+    fn from(Scoring { substitution, gap_open, gap_extend }: Scoring) -> Self {
+        let (matched, mismatch, matrix) = match substitution {
+            Substitution::Dna { matched, mismatch } => (Some(matched), Some(mismatch), None),
+            Substitution::Matrix(matrix) => (None, None, Some(matrix)),
+        };
+        Self { matched, mismatch, gap_open, gap_extend, matrix }
+    }
+}
+
+impl TryFrom<Stored> for Scoring {
+    type Error = anyhow::Error;
+
+    fn try_from(stored: Stored) -> Result<Self> {
+        let substitution = match (stored.matrix, stored.matched, stored.mismatch) {
+            (Some(matrix), None, None) => Substitution::Matrix(matrix),
+            (Some(_), ..) => bail!("a matrix scores every pair: leave out --match and --mismatch"),
+            (None, matched, mismatch) => {
+                let matched = matched.unwrap_or(DEFAULT_MATCH);
+                ensure!((1..=MAX_SCORE).contains(&matched), "--match must be 1 to {MAX_SCORE}, not {matched}");
+                Substitution::Dna { matched, mismatch: penalty("--mismatch", mismatch.unwrap_or(DEFAULT_MISMATCH))? }
+            }
+        };
+        let gap_open = penalty("a gap penalty", stored.gap_open)?;
+        let gap_extend = penalty("a gap penalty", stored.gap_extend)?;
+        ensure!(
+            gap_open >= gap_extend,
+            "--gap-open {gap_open} is below --gap-extend {gap_extend}: a gap of k costs open + (k - 1) x extend, \
+             so open includes the first letter; if you count open + k x extend, pass --gap-open {}",
+            gap_open + gap_extend
+        );
+        Ok(Self { substitution, gap_open, gap_extend })
+    }
+}
+
+fn penalty(name: &str, value: i32) -> Result<i32> {
+    ensure!((-MAX_SCORE..=MAX_SCORE).contains(&value), "{name} must be within {MAX_SCORE}, not {value}");
+    Ok(value.abs())
+}
+
+#[cfg(test)]
+pub mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        flags: ScoringFlags,
+    }
+
+    fn parse(flags: &str) -> Result<Scoring> {
+        Scoring::from_flags(&Line::try_parse_from(["sw"].into_iter().chain(flags.split_whitespace()))?.flags)
+    }
+
+    /// The scoring that these flags give.
+    pub fn scoring(flags: &str) -> Scoring {
+        parse(flags).unwrap()
+    }
+
+    /// Linear and affine, DNA and matrices, and the extremes.
+    pub fn assorted() -> Vec<Scoring> {
+        let flags = [
+            "",
+            "--match 1 --mismatch 3 --gap 2",
+            "--match 2 --mismatch 3 --gap-open 5 --gap-extend 2",
+            "--match 1 --mismatch 9 --gap-open 2 --gap-extend 1",
+            "--match 3 --mismatch 0 --gap-open 4 --gap-extend 0",
+            "--match 1 --gap 0",
+            "--match 127 --mismatch 127 --gap-open 127 --gap-extend 100",
+            "--matrix BLOSUM62 --gap-open 11 --gap-extend 1",
+            "--matrix NUC.4.4 --gap 4",
+        ];
+        flags.map(scoring).into()
+    }
+
+    #[test]
+    fn flags_and_the_stored_form_give_the_scoring_back() {
+        for original in assorted() {
+            assert_eq!(scoring(&original.flags().join(" ")), original);
+            assert_eq!(toml::from_str::<Scoring>(&toml::to_string(&original).unwrap()).unwrap(), original);
+        }
+    }
+
+    #[test]
+    fn a_penalty_may_have_either_sign() {
+        assert_eq!(scoring("--mismatch -3 --gap -2"), scoring("--mismatch 3 --gap 2"));
+    }
+
+    #[test]
+    fn impossible_scores_are_refused() {
+        for (flags, cause) in [
+            ("--match 0", "--match must be"),
+            ("--gap -2147483648", "within 127"),
+            ("--gap-open 1 --gap-extend 2", "below --gap-extend"),
+            ("--matrix blosum62 --gap-open 11", "needs the gap penalties"),
+            ("--matrix BLOSUM63 --gap 1", "BLOSUM62"),
+        ] {
+            assert!(parse(flags).unwrap_err().to_string().contains(cause), "{flags}");
+        }
+    }
+
+    #[test]
+    fn letters_become_codes() {
+        let codes = |flags, letters: &[u8; 4]| letters.map(|letter| scoring(flags).encode(letter));
+        assert_eq!(codes("", b"cuRE"), [Some(1), Some(3), Some(4), None]);
+        assert_eq!(codes("--matrix nuc.4.4 --gap 1", b"uTE-"), [Some(1), Some(1), Some(14), None]);
+        assert_eq!(codes("--matrix pam250 --gap 1", b"nU*1"), [Some(2), Some(22), Some(23), None]);
+    }
+}
