@@ -1,5 +1,10 @@
 //! What a kernel shows to the outside, defined once: arguments, streams, errors and identity.
 
+mod flags;
+pub mod registers;
+
+pub use flags::{AxiWidth, ModuleName, ShellFlags};
+
 /// Every buffer starts on a multiple of this many bytes and is padded to one: the widest AXI beat.
 pub const BUFFER_ALIGNMENT: usize = 64;
 
@@ -54,6 +59,20 @@ pub struct Stream {
     pub count_bits: u32,
     /// Beats that the shell buffers, a power of two. It bounds the burst length and the reads in flight.
     pub buffer_beats: u32,
+}
+
+impl Stream {
+    /// The `buffer_beats` that sustain `bytes_per_cycle`, or the whole bus if that is less, behind a real DRAM.
+    pub fn beats_to_sustain(flow: Flow, bytes_per_cycle: f64, axi_width: u32) -> u32 {
+        // A read holds its room for a round trip: up to 160 cycles on the boards, and as many as 64 more behind
+        // another stream's burst. A write holds it only until the port is free.
+        let cycles_held = match flow {
+            Flow::Read => 224.0,
+            Flow::Write => 64.0,
+        };
+        let beats_per_cycle = (bytes_per_cycle * 8.0 / f64::from(axi_width)).min(1.0);
+        ((beats_per_cycle * cycles_held * 1.5).ceil() as u32).next_power_of_two().max(2)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

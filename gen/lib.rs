@@ -3,6 +3,7 @@
 //! The command line is the interface; this library exists to run it.
 
 mod boards;
+mod cells;
 mod cli;
 mod interface;
 mod job;
@@ -10,5 +11,6 @@ mod kernel;
 mod kernels;
 mod text;
 mod tools;
+mod verilog;
 
 pub use cli::main;
