@@ -1,3 +1,4 @@
 //! The kernels, a folder each.
 
+pub mod pp;
 pub mod sw;
