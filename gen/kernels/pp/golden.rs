@@ -9,7 +9,7 @@ pub fn histogram(design: &Design, pass: &Pass) -> Histogram {
         let squared_distance = square(a.x, b.x) + square(a.y, b.y) + square(a.z, b.z);
         let product = i128::from(a.weight) * i128::from(b.weight);
         match (squared_distance.isqrt() >> pass.bin_shift).checked_sub(pass.first_bin.into()) {
-            Some(bin) if bin < design.bins.into() => {
+            Some(bin) if bin < u64::from(design.bins) => {
                 histogram.sums[bin as usize] += product;
                 if design.moments {
                     histogram.moments[bin as usize] += product * i128::from(squared_distance);
