@@ -5,12 +5,15 @@
 mod boards;
 mod cells;
 mod cli;
+mod estimate;
 mod interface;
 mod job;
 mod kernel;
 mod kernels;
+mod plot;
 mod text;
 mod tools;
+mod units;
 mod verilog;
 
 pub use cli::main;

@@ -1,8 +1,11 @@
 //! The command line: one file a subcommand, and the only code that prints.
 
 mod board;
+mod boards;
 mod completions;
 mod output;
+mod roofline;
+mod table;
 
 use std::io;
 use std::process::ExitCode;
@@ -19,12 +22,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Roofline(roofline::Args),
+    Boards(boards::Args),
     Completions(completions::Args),
 }
 
 /// Runs the process's command line and gives its exit code.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Roofline(args) => args.run(),
+        Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),
     };
     match result {

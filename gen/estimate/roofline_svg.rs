@@ -1,0 +1,168 @@
+//! Draws a roofline.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::roofline::{Point, Roofline};
+use crate::plot::{self, Area, INK};
+use crate::units::figure;
+
+const WIDTH: u32 = 900;
+const CHART_HEIGHT: u32 = 500;
+const LINE_HEIGHT: i32 = 19;
+/// Generous, since the viewer chooses the font.
+const LETTER_WIDTH: i32 = 7;
+const LONGEST_LABEL: usize = 60;
+/// The least factor between a value and the chart's edge.
+const MARGIN: f64 = 1.5;
+
+type Pixel = (i32, i32);
+
+impl Roofline {
+    pub fn svg(&self) -> Result<String> {
+        let legend = self.legend();
+        let height = CHART_HEIGHT + (legend.len() as u32 + 1) * LINE_HEIGHT as u32;
+        plot::svg((WIDTH, height), |canvas| {
+            let (above, below) = canvas.split_vertically(CHART_HEIGHT);
+            self.draw_chart(&above)?;
+            for (row, (colour, text)) in (0..).zip(&legend) {
+                let top = row * LINE_HEIGHT + 4;
+                if let Some(colour) = colour {
+                    below.draw(&PathElement::new([(24, top + 6), (50, top + 6)], colour.stroke_width(3)))?;
+                }
+                below.draw_text(text, &plot::font(), (60, top))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn ceiling_colour(&self, index: usize) -> RGBColor {
+        plot::colour(self.roofs.len() + index)
+    }
+
+    fn legend(&self) -> Vec<(Option<RGBColor>, String)> {
+        let mut rows = Vec::new();
+        for (index, roof) in self.roofs.iter().enumerate() {
+            let text = format!("{}: {}; 32-bit integer roof {}", roof.board, roof.slope_formula, roof.roof_formula);
+            rows.push((Some(plot::colour(index)), text));
+        }
+        for (index, ceiling) in self.ceilings.iter().enumerate() {
+            rows.push((Some(self.ceiling_colour(index)), format!("design's own ceiling: {}", ceiling.formula)));
+        }
+        if !self.ceilings.is_empty() {
+            let why =
+                "A design is credited with the operations of the C that it replaces. Its narrow datapath does them in";
+            rows.push((None, why.to_owned()));
+            rows.push((None, "fewer LUTs than 32-bit units would, so it may stand above the 32-bit roof.".to_owned()));
+        }
+        rows
+    }
+
+    /// Where a point is drawn: at its own height, or on each roof.
+    fn heights(&self, point: &Point) -> Vec<f64> {
+        let on_roofs = || self.roofs.iter().map(|roof| roof.attainable(point.intensity).0).collect();
+        point.gops.map_or_else(on_roofs, |gops| vec![gops])
+    }
+
+    fn draw_chart(&self, area: &Area) -> Result<()> {
+        let steepest = self.roofs.iter().map(|roof| roof.gb_per_s).fold(f64::MIN_POSITIVE, f64::max);
+        let knees = self.roofs.iter().map(|roof| roof.ridge());
+        let knees = knees.chain(self.ceilings.iter().map(|ceiling| ceiling.gops / steepest));
+        let across = decades(self.points.iter().map(|point| point.intensity).chain(knees).chain([1.0]));
+        let lines = self.roofs.iter().flat_map(|roof| [roof.gops, roof.gb_per_s * across.start * MARGIN]);
+        let lines = lines.chain(self.ceilings.iter().map(|ceiling| ceiling.gops));
+        let up = decades(self.points.iter().flat_map(|point| self.heights(point)).chain(lines));
+
+        let mut chart = plot::frame(area, "Roofline (predicted)")
+            .build_cartesian_2d(across.clone().log_scale(), up.clone().log_scale())?;
+        plot::axes(&mut chart, "operations a byte of DRAM traffic", "GOPS")?;
+        let mut lines = Vec::new();
+        for (index, roof) in self.roofs.iter().enumerate() {
+            let corners = [across.start, roof.ridge(), across.end].map(|x| (x, roof.attainable(x).0));
+            chart.draw_series(LineSeries::new(corners, plot::colour(index).stroke_width(2)))?;
+            lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
+        }
+        for (index, ceiling) in self.ceilings.iter().enumerate() {
+            let ends = [ceiling.gops / steepest, across.end].map(|x| (x, ceiling.gops));
+            chart.draw_series(DashedLineSeries::new(ends, 7, 5, self.ceiling_colour(index).stroke_width(2)))?;
+            lines.push(ends);
+        }
+
+        let pixel =
+            |(x, y): (f64, f64)| chart.backend_coord(&(x.clamp(across.start, across.end), y.clamp(up.start, up.end)));
+        let (across_pixels, up_pixels) = chart.plotting_area().get_pixel_range();
+        let mut space = Space { across: across_pixels, up: up_pixels, ink: Vec::new(), labels: Vec::new() };
+        lines.into_iter().for_each(|ends| space.add_line(ends.map(pixel)));
+        let dots = |point: &Point| self.heights(point).into_iter().map(|y| pixel((point.intensity, y))).collect();
+        let dots: Vec<Vec<Pixel>> = self.points.iter().map(dots).collect();
+        for &(x, y) in dots.iter().flatten() {
+            area.draw(&Circle::new((x, y), 4, INK.filled()))?;
+            space.labels.push((x - 4..x + 4, y - 4..y + 4));
+        }
+        for (point, dots) in self.points.iter().zip(&dots) {
+            let Some(&dot) = dots.iter().max_by_key(|(_, y)| *y) else { continue };
+            let text = self.label(point);
+            let (x, y) = space.place(dot, text.chars().count() as i32 * LETTER_WIDTH);
+            let (side, gap) = if x > dot.0 { (HPos::Left, 3) } else { (HPos::Right, -3) };
+            area.draw(&PathElement::new([dot, (x, y)], INK.mix(0.45)))?;
+            area.draw_text(&text, &plot::font().pos(Pos::new(side, VPos::Center)), (x + gap, y))?;
+        }
+        Ok(())
+    }
+
+    fn label(&self, point: &Point) -> String {
+        let name: String = plot::printable(&point.label).chars().take(LONGEST_LABEL).collect();
+        match self.heights(point)[..] {
+            [gops] => format!("{name} ({} op/B, {} GOPS)", figure(point.intensity), figure(gops)),
+            _ => format!("{name} ({} op/B)", figure(point.intensity)),
+        }
+    }
+}
+
+/// The whole decades that hold every value that a logarithm can show.
+fn decades(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let shown = values.filter(|value| value.is_normal() && *value > 0.0).map(|value| value.clamp(1e-15, 1e21));
+    let (low, high) = shown.fold((f64::MAX, 1.0_f64), |(low, high), value| (low.min(value), high.max(value)));
+    // A hair wider, so that rounding cannot drop the ticks at the ends.
+    let decade = |exponent: f64| 10f64.powf(exponent);
+    decade(((low.min(high) / MARGIN).log10() + 1e-3).floor() - 1e-6)..decade((high * MARGIN).log10().ceil() + 1e-6)
+}
+
+/// The chart's pixels, and what already covers them.
+struct Space {
+    across: Range<i32>,
+    up: Range<i32>,
+    ink: Vec<Pixel>,
+    labels: Vec<(Range<i32>, Range<i32>)>,
+}
+
+impl Space {
+    fn add_line(&mut self, [from, to]: [Pixel; 2]) {
+        const STEPS: i32 = 100;
+        let between = |from: i32, to: i32, step: i32| from + (to - from) * step / STEPS;
+        self.ink.extend((0..=STEPS).map(|step| (between(from.0, to.0, step), between(from.1, to.1, step))));
+    }
+
+    /// Takes the nearest free place for a label. Gives the middle of its edge towards the dot.
+    fn place(&mut self, dot: Pixel, width: i32) -> Pixel {
+        let overlap = |a: &Range<i32>, b: &Range<i32>| a.start < b.end && b.start < a.end;
+        let rows = (0..12).flat_map(|row| [row * LINE_HEIGHT + 2, -(row + 1) * LINE_HEIGHT - 2]);
+        let corners = rows.flat_map(|down| [(dot.0 + 12, dot.1 + down), (dot.0 - 12 - width, dot.1 + down)]);
+        let extent = |(x, y): Pixel| (x..x + width, y..y + LINE_HEIGHT);
+        let harm = |corner: &Pixel| {
+            let (across, up) = extent(*corner);
+            let outside = across.start < self.across.start
+                || across.end > self.across.end
+                || up.start < self.up.start
+                || up.end > self.up.end;
+            let on_labels = self.labels.iter().any(|other| overlap(&across, &other.0) && overlap(&up, &other.1));
+            (outside, on_labels, self.ink.iter().any(|(x, y)| across.contains(x) && up.contains(y)))
+        };
+        let corner = corners.min_by_key(harm).unwrap_or(dot);
+        self.labels.push(extent(corner));
+        (if corner.0 > dot.0 { corner.0 } else { corner.0 + width }, corner.1 + LINE_HEIGHT / 2)
+    }
+}
