@@ -5,6 +5,7 @@
 mod boards;
 mod cells;
 mod cli;
+mod cost;
 mod estimate;
 mod interface;
 mod job;

@@ -1,0 +1,92 @@
+//! Area as a sum of parts. DSPs and block RAM are counted exactly. LUTs and FFs are counted from the
+//! structure, and each part's count is then scaled by a coefficient that `make refit` fits to Yosys.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::ram;
+
+/// What a design takes of an FPGA. A RAMB18 is half a BRAM36.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resources {
+    pub lut: u64,
+    pub ff: u64,
+    pub bram36: f64,
+    pub dsp: u64,
+}
+
+/// All the logic of one kind, such as every lane's square root.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Part {
+    pub name: &'static str,
+    pub lut: f64,
+    pub ff: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Area {
+    counted: Vec<Part>,
+    bram18: u64,
+    dsp: u64,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Coefficients {
+    lut: f64,
+    ff: f64,
+}
+
+static COEFFICIENTS: LazyLock<BTreeMap<String, Coefficients>> =
+    LazyLock::new(|| toml::from_str(include_str!("coefficients.toml")).expect("`make refit` writes valid TOML"));
+
+impl Area {
+    /// Adds copies of a part. Its name, such as `lane root`, is shown to users and is its coefficients' key.
+    pub fn logic(&mut self, name: &'static str, copies: u32, lut: impl Into<f64>, ff: impl Into<f64>) {
+        let (lut, ff) = (f64::from(copies) * lut.into(), f64::from(copies) * ff.into());
+        match self.counted.iter_mut().find(|part| part.name == name) {
+            Some(part) => (part.lut, part.ff) = (part.lut + lut, part.ff + ff),
+            None if lut + ff > 0.0 => self.counted.push(Part { name, lut, ff }),
+            None => {}
+        }
+    }
+
+    pub fn dsps(&mut self, count: u32) {
+        self.dsp += u64::from(count);
+    }
+
+    /// Copies of a block RAM with one write port and one read port.
+    pub fn block_ram(&mut self, copies: u32, width: u32, depth: u32) {
+        let mapping = ram::block(width, depth);
+        self.bram18 += u64::from(copies) * u64::from(mapping.bram18);
+        self.banks(copies, width, mapping.banks);
+    }
+
+    /// Copies of a distributed RAM with one write port and one read port, without a register behind it.
+    pub fn lut_ram(&mut self, copies: u32, width: u32, depth: u32) {
+        let (luts, banks) = ram::distributed(width, depth);
+        self.logic("distributed RAM", copies, luts, 0);
+        self.banks(copies, width, banks);
+    }
+
+    /// A RAM deeper than its primitives needs a write enable for each bank, and a multiplexer behind them.
+    fn banks(&mut self, copies: u32, width: u32, banks: u32) {
+        if banks > 1 {
+            self.logic("RAM banks", copies, width * banks.div_ceil(4) + banks, banks.next_power_of_two().ilog2());
+        }
+    }
+
+    /// The parts, scaled by their coefficients. A part that was never fitted stands as it was counted.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        self.counted.iter().map(|part| {
+            let scale = COEFFICIENTS.get(part.name).copied().unwrap_or(Coefficients { lut: 1.0, ff: 1.0 });
+            Part { name: part.name, lut: part.lut * scale.lut, ff: part.ff * scale.ff }
+        })
+    }
+
+    pub fn total(&self) -> Resources {
+        let (lut, ff) = self.parts().fold((0.0, 0.0), |(lut, ff), part| (lut + part.lut, ff + part.ff));
+        Resources { lut: lut.round() as u64, ff: ff.round() as u64, bram36: self.bram18 as f64 / 2.0, dsp: self.dsp }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a kernel says about its area and its work, from which `estimate` predicts the rest.
+
+mod area;
+mod ram;
+mod work;
+
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+pub use area::{Area, Part, Resources};
+pub use work::{Launch, Step, Transfers};
+
+use crate::boards::Board;
+use crate::kernel::Kernel;
+
+/// Whether a design fits the room that there is.
+pub type Fits<'a, K> = &'a dyn Fn(&K) -> bool;
+
+pub trait Cost: Kernel {
+    /// What the kernel computes many of: `cell`, `pair`.
+    const UPDATE: &'static str;
+    /// What computes one of them a cycle: `PE`, `lane`.
+    const UNIT: &'static str;
+    /// The operations of the plain C that one update replaces.
+    const OPERATIONS: u32;
+    /// The host's work, which no estimate includes.
+    const HOST_WORK: &'static str;
+
+    /// All its PEs or lanes.
+    fn units(&self) -> u64;
+
+    /// The core's area, counted from its structure. The shell's is added from the interface.
+    fn area(&self) -> Area;
+
+    /// The runs that do a job of this size. An error names the SIZE flag that is missing or too large.
+    fn launches(&self, size: &Self::Size) -> Result<Vec<Launch>>;
+
+    /// The designs worth ranking for a job, with every flag that was given unchanged. They need not all fit.
+    fn candidates(flags: &Self::Flags, size: &Self::Size, board: &Board, fits: Fits<Self>) -> Result<Vec<Self>>;
+
+    /// The same design with as many units as fit, if any number does.
+    fn shrunk(&self, fits: Fits<Self>) -> Option<Self>;
+
+    /// Designs one change away that may be faster. `estimate` predicts each, and suggests those that are.
+    fn alternatives(&self, size: &Self::Size) -> Vec<Self>;
+}
+
+/// The largest value that passes, where all below it pass too.
+pub fn largest(range: RangeInclusive<u32>, passes: impl Fn(u32) -> bool) -> Option<u32> {
+    let (mut low, mut high) = range.into_inner();
+    if low > high || !passes(low) {
+        return None;
+    }
+    while low < high {
+        let middle = low + (high - low).div_ceil(2);
+        match passes(middle) {
+            true => low = middle,
+            false => high = middle - 1,
+        }
+    }
+    Some(low)
+}
