@@ -1,5 +1,7 @@
 //! One run of a kernel as plain data, so that any device can run it and any checker can judge it.
 
+use anyhow::{Context, Result};
+
 /// The arguments of one run, by name. A pointer that is not listed is zero, and so is a scalar.
 #[derive(Debug, Clone, Default)]
 pub struct Job {
@@ -28,6 +30,14 @@ pub struct Outcome {
     /// The names of the errors in the status register.
     pub errors: Vec<String>,
     pub counters: Counters,
+}
+
+impl Outcome {
+    /// The contents of one `Buffer::Output`.
+    pub fn output(&self, name: &str) -> Result<&[u8]> {
+        let found = self.outputs.iter().find(|(known, _)| known == name);
+        Ok(&found.with_context(|| format!("the job has no output named '{name}'"))?.1)
+    }
 }
 
 /// The kernel's own counter registers.

@@ -4,8 +4,11 @@
 
 mod boards;
 mod cells;
+mod check;
 mod cli;
 mod cost;
+mod design_file;
+mod device;
 mod estimate;
 mod interface;
 mod job;

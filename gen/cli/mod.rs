@@ -3,14 +3,21 @@
 mod board;
 mod boards;
 mod completions;
+mod design;
+mod generate;
+mod kernels;
 mod output;
 mod roofline;
+mod run;
+mod sim;
 mod table;
 
-use std::io;
 use std::process::ExitCode;
+use std::{fmt, io};
 
 use clap::{Parser, Subcommand};
+
+use crate::device::HardwareFault;
 
 /// Generates FPGA accelerators as Verilog, proves them right and predicts their speed.
 #[derive(Parser)]
@@ -22,6 +29,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Generate(generate::Kernels),
+    Sim(sim::Args),
     Roofline(roofline::Args),
     Boards(boards::Args),
     Completions(completions::Args),
@@ -30,6 +40,8 @@ enum Command {
 /// Runs the process's command line and gives its exit code.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Generate(kernel) => kernel.run(),
+        Command::Sim(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),
@@ -39,8 +51,28 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("error: {error:#}"));
-            ExitCode::from(1)
+            ExitCode::from(exit_code(&error))
         }
+    }
+}
+
+/// Flags that do not go together, where clap cannot tell.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+fn exit_code(error: &anyhow::Error) -> u8 {
+    match error {
+        _ if error.is::<HardwareFault>() => 3,
+        _ if error.is::<Usage>() => 2,
+        _ => 1,
     }
 }
 

@@ -1,0 +1,28 @@
+//! `hdlgen sw`, `hdlgen pp`: a kernel's Verilog.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::design::DesignArgs;
+use super::kernels::per_kernel;
+use super::output;
+use crate::kernel::Kernel;
+
+per_kernel!(Kernels, KernelArgs, "hdlgen {kernel} {design} -o {kernel}.v");
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct KernelArgs<K: Kernel> {
+    #[command(flatten)]
+    design: DesignArgs<K>,
+    /// Write the Verilog here, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl<K: Kernel> KernelArgs<K> {
+    fn run(self) -> Result<()> {
+        output::write(self.output.as_deref(), self.design.design()?.core_verilog()?)
+    }
+}

@@ -1,0 +1,40 @@
+//! The list of kernels. Every command that works on any kernel takes its subcommands from here.
+
+/// Defines `$name`, a subcommand for each kernel, whose `run` calls that of `$arguments<TheKernel>`.
+///
+/// In the help's example, `{kernel}`, `{design}` and `{size}` become each kernel's name and sample flags.
+macro_rules! per_kernel {
+    ($name:ident, $arguments:ident, $example:literal) => {
+        $crate::cli::kernels::per_kernel! { @define $name, $arguments, $example;
+            // Variant(design, "what it is", "sample DESIGN flags", "sample SIZE flags")
+            // Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
+            // Pp(pp::Design, "A pair-distance histogram", "--lanes 8", "--particles 2000")
+        }
+    };
+    (@define $name:ident, $arguments:ident, $example:literal;
+        $($variant:ident($module:ident::$design:ident, $about:literal, $flags:literal, $size:literal))*
+    ) => {
+        #[derive(clap::Subcommand)]
+        pub enum $name {$(
+            #[command(
+                name = <$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME,
+                about = $about,
+                long_about = None,
+                after_help = concat!("Example:\n  ", $example)
+                    .replace("{kernel}", <$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME)
+                    .replace("{design}", $flags)
+                    .replace("{size}", $size),
+            )]
+            $variant(Box<$arguments<$crate::kernels::$module::$design>>),
+        )*}
+
+        impl $name {
+            pub fn run(self) -> anyhow::Result<()> {
+                match self {
+                    $(Self::$variant(arguments) => arguments.run(),)*
+                }
+            }
+        }
+    };
+}
+pub(crate) use per_kernel;

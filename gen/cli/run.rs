@@ -1,0 +1,130 @@
+//! The RUN flags: what runs the kernel, and the report of what it did.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value, json};
+
+use super::board::BoardFlags;
+use super::{Usage, output};
+use crate::device::simulator::{Build, Instruments, Setup, Simulator};
+use crate::device::{Device, Session, Totals};
+use crate::kernel::Kernel;
+use crate::text;
+
+/// Netlists of large designs run to hundreds of megabytes.
+const RTL_LIMIT_MIB: u64 = 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Engine {
+    /// The generated Verilog, in Verilator
+    Sim,
+    /// Software that gives the same bits, much faster than simulation
+    Model,
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// What runs the kernel
+    #[arg(long, value_enum, default_value = "sim")]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub board: BoardFlags,
+    /// Simulate this Verilog, or a netlist of it, in place of the generated one
+    #[arg(long, value_name = "FILE")]
+    rtl: Option<PathBuf>,
+    /// Write a trace of the simulation, for GTKWave or Surfer
+    #[arg(long, value_name = "FILE.fst")]
+    waves: Option<PathBuf>,
+    /// Write cycles, bytes and speed as JSON
+    #[arg(long, value_name = "FILE.json")]
+    stats: Option<PathBuf>,
+    #[arg(skip = Instant::now())]
+    began: Instant,
+}
+
+impl RunArgs {
+    pub fn is_model(&self) -> bool {
+        self.engine == Engine::Model
+    }
+
+    /// A device that is known to hold the design, or `None` for `--engine model`.
+    pub fn open<K: Kernel>(&self, design: &K) -> Result<Option<Session>> {
+        let mut session = self.open_unchecked(design, 1, None)?;
+        session.as_mut().map(Session::check_identity).transpose()?;
+        Ok(session)
+    }
+
+    /// As `open`, for hardware that is under test. `seed` picks a simulation's power-up values.
+    pub fn open_unchecked<K: Kernel>(&self, design: &K, seed: u64, coverage: Option<&Path>) -> Result<Option<Session>> {
+        for (flag, given) in
+            [("rtl", self.rtl.is_some()), ("waves", self.waves.is_some()), ("coverage", coverage.is_some())]
+        {
+            ensure!(!given || self.engine == Engine::Sim, Usage(format!("--{flag} goes only with --engine sim")));
+        }
+        self.check_stats_folder()?;
+        let (board, clock) = (&self.board.load()?, self.board.clock());
+        let device: Box<dyn Device> = match self.engine {
+            Engine::Model => return Ok(None),
+            Engine::Sim => {
+                Box::new(self.simulator(design, &Setup { board, clock, seed, waves: self.waves.as_deref(), coverage })?)
+            }
+        };
+        Ok(Some(Session::new(device, design.interface())))
+    }
+
+    fn simulator<K: Kernel>(&self, design: &K, setup: &Setup) -> Result<Simulator> {
+        let (verilog, file_name) = match &self.rtl {
+            Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
+            None => (design.core_verilog()?, format!("{}.v", K::NAME)),
+        };
+        let instruments = Instruments { waves: setup.waves.is_some(), coverage: setup.coverage.is_some() };
+        let build = Build { verilog: &verilog, file_name: &file_name, top: &design.interface().name, instruments };
+        let program = build.program(|| output::note("building the simulator with Verilator; later runs reuse it"))?;
+        Simulator::launch(&program, setup)
+    }
+
+    /// A mistyped path should not come to light only after hours of simulation.
+    fn check_stats_folder(&self) -> Result<()> {
+        let Some(path) = &self.stats else { return Ok(()) };
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        folder.map(fs::metadata).transpose().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(())
+    }
+
+    /// Closes the session and writes `--stats`. Gives the same report, for `--json`.
+    ///
+    /// `updates` are the useful cells or pairs of the whole run; `extra` holds the command's own keys.
+    pub fn finish(
+        &self,
+        session: Option<Session>,
+        updates: u64,
+        extra: Map<String, Value>,
+    ) -> Result<Map<String, Value>> {
+        let mut fields = vec![("source", json!("model")), ("updates", json!(updates))];
+        if let Some(mut session) = session {
+            session.device().close()?;
+            let (Totals { passes, counters, .. }, clock) = (session.totals(), self.board.clock());
+            let seconds = clock.seconds(counters.cycles);
+            fields.extend([
+                ("source", json!(session.device().source())),
+                ("board", json!(self.board.load()?.name)),
+                ("clock_mhz", json!(clock.mhz)),
+                ("passes", json!(passes)),
+                ("cycles", json!(counters.cycles)),
+                ("bytes_read", json!(counters.bytes_read)),
+                ("bytes_written", json!(counters.bytes_written)),
+                ("seconds", json!(seconds)),
+                ("updates_per_second", json!(if seconds > 0.0 { updates as f64 / seconds } else { 0.0 })),
+            ]);
+        }
+        fields.push(("wall_seconds", json!(self.began.elapsed().as_secs_f64())));
+        let report: Map<_, _> = fields.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(extra).collect();
+        if let Some(path) = &self.stats {
+            output::json(Some(path), &report)?;
+        }
+        Ok(report)
+    }
+}
