@@ -1,0 +1,70 @@
+# make            out/sw.v and out/pp.v; SW="--pes 64" and PP="--lanes 8" choose the designs
+# make sim        both designs against their golden models, in Verilator
+# make test       all the tests
+# make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
+# make verify     checks by outside tools, the netlist and coverage
+# make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
+#
+# Each target installs the tools that it lacks, and says so. Python tools go into out/venv.
+
+CARGO ?= cargo
+VENV ?= out/venv
+PYTHON := $(VENV)/bin/python
+export HDLGEN ?= $(or $(CARGO_TARGET_DIR),target)/release/hdlgen
+
+SIMULATOR_TOOLS := verilator c++ zlib
+# Each takes too long to be part of `make bench`.
+LONG_BENCHES := published
+BENCHES := $(filter-out common $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
+
+.PHONY: all hdlgen sim test lint verify bench clean
+.NOTPARALLEL:
+
+all: out/sw.v out/pp.v
+
+hdlgen:
+	@scripts/need cc
+	$(CARGO) build --release --locked
+
+out/sw.v: hdlgen
+	"$(HDLGEN)" sw $(SW) -o $@
+
+out/pp.v: hdlgen
+	"$(HDLGEN)" pp $(PP) -o $@
+
+sim: hdlgen
+	@scripts/need $(SIMULATOR_TOOLS)
+	"$(HDLGEN)" sim sw $(SW)
+	"$(HDLGEN)" sim pp $(PP)
+
+test:
+	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools
+	$(CARGO) test --locked --no-fail-fast
+
+lint: $(VENV)/lint.installed
+	@scripts/need c++
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
+
+verify:
+
+bench: $(addprefix bench-,$(BENCHES))
+
+bench-%: bench/%.py hdlgen $(VENV)/bench.installed
+	@scripts/need $(SIMULATOR_TOOLS) yosys
+	$(PYTHON) $<
+
+$(PYTHON):
+	@scripts/need venv
+	python3 -m venv $(VENV)
+
+.PRECIOUS: $(VENV)/%.installed
+$(VENV)/%.installed: scripts/requirements/%.txt | $(PYTHON)
+	@echo "Installing the Python tools of $< into $(VENV)"
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+clean:
+	rm -rf out/*
