@@ -1,8 +1,50 @@
 //! The pair-distance kernel: a weighted histogram of all distances between particles.
 
+mod buffers;
+mod cases;
 pub mod golden;
 mod params;
 mod pass;
+mod root;
+mod rtl;
+mod shape;
+
+use anyhow::Result;
+
+use crate::interface::Interface;
+use crate::job::Case;
+use crate::kernel::Kernel;
 
 pub use params::{BINS, COORD_BITS, Design, Flags, LANES, MAX_BIN_SHIFT, MAX_PARTICLES, Size, WEIGHT_BITS};
 pub use pass::{Histogram, Particle, Pass, Sets};
+
+impl Kernel for Design {
+    const NAME: &'static str = "pp";
+
+    type Flags = Flags;
+    type Size = Size;
+
+    fn from_flags(flags: &Flags) -> Result<Self> {
+        Self::new(flags)
+    }
+
+    fn flags(&self) -> Vec<String> {
+        self.arguments()
+    }
+
+    fn interface(&self) -> Interface {
+        buffers::interface(self)
+    }
+
+    fn core_verilog(&self) -> Result<String> {
+        rtl::core(self)
+    }
+
+    fn suite(&self, seed: u64) -> Result<Vec<Case>> {
+        Ok(cases::suite(self, seed))
+    }
+
+    fn sized_case(&self, size: &Size, seed: u64) -> Result<Case> {
+        cases::sized(self, size, seed)
+    }
+}

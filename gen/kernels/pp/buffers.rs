@@ -1,0 +1,186 @@
+//! The registers and buffers: how a pass becomes a job, and an outcome a histogram.
+
+use anyhow::{Result, ensure};
+
+use super::shape::{COUNT_BITS, Shape};
+use super::{Design, Histogram, MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets};
+use crate::interface::{Argument, ArgumentKind, CoreError, Flow, Interface, Stream};
+use crate::job::{Buffer, Job, Outcome};
+
+const FORMAT_VERSION: u32 = 1;
+
+pub const HISTOGRAM: &str = "histogram";
+pub const TOO_MANY_PARTICLES: &str = "too_many_particles";
+pub const BAD_BIN_SHIFT: &str = "bad_bin_shift";
+pub const BAD_FIRST_BIN: &str = "bad_first_bin";
+pub const PARTICLE_OUT_OF_RANGE: &str = "particle_out_of_range";
+
+pub fn interface(design: &Design) -> Interface {
+    let shape = Shape::of(design);
+    let parameters = vec![
+        ("lanes", design.lanes),
+        ("bins", design.bins),
+        ("coord_bits", design.coord_bits),
+        ("weight_bits", design.weight_bits),
+        ("moments", design.moments.into()),
+    ];
+    let axi_width = design.axi_width.bits();
+    let stream = |name: &str, flow, item_bits: u32, count_bits| {
+        let buffer_beats = Stream::beats_to_sustain(flow, f64::from(item_bits / 8), axi_width);
+        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats }
+    };
+    Interface {
+        kernel: "pp",
+        name: design.name.to_string(),
+        format_version: FORMAT_VERSION,
+        fingerprint: parameters.iter().map(|(name, value)| format!("{name}={value};")).collect(),
+        parameters,
+        axi_width,
+        ports: 1,
+        arguments: arguments(design, &shape),
+        streams: vec![
+            stream("held", Flow::Read, shape.particle_bits(), COUNT_BITS),
+            stream("passing", Flow::Read, shape.particle_bits(), COUNT_BITS),
+            stream("report", Flow::Write, shape.entry_bits(), shape.bin_bits + 1),
+        ],
+        errors: [
+            (TOO_MANY_PARTICLES, format!("a set has more than {MAX_PARTICLES} particles")),
+            (BAD_BIN_SHIFT, format!("bin_shift is above {MAX_BIN_SHIFT}")),
+            (BAD_FIRST_BIN, format!("first_bin is not a multiple of {}", design.bins)),
+            (PARTICLE_OUT_OF_RANGE, "a coordinate or a weight does not fit the design; the histogram is void".into()),
+        ]
+        .into_iter()
+        .map(|(name, description)| CoreError { name, description })
+        .collect(),
+    }
+}
+
+fn arguments(design: &Design, shape: &Shape) -> Vec<Argument> {
+    let (field, word, bins, weights) = (shape.field_bits, shape.word_bits(), design.bins, design.weights());
+    let set_a = format!(
+        "count_a particles, each four {field}-bit numbers: x, y, z (0 to {}) and a signed weight ({} to {})",
+        design.max_coordinate(),
+        weights.start(),
+        weights.end()
+    );
+    let moment = if design.moments { ",\nthen the like sum of weight product x squared distance" } else { "" };
+    let histogram = format!(
+        "{bins} bins from first_bin up, each the signed {word}-bit sum of its pairs' weight products{moment}.\n\
+         One more entry of that size follows: the number of pairs outside these bins"
+    );
+    let (pointer, scalar) = (ArgumentKind::Pointer { port: 0 }, ArgumentKind::Scalar { bits: 32 });
+    [
+        ("set_a", pointer, set_a),
+        ("set_b", pointer, "count_b particles, as in set_a; read only with two_sets".into()),
+        (HISTOGRAM, pointer, histogram),
+        ("count_a", scalar, format!("0 to {MAX_PARTICLES}")),
+        ("count_b", scalar, format!("0 to {MAX_PARTICLES}")),
+        ("two_sets", ArgumentKind::Scalar { bits: 1 }, "0: each pair within set_a once; 1: set_a against set_b".into()),
+        ("bin_shift", scalar, format!("a pair's bin is floor(distance) >> bin_shift; 0 to {MAX_BIN_SHIFT}")),
+        ("first_bin", scalar, format!("the window's first bin, a multiple of {bins}")),
+    ]
+    .into_iter()
+    .map(|(name, kind, description)| Argument { name: name.to_owned(), kind, description })
+    .collect()
+}
+
+impl Pass<'_> {
+    pub fn job(&self, design: &Design) -> Result<Job> {
+        self.check(design)?;
+        Ok(self.unchecked_job(design))
+    }
+
+    /// The job as asked, so that the hardware's own checks can be tested.
+    pub(super) fn unchecked_job(&self, design: &Design) -> Job {
+        let shape = Shape::of(design);
+        let [a, b] = self.sets.both();
+        let two_sets = matches!(self.sets, Sets::Two(..));
+        let mut buffers = vec![("set_a".to_owned(), Buffer::Input(pack(&shape, a)))];
+        buffers.extend(two_sets.then(|| ("set_b".to_owned(), Buffer::Input(pack(&shape, b)))));
+        buffers.push((HISTOGRAM.to_owned(), Buffer::Output(histogram_bytes(&shape))));
+        let scalars = [
+            ("count_a", a.len() as u32),
+            ("count_b", b.len() as u32),
+            ("two_sets", two_sets.into()),
+            ("bin_shift", self.bin_shift),
+            ("first_bin", self.first_bin),
+        ];
+        let rows = (a.len() as u64).div_ceil(design.lanes.into());
+        let passing = if two_sets { b.len() as u64 } else { rows.saturating_sub(1) * u64::from(design.lanes) / 2 };
+        Job {
+            buffers,
+            scalars: scalars.map(|(name, value)| (name.to_owned(), value)).into(),
+            updates: self.sets.pairs(),
+            ideal_cycles: a.len() as u64 + rows * (passing + 8) + u64::from(2 * design.bins + shape.settle_cycles()),
+        }
+    }
+}
+
+fn pack(shape: &Shape, set: &[Particle]) -> Vec<u8> {
+    let fields = set.iter().flat_map(|particle| [particle.x, particle.y, particle.z, particle.weight as u32]);
+    fields.flat_map(|field| field.to_le_bytes().into_iter().take(shape.field_bits as usize / 8)).collect()
+}
+
+fn histogram_bytes(shape: &Shape) -> usize {
+    ((1 << shape.bin_bits) + 1) * shape.entry_bits() as usize / 8
+}
+
+impl Histogram {
+    pub fn read(design: &Design, outcome: &Outcome) -> Result<Self> {
+        let bytes = outcome.output(HISTOGRAM)?;
+        let expected = histogram_bytes(&Shape::of(design));
+        ensure!(bytes.len() >= expected, "the histogram has {} bytes, not {expected}", bytes.len());
+        let words = words(design, &bytes[..expected]);
+        let stride = 1 + usize::from(design.moments);
+        let (bins, trailer) = words.split_at(design.bins as usize * stride);
+        let column = |first: usize| bins.iter().skip(first).step_by(stride).copied().collect();
+        let moments = if design.moments { column(1) } else { Vec::new() };
+        Ok(Self { sums: column(0), moments, outside: trailer[0] as u64 })
+    }
+
+    /// The buffer that the kernel writes for this histogram.
+    pub(super) fn bytes(&self, design: &Design) -> Vec<u8> {
+        let bin = |(index, &sum): (usize, &i128)| [sum].into_iter().chain(self.moments.get(index).copied());
+        let trailer = [self.outside.into()].into_iter().chain(design.moments.then_some(0));
+        let word_bytes = Shape::of(design).word_bits() as usize / 8;
+        let words = self.sums.iter().enumerate().flat_map(bin).chain(trailer);
+        words.flat_map(|word| word.to_le_bytes().into_iter().take(word_bytes)).collect()
+    }
+}
+
+/// The signed numbers in a histogram buffer.
+pub(super) fn words(design: &Design, bytes: &[u8]) -> Vec<i128> {
+    if Shape::of(design).word_bits() == 64 {
+        bytes.as_chunks().0.iter().map(|&word| i64::from_le_bytes(word).into()).collect()
+    } else {
+        bytes.as_chunks().0.iter().map(|&word| i128::from_le_bytes(word)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::params::tests::design;
+    use super::*;
+
+    #[test]
+    fn a_particle_is_four_little_endian_fields() {
+        let set = [Particle { x: 0x0102, y: 3, z: 4, weight: -2 }];
+        assert_eq!(pack(&Shape::of(&design("")), &set), [2, 1, 3, 0, 4, 0, 0xfe, 0xff]);
+        let wide = [2, 1, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0xfe, 0xff, 0xff, 0xff];
+        assert_eq!(pack(&Shape::of(&design("--coord-bits 17")), &set), wide);
+    }
+
+    #[test]
+    fn a_histogram_survives_its_buffer() {
+        for (flags, entry_bytes) in [("", 8), ("--weight-bits 9", 16), ("--moments", 32)] {
+            let design = design(&format!("--bins 16 {flags}"));
+            let mut histogram = Histogram { outside: 1 << 48, ..Histogram::zeros(&design) };
+            (histogram.sums[0], histogram.sums[15]) = (-1, 1 << 62);
+            histogram.moments.iter_mut().for_each(|moment| *moment = -1 << 96);
+            let bytes = histogram.bytes(&design);
+            assert_eq!(bytes.len(), 17 * entry_bytes);
+            let outcome = Outcome { outputs: vec![(HISTOGRAM.to_owned(), bytes)], ..Outcome::default() };
+            assert_eq!(Histogram::read(&design, &outcome).unwrap(), histogram);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The core's Verilog.
+
+use std::borrow::Borrow;
+
+use anyhow::Result;
+use askama::Template;
+
+use super::shape::{self, Shape, Tally};
+use super::{Design, MAX_PARTICLES, root};
+use crate::verilog;
+
+#[derive(Template)]
+#[template(path = "pp/modules.v")]
+struct Modules<'a> {
+    name: &'a str,
+    design: &'a Design,
+    shape: Shape,
+    tallies: Vec<Tally>,
+    root_step: String,
+}
+
+// Templates hand over some numbers by value and some by reference.
+impl Modules<'_> {
+    fn zeros(&self, signal: &str, from: impl Borrow<u32>, to: impl Borrow<u32>) -> String {
+        verilog::zero_extend(signal, *from.borrow(), *to.borrow())
+    }
+
+    fn signs(&self, signal: &str, from: impl Borrow<u32>, to: impl Borrow<u32>) -> String {
+        match (*from.borrow(), *to.borrow()) {
+            (from, to) if from == to => signal.to_owned(),
+            (from, to) => format!("{{{{{}{{{signal}[{}]}}}}, {signal}}}", to - from, from - 1),
+        }
+    }
+}
+
+pub fn core(design: &Design) -> Result<String> {
+    let name = design.name.as_str();
+    let shape = Shape::of(design);
+    Ok(Modules { name, design, shape, tallies: shape.tallies(), root_step: root::step_verilog(name)? }.render()?)
+}

@@ -1,0 +1,187 @@
+//! The widths, depths and delays that follow from a design.
+
+use super::{Design, MAX_PARTICLES};
+use crate::verilog::bits_for;
+
+/// Holds `MAX_PARTICLES` itself.
+pub const COUNT_BITS: u32 = MAX_PARTICLES.ilog2() + 1;
+/// Two full sets make 2^48 pairs.
+pub const PAIR_BITS: u32 = 2 * MAX_PARTICLES.ilog2();
+pub const NORM_LATENCY: u32 = 3;
+pub const DISTANCE_LATENCY: u32 = 3;
+pub const MOMENT_LATENCY: u32 = 2;
+/// Lanes that share one registered copy of the window.
+pub const LANES_A_GROUP: u32 = 8;
+
+/// Sweeps take at most 1 cycle in 2^7, and bits beyond 1 in 2^9 would buy nothing.
+const SWEEP_RARITY: (u32, u32) = (7, 9);
+/// Up to this step, two steps of the root are as quick as the widest one.
+const LAST_PAIRED_STEP: u32 = 11;
+
+/// One of the sums that a bin keeps, on its way from a pair to the totals. All of them are signed.
+#[derive(Debug, Clone, Copy)]
+pub struct Tally {
+    pub name: &'static str,
+    pub increment_bits: u32,
+    /// In a lane's own bins.
+    pub lane_bits: u32,
+    /// Summed over the lanes.
+    pub drain_bits: u32,
+    pub total_bits: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    pub lanes: u32,
+    pub bin_bits: u32,
+    pub root_bits: u32,
+    /// Holds the number of lanes.
+    pub missed_bits: u32,
+    /// Of each of a particle's four numbers in memory.
+    pub field_bits: u32,
+    /// The width of a 36 Kb block RAM that is as deep as there are bins.
+    pub slice_bits: u32,
+    /// A sweep begins every 2^`period_bits` cycles.
+    pub period_bits: u32,
+    pub sum: Tally,
+    pub moment: Option<Tally>,
+}
+
+impl Shape {
+    pub fn of(design: &Design) -> Self {
+        let bin_bits = design.bins.ilog2();
+        let root_bits = design.coord_bits + 1;
+        let product_bits = 2 * design.weight_bits;
+        // Only ports of 9 bits and up reach the parity bits.
+        let slice_bits = if design.bins <= 4096 { 36864 / design.bins.max(512) } else { 32768 / design.bins };
+
+        // Fewer than 2^period products of at most 2^(product_bits - 2) fit period + product_bits - 1 signed bits.
+        let [least, most] = [SWEEP_RARITY.0, SWEEP_RARITY.1].map(|rarity| bin_bits + rarity + product_bits - 1);
+        let lane_bits = (half_blocks_width(least, slice_bits)).min(most);
+
+        let tally = |name, more: u32| Tally {
+            name,
+            increment_bits: product_bits + more,
+            lane_bits: lane_bits + more,
+            drain_bits: lane_bits + more + design.lanes.next_power_of_two().ilog2(),
+            total_bits: product_bits + more + PAIR_BITS,
+        };
+        Self {
+            lanes: design.lanes,
+            bin_bits,
+            root_bits,
+            missed_bits: bits_for(design.lanes.into()),
+            field_bits: if design.coord_bits <= 16 { 16 } else { 32 },
+            slice_bits,
+            period_bits: lane_bits + 1 - product_bits,
+            sum: tally("sum", 0),
+            moment: design.moments.then(|| tally("moment", 2 * root_bits)),
+        }
+    }
+
+    pub fn tallies(&self) -> Vec<Tally> {
+        [self.sum].into_iter().chain(self.moment).collect()
+    }
+
+    pub fn norm_bits(&self) -> u32 {
+        2 * self.root_bits - 1
+    }
+
+    pub fn particle_bits(&self) -> u32 {
+        4 * self.field_bits
+    }
+
+    /// Of each number in the histogram buffer.
+    pub fn word_bits(&self) -> u32 {
+        if self.moment.unwrap_or(self.sum).total_bits <= 64 { 64 } else { 128 }
+    }
+
+    /// Of one bin in the histogram buffer.
+    pub fn entry_bits(&self) -> u32 {
+        self.word_bits() * self.tallies().len() as u32
+    }
+
+    /// Bit n - 1 is set where a register follows the root's step n. The first step is all but free.
+    pub fn root_registers(&self) -> u32 {
+        let registered = |&step: &u32| step == self.root_bits || step > LAST_PAIRED_STEP || (step > 1 && step % 2 == 1);
+        (1..=self.root_bits).filter(registered).map(|step| 1 << (step - 1)).sum()
+    }
+
+    pub fn root_latency(&self) -> u32 {
+        self.root_registers().count_ones()
+    }
+
+    /// Cycles from a particle's entering a lane until its distance is there.
+    pub fn address_cycle(&self) -> u32 {
+        1 + DISTANCE_LATENCY + self.root_latency()
+    }
+
+    /// Likewise, until its weight must enter.
+    pub fn weight_cycle(&self) -> u32 {
+        self.address_cycle() + 1
+    }
+
+    /// Likewise, until a swept bin is read out.
+    pub fn drain_cycle(&self) -> u32 {
+        self.address_cycle() + 3 + self.moment.map_or(0, |_| MOMENT_LATENCY)
+    }
+
+    /// Cycles from a sweep's entering the array until the sums over all lanes leave it.
+    pub fn array_latency(&self) -> u32 {
+        NORM_LATENCY + self.drain_cycle() + self.lanes
+    }
+
+    /// Cycles from the decision to sweep until the report may be asked for.
+    pub fn settle_cycles(&self) -> u32 {
+        (1 << self.bin_bits) + self.array_latency()
+    }
+
+    /// The 18 Kb block RAMs that hold `bits` for each bin.
+    pub fn half_blocks(&self, bits: u32) -> u32 {
+        let rest = bits % self.slice_bits;
+        2 * (bits / self.slice_bits) + u32::from(rest > 0) + u32::from(rest > self.slice_bits / 2)
+    }
+}
+
+/// The most bits that fit the block RAMs which `bits` need.
+fn half_blocks_width(bits: u32, slice_bits: u32) -> u32 {
+    let whole = bits.next_multiple_of(slice_bits);
+    let with_a_half = whole - slice_bits + slice_bits / 2;
+    if bits <= with_a_half { with_a_half } else { whole }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::params::tests::design;
+    use super::super::{BINS, COORD_BITS, WEIGHT_BITS};
+    use super::*;
+
+    #[test]
+    fn the_default_lane_fills_four_block_rams() {
+        let shape = Shape::of(&Design::default());
+        assert_eq!((shape.sum.lane_bits, shape.half_blocks(36), shape.period_bits), (36, 8, 21));
+        assert_eq!((shape.sum.total_bits, shape.half_blocks(64), shape.entry_bits()), (64, 15, 64));
+    }
+
+    #[test]
+    fn no_sum_can_wrap_in_any_design() {
+        let holds = |bits: u32, value: u128| value < 1 << (bits - 1);
+        for bin_bits in BINS.start().ilog2()..=BINS.end().ilog2() {
+            for (coord_bits, weight_bits) in COORD_BITS.flat_map(|c| WEIGHT_BITS.map(move |w| (c, w))) {
+                let most = design("--lanes 1024 --moments");
+                let design = Design { bins: 1 << bin_bits, coord_bits, weight_bits, ..most };
+                let shape = Shape::of(&design);
+                let product = u128::from(design.weights().start().unsigned_abs()).pow(2);
+                let moment = product * 3 * u128::from(design.max_coordinate()).pow(2);
+                for (tally, step) in shape.tallies().into_iter().zip([product, moment]) {
+                    let in_a_lane = step * ((1 << shape.period_bits) - u128::from(design.bins));
+                    assert!(holds(tally.increment_bits, step) && holds(tally.lane_bits, in_a_lane));
+                    assert!(holds(tally.drain_bits, 1024 * in_a_lane));
+                    assert!(holds(tally.total_bits, step * u128::from(MAX_PARTICLES).pow(2)));
+                    assert!(tally.total_bits <= shape.word_bits());
+                }
+                assert!(shape.settle_cycles() + 2 < 1 << shape.period_bits, "the timer must reach the report");
+            }
+        }
+    }
+}

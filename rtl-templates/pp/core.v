@@ -1,0 +1,106 @@
+// Runs one job: a sweep to clear the bins, the rows of particles, a last sweep and the report.
+// A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a lane's <{ shape.sum.lane_bits }>-bit sum can overflow:
+// a pair adds at most 2^<{ 2 * design.weight_bits - 2 }>. A job that is refused touches no memory.
+module <{ name }>_core (
+  input  wire clk,
+  input  wire rst,
+  input  wire start_i,
+  output reg  done_o,
+  output wire [3:0] error_o,
+  input  wire [63:0] set_a_i, set_b_i, histogram_i,
+  input  wire [31:0] count_a_i, count_b_i,
+  input  wire [0:0] two_sets_i,
+  input  wire [31:0] bin_shift_i, first_bin_i,
+<%- for stream in ["held", "passing"] %>
+  output wire <{ stream }>_start_o,
+  output wire [63:0] <{ stream }>_address_o,
+  output wire [<{ shape::COUNT_BITS - 1 }>:0] <{ stream }>_count_o,
+  input  wire <{ stream }>_idle_i,
+  input  wire <{ stream }>_valid_i,
+  output wire <{ stream }>_ready_o,
+  input  wire [<{ shape.particle_bits() - 1 }>:0] <{ stream }>_data_i,
+<%- endfor %>
+  output wire report_start_o,
+  output wire [63:0] report_address_o,
+  output wire [<{ shape.bin_bits }>:0] report_count_o,
+  input  wire report_idle_i,
+  output wire report_valid_o,
+  input  wire report_ready_i,
+  output wire [<{ shape.entry_bits() - 1 }>:0] report_data_o
+);
+  localparam BIN_BITS = <{ shape.bin_bits }>;
+  localparam PERIOD_BITS = <{ shape.period_bits }>;
+  localparam [31:0] MAX_PARTICLES = 32'd<{ MAX_PARTICLES }>;
+  // From the start of the last sweep until its first bin is in the totals, and its last has left their read port.
+  localparam [PERIOD_BITS-1:0] SETTLED = <{ shape.period_bits }>'d<{ shape.settle_cycles() }>;
+
+  reg [2:0] refusals_q;
+  reg accepted_q, feeding_q, finishing_q, report_q;
+  reg [PERIOD_BITS-1:0] timer_q;
+  reg pause_q, sweep_q, open_q, sweep_turn_q;
+  wire fed, out_of_range, reported;
+
+  wire pause_d = (feeding_q || finishing_q) && timer_q[PERIOD_BITS-1:BIN_BITS] == {(PERIOD_BITS - BIN_BITS){1'b0}};
+  wire finish = feeding_q && fed && open_q && !pause_d;
+
+  always @(posedge clk) begin
+    refusals_q <= {
+      |first_bin_i[BIN_BITS-1:0],
+      |bin_shift_i[31:5],
+      count_a_i > MAX_PARTICLES || (two_sets_i[0] && count_b_i > MAX_PARTICLES)
+    };
+    accepted_q <= start_i && !(|refusals_q);
+    done_o <= reported || (start_i && |refusals_q);
+
+    feeding_q <= accepted_q || (feeding_q && !finish);
+    finishing_q <= finish || (finishing_q && !report_q);
+    timer_q <= accepted_q || finish ? {PERIOD_BITS{1'b0}} : timer_q + 1'b1;
+    report_q <= finishing_q && timer_q == SETTLED;
+
+    // The feeder stops one turn before a sweep begins. sweep_turn_q matches the feeder's own register.
+    {pause_q, sweep_q, sweep_turn_q} <= {pause_d, pause_q, sweep_q};
+    open_q <= feeding_q && !pause_d && !pause_q;
+
+    if (rst) {accepted_q, done_o, feeding_q, finishing_q, report_q, pause_q, sweep_q, sweep_turn_q} <= 8'd0;
+  end
+
+  assign error_o = {out_of_range && !(|refusals_q), refusals_q};
+  assign held_start_o = accepted_q;
+  assign held_address_o = set_a_i;
+  assign held_count_o = count_a_i[<{ shape::COUNT_BITS - 1 }>:0];
+  assign passing_address_o = two_sets_i[0] ? set_b_i : set_a_i;
+  assign report_start_o = report_q && report_idle_i;
+  assign report_address_o = histogram_i;
+  assign report_count_o = <{ shape.bin_bits + 1 }>'d<{ design.bins + 1 }>;
+
+  wire first, claim, pair, swept;
+  wire [<{ design.coord_bits - 1 }>:0] x, y, z;
+  wire [<{ design.weight_bits - 1 }>:0] weight;
+  wire [<{ shape.missed_bits - 1 }>:0] missed;
+<%- for tally in tallies %>
+  wire [<{ tally.drain_bits - 1 }>:0] <{ tally.name }>;
+<%- endfor %>
+
+  <{ name }>_feeder feeder (
+    .clk(clk), .rst(rst), .start_i(accepted_q), .open_i(open_q), .idle_o(fed), .out_of_range_o(out_of_range),
+    .two_sets_i(two_sets_i[0]), .count_b_i(count_b_i[<{ shape::COUNT_BITS - 1 }>:0]),
+    .held_idle_i(held_idle_i), .held_valid_i(held_valid_i), .held_ready_o(held_ready_o), .held_data_i(held_data_i),
+    .passing_start_o(passing_start_o), .passing_count_o(passing_count_o), .passing_idle_i(passing_idle_i),
+    .passing_valid_i(passing_valid_i), .passing_ready_o(passing_ready_o), .passing_data_i(passing_data_i),
+    .first_o(first), .claim_o(claim), .pair_o(pair), .x_o(x), .y_o(y), .z_o(z), .weight_o(weight)
+  );
+
+  <{ name }>_array array (
+    .clk(clk), .rst(rst), .bin_shift_i(bin_shift_i[4:0]), .first_bin_i(first_bin_i),
+    .first_i(first), .claim_i(claim), .pair_i(pair), .sweep_i(sweep_turn_q),
+    .x_i(x), .y_i(y), .z_i(z), .weight_i(weight),
+    <% for tally in tallies %>.<{ tally.name }>_o(<{ tally.name }>), <% endfor %>.swept_o(swept), .missed_o(missed)
+  );
+
+  <{ name }>_totals totals (
+    .clk(clk), .rst(rst), .start_i(accepted_q),
+    .swept_i(swept), <% for tally in tallies %>.<{ tally.name }>_i(<{ tally.name }>), <% endfor %>.missed_i(missed),
+    .report_i(report_q), .reported_o(reported),
+    .valid_o(report_valid_o), .ready_i(report_ready_i), .data_o(report_data_o)
+  );
+endmodule
