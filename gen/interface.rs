@@ -57,18 +57,21 @@ pub struct Stream {
     pub item_bits: u32,
     /// The width of a transfer's item count.
     pub count_bits: u32,
-    /// Beats that the shell buffers, a power of two. It bounds the burst length and the reads in flight.
+    /// Beats for the shell to buffer, a power of two; `shell::Datapath` rounds it. It bounds the burst length and the reads in flight.
     pub buffer_beats: u32,
+    /// 0 for a plain handshake, as every read has. Otherwise `ready` says that the core may push an item in this
+    /// cycle and in each of this many more, and `valid` is such a push.
+    pub slack: u32,
 }
 
 impl Stream {
     /// The `buffer_beats` that sustain `bytes_per_cycle`, or the whole bus if that is less, behind a real DRAM.
     pub fn beats_to_sustain(flow: Flow, bytes_per_cycle: f64, axi_width: u32) -> u32 {
         // A read holds its room for a round trip: up to 160 cycles on the boards, and as many as 64 more behind
-        // another stream's burst. A write holds it only until the port is free.
+        // another stream's burst. A write holds it behind two bursts at the channel's write rate.
         let cycles_held = match flow {
             Flow::Read => 224.0,
-            Flow::Write => 64.0,
+            Flow::Write => 192.0,
         };
         let beats_per_cycle = (bytes_per_cycle * 8.0 / f64::from(axi_width)).min(1.0);
         ((beats_per_cycle * cycles_held * 1.5).ceil() as u32).next_power_of_two().max(2)

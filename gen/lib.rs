@@ -15,6 +15,7 @@ mod job;
 mod kernel;
 mod kernels;
 mod plot;
+mod shell;
 mod text;
 mod tools;
 mod units;

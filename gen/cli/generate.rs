@@ -8,6 +8,7 @@ use super::design::DesignArgs;
 use super::kernels::per_kernel;
 use super::output;
 use crate::kernel::Kernel;
+use crate::shell;
 
 per_kernel!(Kernels, KernelArgs, "hdlgen {kernel} {design} -o {kernel}.v");
 
@@ -23,6 +24,6 @@ pub struct KernelArgs<K: Kernel> {
 
 impl<K: Kernel> KernelArgs<K> {
     fn run(self) -> Result<()> {
-        output::write(self.output.as_deref(), self.design.design()?.core_verilog()?)
+        output::write(self.output.as_deref(), shell::verilog(&self.design.design()?)?)
     }
 }

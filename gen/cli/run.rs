@@ -12,6 +12,7 @@ use super::{Usage, output};
 use crate::device::simulator::{Build, Instruments, Setup, Simulator};
 use crate::device::{Device, Session, Totals};
 use crate::kernel::Kernel;
+use crate::shell;
 use crate::text;
 
 /// Netlists of large designs run to hundreds of megabytes.
@@ -78,7 +79,7 @@ impl RunArgs {
     fn simulator<K: Kernel>(&self, design: &K, setup: &Setup) -> Result<Simulator> {
         let (verilog, file_name) = match &self.rtl {
             Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
-            None => (design.core_verilog()?, format!("{}.v", K::NAME)),
+            None => (shell::verilog(design)?, format!("{}.v", K::NAME)),
         };
         let instruments = Instruments { waves: setup.waves.is_some(), coverage: setup.coverage.is_some() };
         let build = Build { verilog: &verilog, file_name: &file_name, top: &design.interface().name, instruments };

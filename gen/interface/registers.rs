@@ -77,6 +77,14 @@ pub struct ErrorBit {
 }
 
 impl ArgumentKind {
+    /// The bits that the hardware keeps.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Pointer { .. } => 64,
+            Self::Scalar { bits } => bits,
+        }
+    }
+
     /// The size of the argument's register.
     pub fn bytes(self) -> u32 {
         match self {
