@@ -18,6 +18,11 @@ static Vkernel* top;
 static VerilatedFstC* trace;
 #endif
 
+// Verilator cannot call a port `interrupt`: generated Verilog offers it `irq`, and it renames a netlist's itself.
+static const char* contract_name(const char* name) {
+    return std::string(name) == "irq" || std::string(name) == "__SYM__interrupt" ? "interrupt" : name;
+}
+
 std::vector<Port> open(uint32_t seed, [[maybe_unused]] const char* waves) {
     constexpr int random_values = 2;
     context = new VerilatedContext;
@@ -30,7 +35,7 @@ std::vector<Port> open(uint32_t seed, [[maybe_unused]] const char* waves) {
     top->trace(trace, 99);
     trace->open(waves);
 #endif
-#define PORT(name, bits) {#name, &top->name, bits},
+#define PORT(name, bits) {contract_name(#name), &top->name, bits},
     return {
 #include "ports.inc"
     };

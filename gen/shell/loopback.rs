@@ -69,8 +69,11 @@ fn core() -> String {
                  output wire [63:0] {s}_address_o, output wire [13:0] {s}_count_o"
             )
             .unwrap();
-            writeln!(body, "assign {{{s}_start_o, {s}_address_o, {s}_count_o}} = {{go[{n}], {pointer}_i, items{n}_i}};")
-                .unwrap();
+            writeln!(
+                body,
+                "assign {{{s}_start_o, {s}_address_o, {s}_count_o}} = {{go[{n}], {pointer}_i, items{n}_i}};"
+            )
+            .unwrap();
         }
         // With slack, the lane heeds ready as late as it may.
         let ready = if slack == 0 {
@@ -82,8 +85,11 @@ fn core() -> String {
                  assign in{n}_ready_o = late{n}_q[{slack}]; assign out{n}_valid_o = in{n}_valid_i && in{n}_ready_o;"
             )
         };
-        writeln!(body, "{ready} assign out{n}_data_o = in{n}_data_i; assign idle[{n}] = in{n}_idle_i && out{n}_idle_i;")
-            .unwrap();
+        writeln!(
+            body,
+            "{ready} assign out{n}_data_o = in{n}_data_i; assign idle[{n}] = in{n}_idle_i && out{n}_idle_i;"
+        )
+        .unwrap();
     }
     format!(
         "module loopback_core (input wire clk, input wire rst, input wire start_i, output wire done_o,
@@ -171,7 +177,6 @@ fn every_bus_width_is_lint_clean() {
     let folder = tempfile::tempdir().unwrap();
     for axi_width in [64, 128, 256, 512] {
         std::fs::write(folder.path().join("loopback.v"), verilog(axi_width)).unwrap();
-std::fs::write(format!("/tmp/shell-lb{axi_width}.v"), verilog(axi_width)).unwrap(); //DUMP
         let lint = ["--lint-only", "-Wall", "-Wno-DECLFILENAME", "loopback.v"];
         Tool::VERILATOR.command().args(lint).current_dir(&folder).run().unwrap();
     }

@@ -10,8 +10,17 @@ module <{ name }> (
 <%- for pin in pins %>
   <% if pin.is_input %>input <% else %>output<% endif %> wire <{ pin.range() }> <{ pin.name }>,
 <%- endfor %>
+`ifdef VERILATOR
+  // Vitis needs the name interrupt, which Verilator keeps as a C++ word, warns about and renames.
+  output wire          irq
+);
+`else
   output wire          interrupt
 );
+  wire irq;
+  assign interrupt = irq;
+`endif
+
   // The core has a reset register of its own, so that the placer can put each near its loads.
   reg rst, core_rst;
   always @(posedge ap_clk) begin
@@ -58,7 +67,7 @@ module <{ name }> (
     .bvalid(s_axi_control_bvalid), .bready(s_axi_control_bready),
     .arvalid(s_axi_control_arvalid), .arready(s_axi_control_arready), .araddr(s_axi_control_araddr),
     .rvalid(s_axi_control_rvalid), .rready(s_axi_control_rready), .rdata(s_axi_control_rdata),
-    .interrupt_o(interrupt), .ap_start_o(ap_start), .capture_i(capture), .finished_i(finished),
+    .interrupt_o(irq), .ap_start_o(ap_start), .capture_i(capture), .finished_i(finished),
 <%- for argument in arguments %>
     .<{ argument.name }>_o(arg_<{ argument.name }>),
 <%- endfor %>

@@ -27,7 +27,7 @@ pub fn interface(design: &Design) -> Interface {
     let axi_width = design.axi_width.bits();
     let stream = |name: &str, flow, item_bits: u32, count_bits| {
         let buffer_beats = Stream::beats_to_sustain(flow, f64::from(item_bits / 8), axi_width);
-        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats }
+        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats, slack: 0 }
     };
     Interface {
         kernel: "pp",
