@@ -9,12 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::ram;
 
 /// What a design takes of an FPGA. A RAMB18 is half a BRAM36.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Resources {
     pub lut: u64,
     pub ff: u64,
     pub bram36: f64,
     pub dsp: u64,
+}
+
+impl Resources {
+    pub fn named(self) -> [(&'static str, f64); 4] {
+        [("LUT", self.lut as f64), ("FF", self.ff as f64), ("BRAM36", self.bram36), ("DSP", self.dsp as f64)]
+    }
 }
 
 /// All the logic of one kind, such as every lane's square root.
@@ -41,6 +47,15 @@ struct Coefficients {
 static COEFFICIENTS: LazyLock<BTreeMap<String, Coefficients>> =
     LazyLock::new(|| toml::from_str(include_str!("coefficients.toml")).expect("`make refit` writes valid TOML"));
 
+/// The LUTs of a one-bit multiplexer. Each takes four inputs, and a slice joins four of them for nothing.
+pub fn multiplexer(inputs: u32) -> u32 {
+    match inputs {
+        ..=1 => 0,
+        2..=16 => inputs.div_ceil(4),
+        _ => inputs.div_ceil(4) + multiplexer(inputs.div_ceil(16)),
+    }
+}
+
 impl Area {
     /// Adds copies of a part. Its name, such as `lane root`, is shown to users and is its coefficients' key.
     pub fn logic(&mut self, name: &'static str, copies: u32, lut: impl Into<f64>, ff: impl Into<f64>) {
@@ -59,8 +74,17 @@ impl Area {
     /// Copies of a block RAM with one write port and one read port.
     pub fn block_ram(&mut self, copies: u32, width: u32, depth: u32) {
         let mapping = ram::block(width, depth);
-        self.bram18 += u64::from(copies) * u64::from(mapping.bram18);
+        self.bram18 += u64::from(copies) * u64::from(mapping.blocks * mapping.bram18);
         self.banks(copies, width, mapping.banks);
+    }
+
+    /// A block RAM of which only some bits are read. Synthesis drops the blocks that hold none of them.
+    pub fn partly_read_block_ram(&mut self, width: u32, depth: u32, is_read: impl Fn(u32) -> bool) {
+        let ram::BlockMapping { bram18, word_bits, banks: 1, .. } = ram::block(width, depth) else {
+            return self.block_ram(1, width, depth);
+        };
+        let is_kept = |&low: &u32| (low..width.min(low + word_bits)).any(&is_read);
+        self.bram18 += (0..width).step_by(word_bits as usize).filter(is_kept).count() as u64 * u64::from(bram18);
     }
 
     /// Copies of a distributed RAM with one write port and one read port, without a register behind it.
@@ -73,7 +97,7 @@ impl Area {
     /// A RAM deeper than its primitives needs a write enable for each bank, and a multiplexer behind them.
     fn banks(&mut self, copies: u32, width: u32, banks: u32) {
         if banks > 1 {
-            self.logic("RAM banks", copies, width * banks.div_ceil(4) + banks, banks.next_power_of_two().ilog2());
+            self.logic("RAM banks", copies, width * multiplexer(banks) + banks, banks.next_power_of_two().ilog2());
         }
     }
 

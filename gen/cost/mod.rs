@@ -4,14 +4,15 @@ mod area;
 mod ram;
 mod work;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use anyhow::Result;
 
-pub use area::{Area, Part, Resources};
+pub use area::{Area, Resources, multiplexer};
 pub use work::{Launch, Step, Transfers};
 
 use crate::boards::Board;
+use crate::interface::Stream;
 use crate::kernel::Kernel;
 
 /// Whether a design fits the room that there is.
@@ -32,6 +33,11 @@ pub trait Cost: Kernel {
 
     /// The core's area, counted from its structure. The shell's is added from the interface.
     fn area(&self) -> Area;
+
+    /// The bits of a stream's items that the core reads, or that it writes as anything but 0. Synthesis drops the rest.
+    fn live_bits(&self, stream: &Stream) -> Vec<Range<u32>> {
+        std::iter::once(0..stream.item_bits).collect()
+    }
 
     /// The runs that do a job of this size. An error names the SIZE flag that is missing or too large.
     fn launches(&self, size: &Self::Size) -> Result<Vec<Launch>>;

@@ -6,7 +6,10 @@ const WIDTHS: [u32; 7] = [1, 2, 4, 9, 18, 36, 72];
 const BYTE_BITS: u32 = 9;
 
 pub struct BlockMapping {
+    pub blocks: u32,
+    /// Of one block.
     pub bram18: u32,
+    pub word_bits: u32,
     pub banks: u32,
 }
 
@@ -29,7 +32,10 @@ pub fn block(width: u32, depth: u32) -> BlockMapping {
             let banks = depth.div_ceil((16384 * primitive.bram18) >> halvings);
             let blocks = (banks * width.next_multiple_of(word.min(BYTE_BITS))).div_ceil(word);
             let steering = if banks > 1 { (banks - 1) * width + banks } else { 0 };
-            (blocks * primitive.cost + steering / 2, BlockMapping { bram18: blocks * primitive.bram18, banks })
+            (
+                blocks * primitive.cost + steering / 2,
+                BlockMapping { blocks, bram18: primitive.bram18, word_bits: word, banks },
+            )
         })
     });
     shapes.min_by_key(|(cost, _)| *cost).map(|(_, mapping)| mapping).expect("there are primitives")

@@ -22,6 +22,8 @@ pub struct Step {
     pub transfers: Vec<Transfers>,
     /// How often the core also stands still from a read's `start_o` to its first item.
     pub read_waits: u64,
+    /// The cycles of each such wait that the core spends on work that is already counted.
+    pub read_wait_overlap: u64,
     /// How often it stands still from a write's last item to `idle_i`. The shell's wait before done is one of them.
     pub write_waits: u64,
 }
@@ -33,12 +35,14 @@ pub struct Transfers {
     pub count: u64,
     pub items: u64,
     pub shrink: u64,
+    /// If not 0, the core takes or gives the items in pieces of this many, and leaves the stream alone in between.
+    pub piece: u64,
 }
 
 impl Transfers {
     /// `count` transfers of the same length.
     pub fn of(stream: &str, count: u64, items: u64) -> Self {
-        Self { stream: stream.to_owned(), count, items, shrink: 0 }
+        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0 }
     }
 
     /// The beats of them all, each transfer's last being padded.
