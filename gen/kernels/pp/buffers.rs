@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::shape::{COUNT_BITS, Shape};
-use super::{Design, Histogram, MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets};
+use super::{Design, Histogram, MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets, cost};
 use crate::interface::{Argument, ArgumentKind, CoreError, Flow, Interface, Stream};
 use crate::job::{Buffer, Job, Outcome};
 
@@ -105,13 +105,12 @@ impl Pass<'_> {
             ("bin_shift", self.bin_shift),
             ("first_bin", self.first_bin),
         ];
-        let rows = (a.len() as u64).div_ceil(design.lanes.into());
-        let passing = if two_sets { b.len() as u64 } else { rows.saturating_sub(1) * u64::from(design.lanes) / 2 };
+        let launch = cost::launch(design, a.len() as u64, two_sets.then_some(b.len() as u64));
         Job {
             buffers,
             scalars: scalars.map(|(name, value)| (name.to_owned(), value)).into(),
             updates: self.sets.pairs(),
-            ideal_cycles: a.len() as u64 + rows * (passing + 8) + u64::from(2 * design.bins + shape.settle_cycles()),
+            ideal_cycles: launch.steps.iter().map(|step| step.cycles).sum(),
         }
     }
 }
@@ -121,7 +120,7 @@ fn pack(shape: &Shape, set: &[Particle]) -> Vec<u8> {
     fields.flat_map(|field| field.to_le_bytes().into_iter().take(shape.field_bits as usize / 8)).collect()
 }
 
-fn histogram_bytes(shape: &Shape) -> usize {
+pub fn histogram_bytes(shape: &Shape) -> usize {
     ((1 << shape.bin_bits) + 1) * shape.entry_bits() as usize / 8
 }
 

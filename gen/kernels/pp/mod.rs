@@ -2,6 +2,7 @@
 
 mod buffers;
 mod cases;
+pub mod cost;
 pub mod golden;
 mod params;
 mod pass;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::interface::{AxiWidth, ModuleName, ShellFlags};
@@ -46,6 +46,12 @@ pub struct Size {
     /// Particles in one set, each paired with every other
     #[arg(long, value_name = "N")]
     pub particles: Option<u32>,
+}
+
+impl Size {
+    pub fn count(&self) -> Result<u32> {
+        within("--particles", self.particles.context("give the job's size with --particles N")?, 0..=MAX_PARTICLES)
+    }
 }
 
 /// A validated design. It is made by `Design::new` only.

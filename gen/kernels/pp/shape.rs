@@ -135,12 +135,6 @@ impl Shape {
     pub fn settle_cycles(&self) -> u32 {
         (1 << self.bin_bits) + self.array_latency()
     }
-
-    /// The 18 Kb block RAMs that hold `bits` for each bin.
-    pub fn half_blocks(&self, bits: u32) -> u32 {
-        let rest = bits % self.slice_bits;
-        2 * (bits / self.slice_bits) + u32::from(rest > 0) + u32::from(rest > self.slice_bits / 2)
-    }
 }
 
 /// The most bits that fit the block RAMs which `bits` need.
@@ -159,8 +153,8 @@ mod tests {
     #[test]
     fn the_default_lane_fills_four_block_rams() {
         let shape = Shape::of(&Design::default());
-        assert_eq!((shape.sum.lane_bits, shape.half_blocks(36), shape.period_bits), (36, 8, 21));
-        assert_eq!((shape.sum.total_bits, shape.half_blocks(64), shape.entry_bits()), (64, 15, 64));
+        assert_eq!((shape.sum.lane_bits, shape.slice_bits, shape.period_bits), (36, 9, 21));
+        assert_eq!((shape.sum.total_bits, shape.entry_bits()), (64, 64));
     }
 
     #[test]

@@ -1,0 +1,199 @@
+//! What a design takes of an FPGA, and what a job takes of it.
+
+use anyhow::Result;
+
+use super::buffers::histogram_bytes;
+use super::shape::{COUNT_BITS, LANES_A_GROUP, MOMENT_LATENCY, PAIR_BITS, Shape};
+use super::{Design, Flags, LANES, Size};
+use crate::boards::Board;
+use crate::cost::{Area, Cost, Fits, Launch, Step, Transfers, largest};
+use crate::interface::AxiWidth;
+
+/// From start to the first row, and from the last row to done, apart from the sweeps and the report themselves.
+const CONTROL_CYCLES: u64 = 12;
+
+impl Cost for Design {
+    const UPDATE: &'static str = "pair";
+    const UNIT: &'static str = "lane";
+    /// Three differences, three squares, two sums, the root, the weights' product and the bin's sum.
+    const OPERATIONS: u32 = 11;
+    const HOST_WORK: &'static str = "reading the particles, the form factors, the Debye sum and the fit";
+
+    fn units(&self) -> u64 {
+        self.lanes.into()
+    }
+
+    fn area(&self) -> Area {
+        let shape = Shape::of(self);
+        let mut area = Area::default();
+        self.distance_area(&shape, &mut area);
+        self.root_area(&shape, &mut area);
+        self.bins_area(&shape, &mut area);
+        self.shared_area(&shape, &mut area);
+        area
+    }
+
+    fn launches(&self, size: &Size) -> Result<Vec<Launch>> {
+        Ok(vec![launch(self, size.count()?.into(), None)])
+    }
+
+    fn candidates(flags: &Flags, size: &Size, _: &Board, fits: Fits<Self>) -> Result<Vec<Self>> {
+        size.count()?;
+        let asked = Self::new(flags)?;
+        // The other flags change the answer, so they are the user's. A bus that carries a particle a cycle is enough.
+        let narrow = AxiWidth::try_from(Shape::of(&asked).particle_bits())?;
+        let widths =
+            if flags.shell.axi_width.is_some() { vec![asked.axi_width] } else { vec![asked.axi_width, narrow] };
+        let mut designs = Vec::new();
+        for axi_width in widths {
+            let design = Self { axi_width, ..asked.clone() };
+            if flags.lanes.is_some() {
+                designs.push(design);
+                continue;
+            }
+            let most = design.shrunk(fits).map_or(1, |most| most.lanes);
+            let fewer = (0..).map(|power| 1 << power).take_while(|&lanes| lanes < most);
+            designs.extend(fewer.chain([most]).map(|lanes| design.with_lanes(lanes)));
+        }
+        Ok(designs)
+    }
+
+    fn shrunk(&self, fits: Fits<Self>) -> Option<Self> {
+        largest(LANES, |lanes| fits(&self.with_lanes(lanes))).map(|lanes| self.with_lanes(lanes))
+    }
+
+    fn alternatives(&self, _: &Size) -> Vec<Self> {
+        let more_lanes = self.with_lanes((2 * self.lanes).min(*LANES.end()));
+        let widest_bus = Self { axi_width: AxiWidth::default(), ..self.clone() };
+        [more_lanes, widest_bus].into_iter().filter(|other| other != self).collect()
+    }
+}
+
+impl Design {
+    fn with_lanes(&self, lanes: u32) -> Self {
+        Self { lanes, ..self.clone() }
+    }
+
+    fn distance_area(&self, shape: &Shape, area: &mut Area) {
+        let (bits, norm) = (self.coord_bits, shape.norm_bits());
+        // The particle that passes and the one held. The DSPs hold the rest, but for one sum and the norms' adder.
+        area.logic("lane distance", self.lanes, bits + 1 + norm + 2, 5 * bits + 2 * norm + 6);
+        // The lanes' two products, and the two of the norm that they share.
+        for operand in [bits + 1, bits] {
+            multipliers(area, self.lanes + 1, operand, operand, norm.min(2 * operand));
+        }
+    }
+
+    fn root_area(&self, shape: &Shape, area: &mut Area) {
+        let (mut lut, mut ff, mut latency) = (0, 0, 0);
+        for step in 1..=shape.root_bits {
+            // A step's two digits wait for it in shift-register LUTs, or in flip-flops if that is not long.
+            lut += step + if latency >= 3 { 2 } else { 0 };
+            ff += if latency < 3 { 2 * latency } else { 0 };
+            if shape.root_registers() >> (step - 1) & 1 == 1 {
+                ff += if step == shape.root_bits { step } else { 2 * step + 1 };
+                latency += 1;
+            }
+        }
+        area.logic("lane root", self.lanes, lut, ff);
+    }
+
+    fn bins_area(&self, shape: &Shape, area: &mut Area) {
+        let (lanes, address, weight) = (self.lanes, shape.bin_bits, self.weight_bits);
+        let window = shape.root_bits.saturating_sub(address);
+        let lut = address + 2 * window + 3 * address.div_ceil(3) + 9;
+        area.logic("lane address", lanes, lut, 4 * address + weight + shape.missed_bits + 9);
+        area.logic("lane address", lanes.div_ceil(LANES_A_GROUP), 0, shape.root_bits + window + 1);
+
+        let dsps = multipliers(area, lanes, weight, weight, 2 * weight);
+        for tally in shape.tallies() {
+            area.logic("lane bins", lanes, 2 * tally.lane_bits, 2 * tally.lane_bits + tally.drain_bits);
+            // A DSP's 48-bit adder does the accumulating when nothing else needs its product.
+            if dsps == 0 || self.moments || tally.lane_bits > 48 {
+                area.logic("lane adder", lanes, tally.lane_bits, tally.lane_bits);
+            }
+            bin_ram(area, shape, lanes, tally.lane_bits);
+        }
+        if let Some(moment) = shape.moment {
+            let square = 2 * shape.root_bits;
+            multipliers(area, lanes, square + 1, 2 * weight, moment.increment_bits);
+            area.logic(
+                "lane moment",
+                lanes,
+                2 * square,
+                MOMENT_LATENCY * (address + 2 * weight) + moment.increment_bits,
+            );
+        }
+    }
+
+    fn shared_area(&self, shape: &Shape, area: &mut Area) {
+        let particle = shape.particle_bits();
+        let lut = 2 * particle + 3 * self.coord_bits + shape.norm_bits() + 2 * COUNT_BITS + 6 * shape.root_bits + 150;
+        let ff = particle + COUNT_BITS + shape.period_bits + 2 * shape.root_bits + 4 * shape.bin_bits + 70;
+        area.logic("pp control", 1, lut, ff);
+        area.logic("pp totals", 1, PAIR_BITS, PAIR_BITS);
+        for tally in shape.tallies() {
+            area.logic("pp totals", 1, tally.total_bits + tally.total_bits / 2, 2 * tally.total_bits);
+            bin_ram(area, shape, 1, tally.total_bits);
+        }
+    }
+}
+
+/// Adds signed multipliers, and gives the DSPs of each. A DSP takes 25 x 18 bits, and a longer operand sheds 17 at
+/// a time. Yosys leaves a product of under 9 bits to the LUTs.
+fn multipliers(area: &mut Area, copies: u32, a_bits: u32, b_bits: u32, product_bits: u32) -> u32 {
+    if product_bits < 9 {
+        area.logic("small multipliers", copies, 2 * a_bits * b_bits, 2 * product_bits);
+        return 0;
+    }
+    let pieces = |bits: u32, port: u32| 1 + bits.saturating_sub(port).div_ceil(17);
+    let dsps = pieces(a_bits.max(b_bits), 25) * pieces(a_bits.min(b_bits), 18);
+    area.dsps(copies * dsps);
+    if dsps > 1 {
+        area.logic("split multipliers", copies, product_bits, 2 * product_bits);
+    }
+    dsps
+}
+
+fn bin_ram(area: &mut Area, shape: &Shape, copies: u32, bits: u32) {
+    for low in (0..bits).step_by(shape.slice_bits as usize) {
+        area.block_ram(copies, shape.slice_bits.min(bits - low), 1 << shape.bin_bits);
+    }
+}
+
+/// One pass: `first` particles among themselves, or against `second` others.
+pub fn launch(design: &Design, first: u64, second: Option<u64>) -> Launch {
+    let shape = Shape::of(design);
+    let (lanes, bins) = (u64::from(design.lanes), u64::from(design.bins));
+    let (full_rows, rest) = (first / lanes, first % lanes);
+
+    // Rows `from` up to `to`, each holding `held` particles. The wait for those that pass overlaps the holding.
+    let rows = |from: u64, to: u64, held: u64| {
+        let count = to - from;
+        let (longest, shrink) = second.map_or((to.saturating_sub(1) * lanes, lanes), |second| (second, 0));
+        let passing = count * longest - shrink * count * count.saturating_sub(1) / 2;
+        let holding = held + 1 + u64::from(held < lanes);
+        Step {
+            cycles: count * (holding + 1) + passing,
+            transfers: vec![Transfers { shrink, ..Transfers::of("passing", count, longest) }],
+            read_waits: second.map_or(to.saturating_sub(from.max(1)), |second| if second > 0 { count } else { 0 }),
+            read_wait_overlap: holding,
+            write_waits: 0,
+        }
+    };
+    let mut feeding = [rows(0, full_rows, lanes), rows(full_rows, first.div_ceil(lanes), rest)];
+    feeding[0].transfers.push(Transfers::of("held", 1, first));
+
+    let drains = feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - bins - 1);
+    let cycles = bins + drains * (bins + 1) + u64::from(shape.settle_cycles()) + CONTROL_CYCLES;
+    let sweeps = Step { cycles, ..Step::default() };
+    let transfers = vec![Transfers::of("report", 1, bins + 1)];
+    let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };
+    Launch {
+        repeats: 1,
+        updates: second.map_or(first * first.saturating_sub(1) / 2, |second| first * second),
+        upload_bytes: (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8),
+        download_bytes: histogram_bytes(&shape) as u64,
+        steps: feeding.into_iter().chain([sweeps, report]).collect(),
+    }
+}
