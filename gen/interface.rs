@@ -1,5 +1,6 @@
 //! What a kernel shows to the outside, defined once: arguments, streams, errors and identity.
 
+mod core_ports;
 mod flags;
 pub mod registers;
 

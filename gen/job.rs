@@ -17,6 +17,7 @@ pub struct Job {
 #[derive(Debug, Clone)]
 pub enum Buffer {
     Input(Vec<u8>),
+    /// The kernel may read back what it has written there.
     Output(usize),
     /// Written and read by the kernel, and of no interest to the host.
     Scratch(usize),

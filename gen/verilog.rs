@@ -28,6 +28,16 @@ pub fn zero_extend(signal: &str, from: u32, to: u32) -> String {
     if from == to { signal.to_owned() } else { format!("{{{}'d0, {signal}}}", to - from) }
 }
 
+/// The two's complement `signal`, which is `from` bits wide, extended or cut to `to` bits.
+pub fn sign_resize(signal: &str, from: u32, to: u32) -> String {
+    match to.checked_sub(from) {
+        None => format!("{signal}{}", range(to)),
+        Some(0) => signal.to_owned(),
+        Some(1) => format!("{{{signal}[{}], {signal}}}", from - 1),
+        Some(more) => format!("{{{{{more}{{{signal}[{}]}}}}, {signal}}}", from - 1),
+    }
+}
+
 /// A declaration's range, such as `[7:0]`.
 pub fn range(bits: u32) -> String {
     format!("[{}:0]", bits - 1)
@@ -56,6 +66,7 @@ mod tests {
         assert_eq!(signed_literal(8, -3), "-8'sd3");
         assert_eq!(zero_extend("count", 3, 8), "{5'd0, count}");
         assert_eq!(zero_extend("count", 8, 8), "count");
+        assert_eq!([2, 3, 4, 5].map(|to| sign_resize("a", 3, to)), ["a[1:0]", "a", "{a[2], a}", "{{2{a[2]}}, a}"]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ macro_rules! per_kernel {
     ($name:ident, $arguments:ident, $example:literal) => {
         $crate::cli::kernels::per_kernel! { @define $name, $arguments, $example;
             // Variant(design, "what it is", "sample DESIGN flags", "sample SIZE flags")
-            // Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
+            Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
             Pp(pp::Design, "A pair-distance histogram", "--lanes 8", "--particles 2000")
         }
     };

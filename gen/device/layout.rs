@@ -29,7 +29,6 @@ pub enum Placement {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
-    Write,
     Both,
 }
 
@@ -99,8 +98,7 @@ fn unplaced(interface: &Interface, (name, buffer): &(String, Buffer)) -> Result<
     let Some(ArgumentKind::Pointer { port }) = kind else { bail!("the kernel has no buffer named '{name}'") };
     let (bytes, access) = match buffer {
         Buffer::Input(contents) => (contents.len(), Access::Read),
-        Buffer::Output(bytes) => (*bytes, Access::Write),
-        Buffer::Scratch(bytes) => (*bytes, Access::Both),
+        Buffer::Output(bytes) | Buffer::Scratch(bytes) => (*bytes, Access::Both),
     };
     Ok(Region { name: name.clone(), port, address: 0, bytes: (bytes as u64).next_multiple_of(ALIGNMENT), access })
 }

@@ -207,7 +207,6 @@ impl Device for Simulator {
         for Region { name, port, address, bytes, access } in &layout.regions {
             let access = match access {
                 Access::Read => "r",
-                Access::Write => "w",
                 Access::Both => "rw",
             };
             self.process.tell(format_args!("allow {address} {bytes} {port} {access} {name}"))?;

@@ -1,5 +1,53 @@
 //! The Smith-Waterman array.
 
+mod buffers;
+mod cases;
+mod cells;
+pub mod datapath;
+mod expected;
 pub mod golden;
 pub mod matrix;
+mod params;
+mod registers;
+mod rtl;
 pub mod scoring;
+mod tables;
+
+use anyhow::Result;
+pub use buffers::Batch;
+pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
+
+use crate::interface::Interface;
+use crate::job::Case;
+use crate::kernel::Kernel;
+
+impl Kernel for Design {
+    const NAME: &'static str = params::NAME;
+
+    type Flags = Flags;
+    type Size = Size;
+
+    fn from_flags(flags: &Flags) -> Result<Self> {
+        Self::new(flags)
+    }
+
+    fn flags(&self) -> Vec<String> {
+        self.arguments()
+    }
+
+    fn interface(&self) -> Interface {
+        registers::interface(self)
+    }
+
+    fn core_verilog(&self) -> Result<String> {
+        rtl::modules(self)
+    }
+
+    fn suite(&self, seed: u64) -> Result<Vec<Case>> {
+        cases::suite(self, seed)
+    }
+
+    fn sized_case(&self, size: &Size, seed: u64) -> Result<Case> {
+        cases::sized(self, size, seed)
+    }
+}

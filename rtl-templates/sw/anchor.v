@@ -1,0 +1,25 @@
+// Keeps one column's whole score, by adding up its differences from row to row, and gives an exact height from it.
+// <{ self.score_origin() }>.
+module <{ name }>_anchor (
+  input  wire clk,
+  input  wire advance_i,
+  input  wire clear_i,
+  input  wire [<{ w.difference - 1 }>:0] down_i,
+  output wire [<{ w.height - 1 }>:0] height_o
+);
+  reg  [<{ w.score - 1 }>:0] score_q;
+  wire [<{ w.score - 1 }>:0] score;
+  wire far, zero;
+
+  <{ name }>_score_step score_step (
+    .score_i(score_q), .step_i(<{ self.decoded("down_i", w.score) }>),
+    .score_o(score), .far_o(far), .zero_o(zero));
+
+  always @(posedge clk) if (advance_i) score_q <= clear_i ? <{ w.score }>'d0 : score;
+<% if w.tabled %>
+  assign height_o = clear_i ? <{ self.zero_height() }> : {zero, far ? 3'd7 : score[2:0]};
+<%- else %>
+  assign height_o = clear_i ? <{ self.zero_height() }> : {far, score[<{ w.height - 2 }>:0]};
+  wire unused_zero = zero;
+<%- endif %>
+endmodule

@@ -1,0 +1,50 @@
+// A target's result in the query's last column: <% if w.global %>the last row<% else %>the first row that no later one beats<% endif %>.
+// best_o is complete in the step in which complete_o is high, two after the target's end came in.
+// <{ self.score_origin() }>.
+module <{ name }>_best (
+  input  wire clk,
+  input  wire advance_i,
+  input  wire restart_i,   // a job begins
+  input  wire letter_i,    // one more letter of the query is loaded
+  input  wire occupied_i,  // the array holds some of the query
+  input  wire clear_i,
+  input  wire [<{ w.difference - 1 }>:0] summary_i,  // the last column's difference from the row above, a step after clear_i
+  output reg  complete_o,
+  output wire [<{ w.best() - 1 }>:0] best_o  // {occupied, row, the query's length, score}
+);
+  reg [<{ w.length - 1 }>:0] length_q;
+  reg opened_q;
+  reg signed [<{ w.score - 1 }>:0] top_q;  // the top border above the last column
+
+  always @(posedge clk)
+    if (restart_i) begin
+      {length_q, opened_q, top_q} <= <{ w.length + 1 + w.score }>'d0;
+    end else if (letter_i) begin
+      length_q <= length_q + <{ w.length }>'d1;
+      opened_q <= 1'b1;
+      top_q <= top_q - (opened_q ? <{ self.signed(w.score, w.extend) }> : <{ self.signed(w.score, w.open) }>);
+    end
+
+  reg clear_q;
+  reg signed [<{ w.score - 1 }>:0] score_q, best_q;
+  reg [<{ w.row - 1 }>:0] row_q<% if !w.global %>, best_row_q<% endif %>;
+<%- if !w.global %>
+  reg first_row_q;
+<%- endif %>
+
+  always @(posedge clk)
+    if (advance_i) begin
+      score_q <= clear_q ? top_q : score_q + <{ self.decoded("summary_i", w.score) }>;
+      {complete_o, clear_q} <= {clear_q, clear_i};
+<%- if w.global %>
+      best_q <= score_q;
+      row_q <= complete_o || !occupied_i ? <{ w.row }>'d0 : row_q + <{ w.row }>'d1;
+<%- else %>
+      row_q <= complete_o ? <{ w.row }>'d1 : row_q + <{ w.row }>'d1;
+      first_row_q <= complete_o && occupied_i;
+      if (complete_o || first_row_q || score_q > best_q) {best_row_q, best_q} <= {complete_o ? <{ w.row }>'d0 : row_q, score_q};
+<%- endif %>
+    end
+
+  assign best_o = {occupied_i, <% if w.global %>row_q<% else %>best_row_q<% endif %>, length_q, best_q};
+endmodule
