@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface; this library exists to run it.
 
+mod align;
 mod boards;
 mod cells;
 mod check;

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, and the only code that prints.
 
+mod align;
 mod board;
 mod boards;
 mod completions;
@@ -32,6 +33,7 @@ enum Command {
     #[command(flatten)]
     Generate(generate::Kernels),
     Sim(sim::Args),
+    Align(align::Args),
     Roofline(roofline::Args),
     Boards(boards::Args),
     Completions(completions::Args),
@@ -42,6 +44,7 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Generate(kernel) => kernel.run(),
         Command::Sim(args) => args.run(),
+        Command::Align(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -1,0 +1,27 @@
+//! The forms that alignments are written in.
+
+mod pretty;
+mod sam;
+mod table;
+
+use anyhow::Result;
+
+pub use self::pretty::Pretty;
+pub use self::sam::Sam;
+pub use self::table::{Json, Tsv};
+use super::alignment::Alignment;
+use super::sequence::Sequence;
+
+/// Takes a query's alignments in the targets' order, then the end of that query.
+pub trait Report {
+    fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()>;
+
+    fn end_query(&mut self, _query: &Sequence) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// What is unknown or empty is written `*`.
+fn or_star(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).filter(|text| !text.is_empty()).unwrap_or_else(|| "*".into())
+}

@@ -1,0 +1,253 @@
+//! Reads FASTA and FASTQ, wrapped or not, a record at a time.
+//!
+//! The usual crates refuse files that people really have (a leading blank line, a title, wrapped FASTQ), and cannot
+//! name the line of a bad letter.
+
+use std::fmt::Display;
+use std::io::BufRead;
+
+use anyhow::{Error, Result, anyhow};
+
+use super::sequence::Sequence;
+use crate::kernels::sw::matrix::NUCLEOTIDES;
+use crate::kernels::sw::scoring::Scoring;
+
+/// Four times the longest human chromosome.
+const MAX_LETTERS: usize = 1 << 30;
+const MAX_NAME_BYTES: usize = 1 << 12;
+const MAX_TITLE_LINES: usize = 100;
+/// A longer word above the first header is taken for a sequence, not a title.
+const MAX_TITLE_WORD: usize = 20;
+
+pub struct Reader<'a, R> {
+    source: R,
+    file: &'a str,
+    scoring: &'a Scoring,
+    scorable: [bool; 256],
+    /// The line in hand, trimmed; empty at the end of the file.
+    line: Vec<u8>,
+    number: u64,
+    after_carriage_return: bool,
+}
+
+impl<'a, R: BufRead> Reader<'a, R> {
+    /// Reads up to the first header, past any title.
+    pub fn new(source: R, file: &'a str, scoring: &'a Scoring) -> Result<Self> {
+        let scorable = std::array::from_fn(|byte| scoring.encode(byte as u8).is_some());
+        let mut reader =
+            Self { source, file, scoring, scorable, line: vec![], number: 0, after_carriage_return: false };
+        let mut first_text = None;
+        for _ in 0..MAX_TITLE_LINES {
+            reader.advance_past_comments()?;
+            match reader.line.first() {
+                Some(b'>' | b'@') => return Ok(reader),
+                None => break,
+                _ if looks_like_sequence(&reader.line) => {
+                    return Err(reader.error("a sequence without a header; put a line such as '>name' above it"));
+                }
+                _ => first_text = first_text.or(Some(reader.number)),
+            }
+        }
+        Err(match first_text {
+            Some(line) => anyhow!("{file}:{line}: not FASTA or FASTQ: no line here starts with '>' or '@'"),
+            None => anyhow!("{file}: holds no sequences; FASTA or FASTQ is expected"),
+        })
+    }
+
+    /// The next record, and the line of its header.
+    pub fn record(&mut self) -> Result<Option<(Sequence, u64)>> {
+        let Some((&marker, header)) = self.line.split_first() else { return Ok(None) };
+        if !matches!(marker, b'>' | b'@') {
+            return Err(self.error("expected a header that starts with '@'; has the record above too many qualities?"));
+        }
+        let header = String::from_utf8_lossy(header);
+        let name = header.trim().split(|c: char| c.is_whitespace() || c.is_control()).next().unwrap_or_default();
+        if name.len() > MAX_NAME_BYTES {
+            return Err(self.error(format_args!("a name is longer than the limit of {MAX_NAME_BYTES} bytes")));
+        }
+        let mut sequence = Sequence { name: name.to_owned(), ..Sequence::default() };
+        let header_line = self.number;
+        loop {
+            self.advance_past_comments()?;
+            match (marker, self.line.first()) {
+                (b'>', None | Some(b'>' | b'@')) => break,
+                (_, None | Some(b'>' | b'@')) => {
+                    return Err(self.error("a FASTQ record ends without its '+' line; is the file cut short?"));
+                }
+                (b'@', Some(b'+')) => {
+                    self.read_qualities(&mut sequence)?;
+                    break;
+                }
+                _ => self.append_letters(&mut sequence.letters)?,
+            }
+        }
+        Ok(Some((sequence, header_line)))
+    }
+
+    fn append_letters(&self, letters: &mut Vec<u8>) -> Result<()> {
+        for word in self.line.split(u8::is_ascii_whitespace) {
+            if let Some(index) = word.iter().position(|&byte| !self.scorable[usize::from(byte)]) {
+                return Err(self.bad_letter(&word[index..]));
+            }
+            if letters.len() + word.len() > MAX_LETTERS {
+                return Err(self.too_long());
+            }
+            letters.extend(word.iter().map(u8::to_ascii_uppercase));
+        }
+        Ok(())
+    }
+
+    /// A line of qualities may start with any marker, so only their number says where they end.
+    fn read_qualities(&mut self, Sequence { letters, qualities, .. }: &mut Sequence) -> Result<()> {
+        while qualities.len() < letters.len() {
+            self.advance()?;
+            let overrun = qualities.len() + self.line.len() > letters.len();
+            if self.line.is_empty() || overrun || !self.line.iter().all(u8::is_ascii_graphic) {
+                let next_header = self.line.starts_with(b"@") && !qualities.is_empty();
+                let found = qualities.len() + if next_header { 0 } else { self.line.len() };
+                return Err(match found == letters.len() {
+                    true => self.error("a quality must be a character from '!' to '~'"),
+                    false => self.error(format_args!("a record of {} letters has {found} qualities", letters.len())),
+                });
+            }
+            qualities.extend_from_slice(&self.line);
+        }
+        self.advance_past_comments()
+    }
+
+    fn advance_past_comments(&mut self) -> Result<()> {
+        loop {
+            self.advance()?;
+            if !matches!(self.line.first(), Some(b';' | b'#')) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes the next line that is not blank. LF, CRLF and CR all end a line.
+    fn advance(&mut self) -> Result<()> {
+        self.line.clear();
+        loop {
+            let buffer = match self.source.fill_buf() {
+                Ok(buffer) => buffer,
+                Err(cause) => return Err(anyhow!("{}:{}: cannot read on: {cause}", self.file, self.number + 1)),
+            };
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let (text, ending) = (&buffer[..end.unwrap_or(buffer.len())], end.map(|end| buffer[end]));
+            let (used, at_end) = (text.len() + usize::from(end.is_some()), buffer.is_empty());
+            let second_half_of_crlf = self.after_carriage_return && end == Some(0) && ending == Some(b'\n');
+            self.line.extend_from_slice(if self.line.is_empty() { text.trim_ascii_start() } else { text });
+            self.source.consume(used);
+            self.after_carriage_return = ending == Some(b'\r');
+            let too_long = self.line.len() > MAX_LETTERS;
+            if (ending.is_some() && !second_half_of_crlf) || (at_end && !self.line.is_empty()) || too_long {
+                self.number += 1;
+            }
+            if ending == Some(0) {
+                return Err(self.error("binary data, not FASTA or FASTQ; of compressed files only gzip is read"));
+            } else if too_long {
+                return Err(self.too_long());
+            } else if at_end || (ending.is_some() && !self.line.is_empty()) {
+                self.line.truncate(self.line.trim_ascii_end().len());
+                return Ok(());
+            }
+        }
+    }
+
+    fn bad_letter(&self, rest: &[u8]) -> Error {
+        let found = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default();
+        let cause = match (found, self.scoring.matrix()) {
+            ('A'..='Z' | 'a'..='z' | '*', None) => "is not a DNA letter; for proteins pass --matrix BLOSUM62".into(),
+            ('A'..='Z' | 'a'..='z' | '*', Some(matrix)) => {
+                format!("is not in {}, which has no wildcard; add a row and a column for it", matrix.name())
+            }
+            ('-' | '.', _) => "marks a gap in an alignment; remove the gaps first".into(),
+            ('>' | '@', _) => "is inside a sequence; a header needs a line of its own".into(),
+            _ => String::from("is not a sequence letter"),
+        };
+        self.error(format_args!("{found:?} {cause}"))
+    }
+
+    fn too_long(&self) -> Error {
+        self.error(format_args!("longer than the limit of {MAX_LETTERS} letters; split the sequence"))
+    }
+
+    fn error(&self, cause: impl Display) -> Error {
+        anyhow!("{}:{}: {cause}", self.file, self.number)
+    }
+}
+
+fn looks_like_sequence(line: &[u8]) -> bool {
+    let nucleotides = line.iter().all(|byte| *byte == b' ' || NUCLEOTIDES.contains(&byte.to_ascii_uppercase()));
+    let long_word = line.len() > MAX_TITLE_WORD && line.iter().all(u8::is_ascii_alphabetic);
+    nucleotides || long_word || line.iter().all(u8::is_ascii_uppercase)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use super::*;
+
+    /// A small buffer, so that lines and CRLF pairs straddle its end.
+    fn read(text: &[u8]) -> Result<Vec<String>> {
+        let scoring = Scoring::default();
+        let mut reader = Reader::new(BufReader::with_capacity(3, text), "f", &scoring)?;
+        let mut records = Vec::new();
+        while let Some((Sequence { name, letters, .. }, _)) = reader.record()? {
+            records.push(format!("{name}={}", letters.escape_ascii()));
+        }
+        Ok(records)
+    }
+
+    #[test]
+    fn records_read_the_same_however_they_were_saved() {
+        for text in [
+            ">a\nACGT\n>b\n>c\nGG\n",
+            "\r\n>a first\r\nac\r\n\r\ngt \r\n>b\tsecond\r\n>c\r\nGG",
+            ">a\u{a0}first\rACGT\r>b\r>c\rGG\r",
+            "My sequences, March\n# note\n; note\n > a\nAC GT\n>b\n;note\n>c\n\tGG\n\n\n",
+            "@a\nACGT\n+\n@@+#\n@b\n\n+\n\n@c\nGG\n+c\n>;",
+            "@a\nAC\nGT\n+a\n@I\n+I\n\n@b\n+\n@c\nG\nG\n+\n#\n@\n",
+        ] {
+            assert_eq!(read(text.as_bytes()).unwrap(), ["a=ACGT", "b=", "c=GG"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_bad_file_is_refused_with_line_and_cause() {
+        for (text, message) in [
+            (" \n", "f: holds no sequences"),
+            ("\nname,sequence\na,ACGT\n", "f:2: not FASTA or FASTQ"),
+            ("ACGT\n>a\nACGT\n", "f:1: a sequence without a header"),
+            (">a\r\n\r\nAC\r\nAJ", "f:4: 'J' is not a DNA letter; for proteins pass --matrix"),
+            (">a\nAC-GT\n", "f:2: '-' marks a gap"),
+            (">a\nACé\n", "f:2: 'é' is not a sequence letter"),
+            (">a\nAC>b\nGT\n", "f:2: '>' is inside a sequence"),
+            (">a\nAC\0", "f:2: binary data"),
+            ("@a\nACGT\n", "f:2: a FASTQ record ends without"),
+            ("@a\nACGT\n+\nII\n", "f:4: a record of 4 letters has 2 qualities"),
+            ("@a\nACGT\n+\nIIIII\n", "f:4: a record of 4 letters has 5 qualities"),
+            ("@a\nACGT\n+\nIII\n@next\n", "f:5: a record of 4 letters has 3 qualities"),
+            ("@a\nACGT\n+\nI II\n", "f:4: a quality must be"),
+            ("@a\nAC\n+\nII\nII\n", "f:5: expected a header"),
+        ] {
+            let error = read(text.as_bytes()).unwrap_err().to_string();
+            assert!(error.starts_with(message), "{text:?}: {error}");
+        }
+    }
+
+    #[test]
+    fn no_bytes_make_the_reader_panic() {
+        let pieces: [&[u8]; 13] =
+            [b">", b"@", b"+", b"\n", b"\n", b"\r", b"A", b"cg", b" ", b"#", b"\xff", b"\0", b"!"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let text: Vec<u8> = (0..random.usize(..20)).flat_map(|_| pieces[random.usize(..13)]).copied().collect();
+            match read(&text) {
+                Ok(records) => assert!(!records.is_empty()),
+                Err(error) => assert!(error.to_string().starts_with("f:"), "{error}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Filters, strands, windows and designs.
+
+use crate::common::{self, words};
+use crate::{Input, SMALL, assert_says, lines, scores};
+
+fn random_bases(seed: u64, length: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..length).map(|_| ['A', 'C', 'G', 'T'][random.usize(..4)]).collect()
+}
+
+#[test]
+fn filters_keep_the_best_targets_in_input_order() {
+    let input = Input::of(&["AAAA", "C"], &["AA", "AAA", "A", "AAAA", "AAA", "C"]);
+    let kept = |flags| {
+        lines(&input.hardware(&format!("{SMALL} {flags}"))).iter().map(|it| it[..7].to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(kept("--min-score 6"), ["q0 t1 6", "q0 t3 8", "q0 t4 6"]);
+    assert_eq!(kept("--top 2"), ["q0 t1 6", "q0 t3 8", "q1 t0 0", "q1 t5 2"]);
+    assert_eq!(kept("--top 2 --min-score 7"), ["q0 t3 8"]);
+    assert_eq!(kept("--min-score 9"), [""; 0]);
+}
+
+#[test]
+fn order_and_filters_hold_across_batches() {
+    let mut targets = vec!["CAC"; 9000];
+    (targets[4096], targets[8999]) = ("AAA", "AA");
+    let input = Input::of(&["AAA", "CAC"], &targets);
+    let found = lines(&input.hardware(SMALL));
+    let names = (0..2).flat_map(|query| (0..9000).map(move |target| format!("q{query} t{target} ")));
+    assert_eq!(found.iter().zip(names).filter(|(line, names)| line.starts_with(names)).count(), 18_000);
+    let best = ["q0 t4096 6 1 3 1 3 3= +", "q0 t8999 4 1 2 1 2 2= +", "q1 t0 6 1 3 1 3 3= +", "q1 t1 6 1 3 1 3 3= +"];
+    assert_eq!(lines(&input.model("--top 2")), best);
+}
+
+#[test]
+fn a_reverse_hit_has_forward_positions() {
+    // The query's bases 3 to 9 are the reverse complement of the target's 4 to 10.
+    let input = Input::of(&["TTGGCTGTT"], &["CCCAACAGCCCC"]);
+    assert_eq!(lines(&input.hardware(&format!("{SMALL} --both-strands"))), ["q0 t0 14 3 9 4 10 7= -"]);
+    assert_eq!(lines(&input.model("--both-strands --score-only")), ["q0 t0 14 3 * * 10 * -"]);
+    assert_eq!(lines(&Input::of(&["ACGT"], &["ACGT"]).model("--both-strands")), ["q0 t0 8 1 4 1 4 4= +"]);
+}
+
+#[test]
+fn a_score_only_design_gives_scores_and_ends() {
+    let input = Input::of(&["TTACGT"], &["GGGGACGT"]);
+    assert_eq!(lines(&input.hardware("--score-only --pes 6")), ["q0 t0 8 * 6 * 8 * +"]);
+    assert_eq!(lines(&input.model("--score-only --mode global")), ["q0 t0 4 1 6 1 8 * +"]);
+}
+
+#[test]
+fn a_read_against_a_genome_costs_one_scan_and_a_small_window() {
+    let genome = random_bases(1, 100_000);
+    let report = common::json(&Input::of(&[&genome[90_000..90_032]], &[&genome]).arguments(SMALL));
+    assert_eq!(report["alignments"][0]["target_start"], 90_001);
+    assert_eq!([&report["passes"], &report["updates"]], [2, 32 * 100_000 + 32 * 32]);
+    assert_eq!(report["source"], "simulated");
+    assert!((100_000..105_000).contains(&report["cycles"].as_u64().unwrap()), "{report}");
+}
+
+#[test]
+fn only_the_hits_that_are_kept_are_traced_back() {
+    let targets: Vec<_> = (0..200).map(|seed| random_bases(seed, 100)).collect();
+    let report = common::json(&Input::of(&[&targets[77][50..80]], &targets).arguments("--top 1"));
+    assert_eq!(report["alignments"][0]["target"], "t77");
+    assert_eq!([&report["passes"], &report["updates"]], [2, 30 * 200 * 100 + 30 * 30]);
+}
+
+#[test]
+fn a_traceback_past_the_memory_limit_is_refused_and_leaves_no_file() {
+    let sequence = random_bases(2, 3000);
+    let input = Input::of(&[&sequence], &[&sequence]);
+    let output = input.folder.file("kept.tsv", "as it was");
+    for mode in ["--mode=local", "--mode=global"] {
+        let arguments = [input.arguments("--engine model --max-traceback-mib 2 -o"), vec![&output, mode]].concat();
+        assert_says(&common::fails(&arguments, 1), "needs 3 MiB, over the limit of 2 MiB; pass --score-only");
+        assert_eq!(input.folder.read("kept.tsv"), "as it was");
+    }
+    assert_eq!(scores(&input.model("--max-traceback-mib 2 --score-only")), [6000]);
+    assert_eq!(scores(&input.model("--max-traceback-mib 3")), [6000]);
+}
+
+#[test]
+fn the_design_is_sized_from_the_longest_query() {
+    for (length, flags, chosen) in [
+        (5, "", "--pes 32"),
+        (65, "", "--pes 128"),
+        (257, "", "--pes 256 --max-query 1024"),
+        (1025, "--pes 10", "--pes 10 --max-query 4096"),
+        (5, "--max-query 8", "--pes 8"),
+    ] {
+        let notes = Input::of(&["A", &"A".repeat(length)], &["A"]).stderr(flags, 0);
+        let pasted = notes.lines().find_map(|line| line.strip_prefix("design: hdlgen ")).unwrap();
+        assert!(common::stdout(&words(pasted)) == common::stdout(&words(&format!("sw {chosen}"))), "{pasted}");
+    }
+}
+
+#[test]
+fn a_query_too_long_for_the_design_is_refused() {
+    let error = Input::of(&["A", "ACGTACGTA"], &["A"]).stderr("--pes 4 --max-query 8", 1);
+    assert_says(&error, "queries:3: 'q1' has 9 letters, and the design takes queries of up to 8");
+}
+
+#[test]
+fn a_design_file_fixes_the_hardware() {
+    const DESIGN: &str = r#"
+        format = 1
+        kernel = "sw"
+        [design]
+        name = "hdlgen_sw"
+        axi_width = 512
+        pes = 5
+        max_query = 64
+        arrays = 2
+        ports = 1
+        score_only = false
+        mode = "local"
+        scoring = { match = 2, mismatch = 3, gap_open = 3, gap_extend = 1 }
+    "#;
+    let with_design = |query: &str, flags: &str, check: &dyn Fn(&[&str])| {
+        let input = Input::of(&[query], &["AAAAAGGCCCCC"]);
+        check(&[input.arguments(flags), vec!["--design", &input.folder.file("design.toml", DESIGN)]].concat());
+    };
+    for (flags, answer) in [("", "q0 t0 16 1 10 1 12 5=2D5= +"), ("--score-only", "q0 t0 16 * 10 * 12 * +")] {
+        with_design("AAAAACCCCC", flags, &|arguments| assert_eq!(lines(&common::stdout(arguments)), [answer]));
+    }
+    with_design(&"A".repeat(65), "", &|arguments| assert_says(&common::fails(arguments, 1), "queries of up to 64"));
+    with_design("A", "--gap 2", &|arguments| assert_says(&common::fails(arguments, 2), "fixes the whole design"));
+}
