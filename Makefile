@@ -4,6 +4,7 @@
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
 # make verify     checks by outside tools, the netlist and coverage
 # make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
+# make refit      fit the area model's coefficients to Yosys again, after a change to the RTL
 #
 # Each target installs the tools that it lacks, and says so. Python tools go into out/venv.
 
@@ -15,9 +16,9 @@ export HDLGEN ?= $(or $(CARGO_TARGET_DIR),target)/release/hdlgen
 SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
-BENCHES := $(filter-out common $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
+BENCHES := $(filter-out common refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
 
-.PHONY: all hdlgen sim test lint verify bench clean
+.PHONY: all hdlgen sim test lint verify bench refit clean
 .NOTPARALLEL:
 
 all: out/sw.v out/pp.v
@@ -55,6 +56,10 @@ bench: $(addprefix bench-,$(BENCHES))
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
 	@scripts/need $(SIMULATOR_TOOLS) yosys
 	$(PYTHON) $<
+
+refit: hdlgen $(PYTHON)
+	@scripts/need yosys
+	$(PYTHON) bench/refit.py
 
 $(PYTHON):
 	@scripts/need venv

@@ -4,6 +4,7 @@
 
 mod align;
 mod boards;
+mod cache;
 mod cells;
 mod check;
 mod cli;

@@ -5,13 +5,17 @@ mod board;
 mod boards;
 mod completions;
 mod design;
+mod estimate;
+mod explore;
 mod generate;
 mod kernels;
 mod output;
 mod roofline;
 mod run;
 mod sim;
+mod synth;
 mod table;
+mod workload;
 
 use std::process::ExitCode;
 use std::{fmt, io};
@@ -34,6 +38,9 @@ enum Command {
     Generate(generate::Kernels),
     Sim(sim::Args),
     Align(align::Args),
+    Estimate(estimate::Args),
+    Explore(explore::Args),
+    Synth(synth::Args),
     Roofline(roofline::Args),
     Boards(boards::Args),
     Completions(completions::Args),
@@ -45,6 +52,9 @@ pub fn main() -> ExitCode {
         Command::Generate(kernel) => kernel.run(),
         Command::Sim(args) => args.run(),
         Command::Align(args) => args.run(),
+        Command::Estimate(args) => args.run(),
+        Command::Explore(args) => args.run(),
+        Command::Synth(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),

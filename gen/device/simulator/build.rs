@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 
-use super::cache::Cache;
+use crate::cache::Cache;
 use crate::tools::Tool;
 
 macro_rules! testbench {

@@ -1,7 +1,6 @@
 //! A kernel in Verilator, behind the DRAM model of `testbench/`.
 
 mod build;
-mod cache;
 mod process;
 
 use std::ffi::OsStr;

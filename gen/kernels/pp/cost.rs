@@ -15,8 +15,8 @@ const CONTROL_CYCLES: u64 = 12;
 impl Cost for Design {
     const UPDATE: &'static str = "pair";
     const UNIT: &'static str = "lane";
-    /// Three differences, three squares, two sums, the root, the weights' product and the bin's sum.
-    const OPERATIONS: u32 = 11;
+    /// The inner loop of the published kernel.
+    const OPERATIONS: u32 = 20;
     const HOST_WORK: &'static str = "reading the particles, the form factors, the Debye sum and the fit";
 
     fn units(&self) -> u64 {

@@ -3,6 +3,7 @@
 mod buffers;
 mod cases;
 mod cells;
+mod cost;
 pub mod datapath;
 mod expected;
 pub mod golden;

@@ -1,0 +1,75 @@
+//! `hdlgen synth`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::design::{self, DesignArgs};
+use super::kernels::per_kernel;
+use super::output;
+use super::table::{row, table};
+use crate::cost::Cost;
+use crate::estimate::fit::amount;
+use crate::estimate::{self, synth};
+use crate::shell;
+
+/// Run Yosys, and print its counts beside the estimate
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hdlgen synth sw --pes 64")]
+pub struct Args {
+    #[command(subcommand)]
+    kernel: Kernels,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        self.kernel.run()
+    }
+}
+
+per_kernel!(Kernels, KernelArgs, "hdlgen synth {kernel} {design}");
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct KernelArgs<K: Cost> {
+    #[command(flatten)]
+    design: DesignArgs<K>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl<K: Cost> KernelArgs<K> {
+    fn run(self) -> Result<()> {
+        let design = self.design.design()?;
+        let area = estimate::area(&design);
+        let predicted = area.total();
+        let announce = || output::note("running Yosys: half a minute for a small design, many for a large one");
+        let synth::Synthesis { tool, cells, resources } =
+            synth::run(&shell::verilog(&design)?, &design.interface().name, announce)?;
+        if self.json {
+            let estimate = json!({
+                "source": "predicted",
+                "lut": predicted.lut, "ff": predicted.ff, "bram36": predicted.bram36, "dsp": predicted.dsp,
+                "parts": area.parts().collect::<Vec<_>>(),
+            });
+            let report = json!({
+                "source": "synthesised", "tool": tool, "flags": design.flags(),
+                "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
+                "cells": cells, "estimate": estimate,
+            });
+            return output::json(None, &report);
+        }
+        let mut rows = vec![row!["", "synthesised", "predicted", "error"]];
+        for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()) {
+            let error = match found {
+                _ if found == expected => "exact".to_owned(),
+                0.0 => String::new(),
+                _ => format!("{:+.1}%", 100.0 * (expected / found - 1.0)),
+            };
+            rows.push(row![resource, amount(found), amount(expected), error]);
+        }
+        let (command, rows) = (design::command(&design), table("lrrr", &rows));
+        let method = format!("{tool}, {}. It gives no clock, and Vivado's counts will differ.", synth::SYNTHESIS);
+        output::write(None, format!("{command}\n\n{rows}\n{method}\n"))
+    }
+}

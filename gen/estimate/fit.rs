@@ -1,0 +1,107 @@
+//! Whether a design fits a board, and what would if it does not.
+
+use anyhow::{Result, bail};
+
+use crate::boards::Board;
+use crate::cost::{Cost, Resources};
+use crate::units::{counted, figure};
+
+/// The share of an FPGA that a kernel can count on. PCIe, the DRAM controllers and routing need the rest.
+pub const USUAL_FILL_PERCENT: u32 = 70;
+
+/// What a design may take of a board.
+#[derive(Debug, Clone)]
+pub struct Room {
+    /// `ku3`, or `70% of ku3`.
+    name: String,
+    resources: Resources,
+    channels: usize,
+}
+
+/// One resource: what a design needs of it, and what there is.
+#[derive(Debug, Clone, Copy)]
+pub struct Demand {
+    pub resource: &'static str,
+    pub needed: f64,
+    pub available: f64,
+}
+
+impl Demand {
+    pub fn share(&self) -> f64 {
+        if self.needed == 0.0 { 0.0 } else { self.needed / self.available }
+    }
+}
+
+impl Room {
+    /// The whole FPGA, less what a Vitis platform's shell takes.
+    pub fn whole(board: &Board) -> Self {
+        Self::share(board, 100)
+    }
+
+    /// That share of the FPGA, or what its platform leaves if that is less.
+    pub fn share(board: &Board, percent: u32) -> Self {
+        let chip = board.resources;
+        let (lut, bram36, dsp) =
+            board.vitis.as_ref().map_or((chip.lut, chip.bram36, chip.dsp), |left| (left.lut, left.bram36, left.dsp));
+        let part = |whole: u32, left: u32| (u64::from(whole) * u64::from(percent) / 100).min(left.into());
+        let name = match (percent, &board.vitis) {
+            (100, Some(_)) => format!("what the Vitis platform leaves of {}", board.name),
+            (100, None) => board.name.clone(),
+            _ => format!("{percent}% of {}", board.name),
+        };
+        let resources = Resources {
+            lut: part(chip.lut, lut),
+            ff: part(chip.ff, chip.ff),
+            bram36: part(chip.bram36, bram36) as f64,
+            dsp: part(chip.dsp, dsp),
+        };
+        Self { name, resources, channels: board.memory.channels }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn demands(&self, needed: Resources) -> [Demand; 4] {
+        let (needed, available) = (needed.named(), self.resources.named());
+        std::array::from_fn(|at| Demand { resource: needed[at].0, needed: needed[at].1, available: available[at].1 })
+    }
+
+    /// The resource of which the largest share is taken.
+    pub fn scarcest(&self, needed: Resources) -> Demand {
+        let [first, others @ ..] = self.demands(needed);
+        others.into_iter().fold(first, |most, demand| if demand.share() > most.share() { demand } else { most })
+    }
+
+    pub fn holds<K: Cost>(&self, design: &K) -> bool {
+        self.shortages(design).next().is_none()
+    }
+
+    fn shortages<K: Cost>(&self, design: &K) -> impl Iterator<Item = Demand> {
+        let interface = design.interface();
+        let ports =
+            Demand { resource: "DRAM channel", needed: interface.ports as f64, available: self.channels as f64 };
+        let demands = self.demands(super::area_within(design, &interface).total());
+        demands.into_iter().chain([ports]).filter(|demand| demand.needed > demand.available)
+    }
+
+    /// The error says which resources run out, and what would fit.
+    pub fn check<K: Cost>(&self, design: &K) -> Result<()> {
+        let describe =
+            |Demand { resource, needed, available }| format!("{} {resource}s of {}", amount(needed), amount(available));
+        let shortages: Vec<String> = self.shortages(design).map(describe).collect();
+        if shortages.is_empty() {
+            return Ok(());
+        }
+        let way_out = match design.shrunk(&|smaller| self.holds(smaller)) {
+            Some(smaller) => format!("{} would fit: {}", counted(smaller.units(), K::UNIT), super::flags(&smaller)),
+            None => format!("it would not fit with fewer {}s either", K::UNIT),
+        };
+        bail!("the design does not fit {}: it needs {} (predicted); {way_out}", self.name, shortages.join(" and "))
+    }
+}
+
+/// A count of resources, which may end in half a BRAM36.
+pub fn amount(count: f64) -> String {
+    figure(count.floor()) + if count.fract() == 0.0 { "" } else { ".5" }
+}

@@ -1,0 +1,122 @@
+//! One design and one job on one board.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::fit::Room;
+use super::roofline::{Bound, Ceiling, Point, Roof};
+use super::timing::{Bus, Limit, Timing};
+use crate::boards::{Board, Clock};
+use crate::cost::{Area, Cost, Launch};
+use crate::units::{counted, figure};
+
+/// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
+pub const LAUNCH_SECONDS: f64 = 50e-6;
+
+pub struct Prediction<K> {
+    pub design: K,
+    pub area: Area,
+    pub fits: bool,
+    pub roof: Roof,
+    pub clock: Clock,
+    pub timing: Timing,
+    pub updates: u64,
+    pub passes: u64,
+    pub upload_bytes: u64,
+    pub download_bytes: u64,
+    pub pcie_gb_per_s: f64,
+}
+
+impl<K: Cost> Prediction<K> {
+    pub fn new(design: K, launches: &[Launch], board: &Board, clock: Clock) -> Result<Self> {
+        let interface = design.interface();
+        let total = |each: fn(&Launch) -> u64| {
+            launches.iter().fold(0u64, |sum, launch| sum.saturating_add(each(launch).saturating_mul(launch.repeats)))
+        };
+        Ok(Self {
+            area: super::area_within(&design, &interface),
+            fits: Room::whole(board).holds(&design),
+            roof: Roof::new(board, clock, interface.ports.min(board.memory.channels))?,
+            clock,
+            timing: Bus::new(&interface, &board.memory, clock).time(launches),
+            updates: total(|launch| launch.updates),
+            passes: total(|_| 1),
+            upload_bytes: total(|launch| launch.upload_bytes),
+            download_bytes: total(|launch| launch.download_bytes),
+            pcie_gb_per_s: board.pcie.peak_gb_per_s(),
+            design,
+        })
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.clock.seconds(self.timing.cycles())
+    }
+
+    pub fn updates_per_second(&self) -> f64 {
+        self.updates as f64 / self.seconds()
+    }
+
+    /// The share of the cycles in which a PE or a lane does useful work.
+    pub fn busy(&self) -> f64 {
+        self.updates as f64 / (self.timing.cycles() as f64 * self.design.units() as f64)
+    }
+
+    pub fn operations(&self) -> u64 {
+        self.updates.saturating_mul(K::OPERATIONS.into())
+    }
+
+    pub fn gops(&self) -> f64 {
+        self.operations() as f64 / self.seconds() / 1e9
+    }
+
+    pub fn intensity(&self) -> f64 {
+        self.operations() as f64 / self.timing.bytes_read.saturating_add(self.timing.bytes_written).max(1) as f64
+    }
+
+    pub fn ceiling(&self) -> Ceiling {
+        let gops = self.design.units() as f64 * self.clock.mhz * f64::from(K::OPERATIONS) / 1e3;
+        let (units, mhz) = (counted(self.design.units(), K::UNIT), self.clock.mhz);
+        Ceiling { formula: format!("{units} x {mhz} MHz x {} operations = {} GOPS", K::OPERATIONS, figure(gops)), gops }
+    }
+
+    /// What the roofline allows: the bandwidth slope, or the design's own ceiling.
+    pub fn attainable_gops(&self) -> f64 {
+        self.ceiling().gops.min(self.intensity() * self.roof.gb_per_s)
+    }
+
+    pub fn point(&self, label: String) -> Point {
+        Point { label, intensity: self.intensity(), gops: Some(self.gops()) }
+    }
+
+    pub fn bound(&self) -> Bound {
+        match self.timing.limit() {
+            Limit::Core => Bound::Compute,
+            Limit::Channel | Limit::Bus | Limit::Latency => Bound::Memory,
+        }
+    }
+
+    /// At the link's peak rate, and overlapping nothing.
+    pub fn pcie_seconds(&self) -> f64 {
+        (self.upload_bytes as f64 + self.download_bytes as f64) / (self.pcie_gb_per_s * 1e9)
+    }
+
+    pub fn launch_seconds(&self) -> f64 {
+        self.passes as f64 * LAUNCH_SECONDS
+    }
+
+    pub fn json(&self) -> Value {
+        let resources = self.area.total();
+        json!({
+            "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
+            "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
+            "fits": self.fits,
+            "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
+            "bytes_read": self.timing.bytes_read, "bytes_written": self.timing.bytes_written,
+            "updates": self.updates, "updates_per_second": self.updates_per_second(),
+            "operations": self.operations(), "intensity": self.intensity(),
+            "gops": self.gops(), "attainable_gops": self.attainable_gops(), "bound": self.bound(),
+            "pcie_bytes_to_card": self.upload_bytes, "pcie_bytes_from_card": self.download_bytes,
+            "pcie_seconds": self.pcie_seconds(), "launch_seconds": self.launch_seconds(),
+        })
+    }
+}

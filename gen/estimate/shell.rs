@@ -1,0 +1,131 @@
+//! The area of rtl-templates/common, counted from a kernel's interface.
+
+use std::ops::Range;
+
+use crate::cost::{Area, multiplexer};
+use crate::interface::{ArgumentKind, Flow, Interface, Stream};
+use crate::shell::{Datapath, Storage};
+use crate::verilog::bits_for;
+
+/// Of an address, above a buffer's alignment.
+const ADDRESS_BITS: u32 = 58;
+
+/// `live_bits` gives the bits of a stream's items that the core uses.
+pub fn add_area(area: &mut Area, interface: &Interface, live_bits: impl Fn(&Stream) -> Vec<Range<u32>>) {
+    add_control(area, interface);
+    let streams: Vec<Path> = (interface.streams.iter())
+        .map(|stream| Path { shape: Datapath { stream, axi_width: interface.axi_width }, live: live_bits(stream) })
+        .collect();
+    for path in &streams {
+        path.add_bursts(area);
+        path.add_buffer(area);
+        path.add_conversion(area);
+    }
+    for (port, flow) in (0..interface.ports).flat_map(|port| [(port, Flow::Read), (port, Flow::Write)]) {
+        let is_here = |path: &&Path| (path.shape.stream.port, path.shape.stream.flow) == (port, flow);
+        add_port(area, flow, streams.iter().filter(is_here).map(Path::live_beat_bits).collect());
+    }
+}
+
+/// The host's copy of the arguments and the core's, the read-back multiplexer, and three counters of 48 bits.
+fn add_control(area: &mut Area, interface: &Interface) {
+    let bits = |kind| match kind {
+        ArgumentKind::Pointer { .. } => 64,
+        ArgumentKind::Scalar { bits } => bits,
+    };
+    let arguments: u32 = interface.arguments.iter().map(|argument| bits(argument.kind)).sum();
+    area.logic("control", 1, 200 + arguments / 2, 330 + 2 * arguments);
+}
+
+/// One direction of a master, from the live bits of each stream's beats.
+fn add_port(area: &mut Area, flow: Flow, mut beats: Vec<u32>) {
+    beats.sort_unstable_by(|one, other| other.cmp(one));
+    let Some(&widest) = beats.first() else { return };
+    let streams = beats.len() as u32;
+    // One-hot choices take two inputs a stream, so a LUT joins three streams.
+    let choice = |streams: u32| streams / 2;
+    area.logic(
+        "AXI ports",
+        1,
+        45 + 6 * streams + (ADDRESS_BITS + 4) * choice(streams),
+        ADDRESS_BITS + 32 + 5 * streams,
+    );
+    let chosen: u32 = beats.iter().skip(1).step_by(2).sum();
+    area.logic("AXI data", 1, if flow == Flow::Write { chosen } else { 0 }, widest);
+}
+
+struct Path<'a> {
+    shape: Datapath<'a>,
+    live: Vec<Range<u32>>,
+}
+
+impl Path<'_> {
+    fn live_item_bits(&self) -> u32 {
+        self.live.iter().map(|field| field.len() as u32).sum()
+    }
+
+    /// Whether any beat uses this bit of the bus.
+    fn is_live(&self, bus_bit: u32) -> bool {
+        let Datapath { stream, axi_width } = self.shape;
+        let mut item_bits = (bus_bit % stream.item_bits..stream.item_bits).step_by(axi_width as usize);
+        item_bits.any(|bit| self.live.iter().any(|field| field.contains(&bit)))
+    }
+
+    fn live_beat_bits(&self) -> u32 {
+        (self.live_item_bits() * self.shape.items_per_beat()).min(self.shape.axi_width)
+    }
+
+    fn add_bursts(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let size = shape.stream.count_bits + shape.beats_per_item().ilog2();
+        let (length, credit) = (bits_for(shape.burst_beats().into()), bits_for(shape.beats().into()));
+        let lut = ADDRESS_BITS + size + 4 * length + 3 * credit + 12;
+        area.logic("bursts", 1, lut, ADDRESS_BITS + size + 2 * length + credit + 9);
+    }
+
+    fn add_buffer(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let (words, is_read) = (shape.words(), shape.stream.flow == Flow::Read);
+        let live = if is_read { self.live_beat_bits() + 1 } else { self.live_item_bits() * shape.items_per_beat() };
+        match shape.storage() {
+            Storage::Registers if is_read => return area.logic("buffers", words, 2, live + 1),
+            Storage::Registers => return,
+            // Constant bits go before a RAM is mapped, and unread ones only after.
+            Storage::Distributed => {
+                area.lut_ram(1, if is_read { shape.word_bits().min(2 * live) } else { live }, words)
+            }
+            Storage::Block if is_read => {
+                area.partly_read_block_ram(shape.word_bits(), words, |bit| bit == shape.axi_width || self.is_live(bit));
+            }
+            Storage::Block => area.block_ram(1, live, words),
+        }
+        let address = words.ilog2();
+        area.logic("buffers", 1, 2 * address + 10, live + 3 * address + 4);
+    }
+
+    /// Between beats and items.
+    fn add_conversion(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let (item, items, beats) = (self.live_item_bits(), shape.items_per_beat(), shape.beats_per_item());
+        let split = |area: &mut Area, bits: u32, ways: u32| {
+            if ways > 1 {
+                area.logic(
+                    "unpacking",
+                    1,
+                    bits * multiplexer(ways) + 2 * ways.ilog2() + 8,
+                    bits + 2 * ways.ilog2() + 4,
+                );
+            }
+        };
+        match shape.stream.flow {
+            Flow::Read if beats > 1 => area.logic("packing", 1, 6, shape.stream.item_bits + 4),
+            Flow::Read => split(area, item, items),
+            Flow::Write => {
+                let is_counted = shape.stream.slack == 0 || items > 1;
+                let tally = if is_counted { shape.stream.count_bits + 5 } else { 0 };
+                area.logic("packing", 1, tally + items + 3, tally + items * (item + 1));
+                split(area, self.live_beat_bits(), if beats > 1 { item.div_ceil(shape.axi_width).max(2) } else { 1 });
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The area of rtl-templates/sw, counted from the datapath's widths.
+
+use std::iter::once;
+use std::ops::Range;
+
+use crate::cost::{Area, multiplexer};
+use crate::interface::Stream;
+use crate::kernels::sw::datapath::Datapath;
+use crate::kernels::sw::{Design, registers};
+use crate::verilog::bits_for;
+
+/// The depth of the queue between the arrays and the results stream.
+const RESULTS_QUEUED: u32 = 32;
+
+pub fn core(design: &Design) -> Area {
+    let (w, mut area) = (Datapath::new(design), Area::default());
+    add_pes(&mut area, design, &w);
+    add_segments(&mut area, design, &w);
+    add_results(&mut area, design, &w);
+    area.logic("feeder", 1, 90 + 4 * w.steps, 60 + 2 * w.steps);
+    area.logic("feeder", design.arrays, 6, 10 + 2 * w.letter + (2 + w.lookahead) * w.link() / 2);
+    if w.matrix {
+        let line = w.letters * w.pair;
+        area.logic("matrix", 1, line + w.pair * multiplexer(w.letters) + 2 * w.letter, line + 4 * w.letter + w.entry());
+    }
+    if w.directions {
+        area.logic("PE directions", design.total_pes(), 0, w.direction);
+        area.logic("feeder", 1, 6, w.row + 6);
+    }
+    if w.striped {
+        add_stripes(&mut area, design, &w);
+    }
+    area
+}
+
+fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
+    let pes = design.total_pes();
+    area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter + w.pair + 1);
+    if w.matrix {
+        area.lut_ram(pes, w.pair, w.codes());
+    }
+    if w.tabled {
+        area.logic("PE tables", pes, 8, 6 + u32::from(w.local));
+    } else {
+        // Three comparators, the choice, and two differences.
+        area.logic("PE comparators", pes, 3 * w.choice, 0);
+        area.logic("PE sums", pes, 2 * w.substitution + 2 * w.difference, 2 * w.difference + w.substitution);
+    }
+    if w.affine {
+        area.logic("PE gaps", 2 * pes, w.choice + 2 * w.gap_step + w.gap, w.gap);
+    }
+    if w.local && !w.tabled {
+        area.logic("PE floor", pes, w.substitution + if w.matrix { w.height } else { 1 }, 0);
+    }
+    if !w.local {
+        area.logic("PE last column", pes, w.difference + 1, w.difference);
+    }
+    if w.directions {
+        area.logic("PE directions", pes, w.direction + 1, if w.tabled { 3 } else { 2 * w.direction });
+    }
+}
+
+/// What differs along an array: the enables, the anchors, and the peak, which widens as it goes.
+fn add_segments(area: &mut Area, design: &Design, w: &Datapath) {
+    let (arrays, segments) = (design.arrays, design.pes.div_ceil(w.segment));
+    area.logic("enables", arrays, 0, 4 + segments * (2 + if w.matrix { w.entry() } else { 0 }));
+    if !w.local {
+        return;
+    }
+    area.logic("PE anchors", arrays * segments, w.score + w.height + 2, w.score);
+    let (part, stored) = if w.tabled { ("PE tables", 3) } else { ("PE heights", w.height) };
+    area.logic(part, arrays * (design.pes - segments), w.height, stored);
+    let (mut leads, mut columns) = (0, 0);
+    for first in (0..design.pes).step_by(w.segment as usize) {
+        let end = design.pes.min(first + w.segment);
+        let furthest = w.open as u64 + u64::from(end - 1) * w.extend as u64;
+        leads += (end - first) * bits_for(furthest).clamp(w.difference, w.lead.max(w.difference));
+        columns += (end - first) * bits_for((end - 1).into());
+    }
+    area.logic("PE peaks", arrays, leads + 2 * design.pes, leads + columns);
+}
+
+fn add_results(area: &mut Area, design: &Design, w: &Datapath) {
+    let (arrays, best) = (design.arrays, w.best());
+    let (lut, ff) = match (w.local, w.global) {
+        (true, _) => (3 * w.score + 8, 2 * w.score + w.column + w.row + best),
+        (false, true) => (3 * w.score + 8, 3 * w.score + w.length + w.row),
+        (false, false) => (5 * w.score + 8, 3 * w.score + w.length + 2 * w.row),
+    };
+    area.logic("best cells", arrays, lut, ff);
+    area.lut_ram(1, arrays * best, RESULTS_QUEUED);
+    area.logic("results", 1, best * multiplexer(arrays) + w.row + w.length + 40, (2 * arrays + 2) * best + w.row + 25);
+}
+
+fn add_stripes(area: &mut Area, design: &Design, w: &Datapath) {
+    let result = live_result_bits(w).iter().map(|field| field.len() as u32).sum::<u32>();
+    let links = design.arrays * w.link();
+    area.logic(
+        "stripes",
+        1,
+        result + w.row + 2 * w.score + 3 * w.length + links,
+        5 * result + 2 * w.length + 2 * links,
+    );
+    if w.directions {
+        let units = (design.max_target_bytes() * u64::from(w.word)).div_ceil(512);
+        let offset = bits_for(units * design.stripes(design.max_query.into()));
+        area.logic("stripes", 1, (1 + design.ports) * offset, w.row + offset + 58 * design.ports);
+    }
+}
+
+fn live_result_bits(w: &Datapath) -> Vec<Range<u32>> {
+    vec![0..if w.local { w.score } else { 32 }, 32..32 + w.length, 64..64 + w.row]
+}
+
+pub fn live_bits(design: &Design, stream: &Stream) -> Vec<Range<u32>> {
+    let w = Datapath::new(design);
+    let low_bits = match stream.name.as_str() {
+        registers::RESULTS | "earlier" => return live_result_bits(&w),
+        registers::QUERIES => 8 * design.arrays,
+        registers::TARGETS => 8,
+        "left_border" | "right_border" => design.arrays * w.link(),
+        _ => {
+            let before = stream.port as u32 * design.pes_per_port();
+            design.total_pes().saturating_sub(before).min(design.pes_per_port()) * w.direction
+        }
+    };
+    once(0..low_bits).collect()
+}
