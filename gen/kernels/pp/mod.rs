@@ -4,6 +4,7 @@ mod buffers;
 mod cases;
 pub mod cost;
 pub mod golden;
+pub mod model;
 mod params;
 mod pass;
 mod root;

@@ -1,0 +1,93 @@
+//! Any pairs at all. Doubles hold squared distances exactly, and below 2^52 the floor of their root is exact too.
+
+use super::super::{Design, Histogram, Pass};
+use super::tile::{TILE, Tile};
+
+/// The sums of one task.
+pub struct Tally {
+    pub bin_shift: u32,
+    first_bin: u32,
+    sums: Vec<i64>,
+    moments: Vec<i128>,
+    outside: u64,
+}
+
+impl Tally {
+    pub fn new(design: &Design, pass: &Pass) -> Tally {
+        let (sums, moments) = (vec![0; design.bins as usize], Histogram::zeros(design).moments);
+        Tally { bin_shift: pass.bin_shift, first_bin: pass.first_bin, sums, moments, outside: 0 }
+    }
+
+    pub fn into_histogram(self) -> Histogram {
+        Histogram {
+            sums: self.sums.into_iter().map(i128::from).collect(),
+            moments: self.moments,
+            outside: self.outside,
+        }
+    }
+
+    /// On the `diagonal`, a row meets only the columns before it.
+    #[inline(always)]
+    pub fn add_pairs(&mut self, rows: &Tile, columns: &Tile, diagonal: bool) {
+        let (mut slots, mut squares) = ([0; TILE], [0.0; TILE]);
+        for row in 0..rows.len() {
+            let count = if diagonal { row } else { columns.len() };
+            let (slots, squares) = (&mut slots[..count], &mut squares[..count]);
+            self.locate(rows.axes.each_ref().map(|axis| axis[row]), columns, slots, squares);
+            self.scatter(rows.weights[row].into(), &columns.weights, slots, squares);
+        }
+    }
+
+    /// Each column's squared distance from `from`, and its bin within the window. The compiler vectorises this.
+    #[inline(always)]
+    fn locate(&self, from: [i32; 3], columns: &Tile, slots: &mut [u32], squares: &mut [f64]) {
+        let count = slots.len();
+        let ([x, y, z], squares) = (columns.axes.each_ref().map(|axis| &axis[..count]), &mut squares[..count]);
+        for i in 0..count {
+            let [dx, dy, dz] = [x[i] - from[0], y[i] - from[1], z[i] - from[2]].map(f64::from);
+            squares[i] = dx * dx + dy * dy + dz * dz;
+            // SAFETY: coordinates have at most 20 bits, so the root is below 2^21. `as` would not be vectorised.
+            let root = unsafe { squares[i].sqrt().to_int_unchecked::<i32>() } as u32;
+            slots[i] = (root >> self.bin_shift).wrapping_sub(self.first_bin);
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(&mut self, weight: i64, weights: &[i32], slots: &[u32], squares: &[f64]) {
+        let (sums, moments, mut outside) = (&mut self.sums[..], &mut self.moments[..], 0);
+        for ((&slot, &other), &square) in slots.iter().zip(weights).zip(squares) {
+            let product = weight * i64::from(other);
+            match sums.get_mut(slot as usize) {
+                Some(sum) => *sum += product,
+                None => outside += 1,
+            }
+            if let Some(moment) = moments.get_mut(slot as usize) {
+                // SAFETY: a whole number below 2^42.
+                *moment += i128::from(product) * i128::from(unsafe { square.to_int_unchecked::<i64>() });
+            }
+        }
+        self.outside += outside;
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Tally {
+    #[target_feature(enable = "avx2")]
+    pub fn add_pairs_avx2(&mut self, rows: &Tile, columns: &Tile, diagonal: bool) {
+        self.add_pairs(rows, columns, diagonal);
+    }
+
+    pub fn has_moments(&self) -> bool {
+        !self.moments.is_empty()
+    }
+
+    /// Adds pairs that were counted from bin 0 up, and all have one weight product.
+    pub fn add_counts(&mut self, counts: &[u32], product: i64) {
+        for (bin, &count) in (0u32..).zip(counts) {
+            match self.sums.get_mut(bin.wrapping_sub(self.first_bin) as usize) {
+                Some(sum) => *sum += product * i64::from(count),
+                None => self.outside += u64::from(count),
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The fast model: the golden model's bits, on all cores and with vector instructions.
+//!
+//! The particles are cut into tiles that fit the first-level cache. Two tiles of one weight each only have their
+//! pairs counted (`counting`); any other two take the path that is always right (`general`).
+
+#[cfg(target_arch = "x86_64")]
+mod counting;
+mod general;
+mod tile;
+
+use rayon::prelude::*;
+
+use super::{Design, Histogram, Pass, Sets};
+use general::Tally;
+use tile::Tile;
+
+/// A task is one tile against this many: 2^28 pairs at most, so that sums of 31-bit products fit 64 bits.
+const TILES_PER_TASK: usize = 256;
+
+/// `pass` must have passed its check. `progress` is told of each batch of pairs that is done.
+pub fn histogram(design: &Design, pass: &Pass, progress: &(dyn Fn(u64) + Sync)) -> Histogram {
+    histogram_with(Instructions::detect(), design, pass, progress)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Instructions {
+    Portable,
+    /// Made by `detect` only, which is what makes its use safe.
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+}
+
+impl Instructions {
+    fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return Self::Avx2;
+        }
+        Self::Portable
+    }
+}
+
+fn histogram_with(isa: Instructions, design: &Design, pass: &Pass, progress: &(dyn Fn(u64) + Sync)) -> Histogram {
+    let [first, second] = pass.sets.both().map(Tile::cut);
+    let one_set = matches!(pass.sets, Sets::One(_));
+    let partners = |index: usize| if one_set { &first[..=index] } else { &second[..] };
+    let tasks = first
+        .par_iter()
+        .enumerate()
+        .flat_map(|(index, rows)| partners(index).par_chunks(TILES_PER_TASK).map(move |columns| (rows, columns)));
+    let run = |(rows, partners): (&Tile, &[Tile])| {
+        let mut tally = Tally::new(design, pass);
+        let pairs = partners.iter().map(|columns| add_tiles(isa, rows, columns, &mut tally)).sum();
+        progress(pairs);
+        tally.into_histogram()
+    };
+    let merge = |mut total: Histogram, part: Histogram| {
+        for (totals, parts) in [(&mut total.sums, part.sums), (&mut total.moments, part.moments)] {
+            totals.iter_mut().zip(parts).for_each(|(total, part)| *total += part);
+        }
+        total.outside += part.outside;
+        total
+    };
+    tasks.map(run).reduce_with(merge).unwrap_or_else(|| Histogram::zeros(design))
+}
+
+/// Gives the number of pairs. A tile against itself has each pair once.
+fn add_tiles(isa: Instructions, rows: &Tile, columns: &Tile, tally: &mut Tally) -> u64 {
+    let diagonal = std::ptr::eq(rows, columns);
+    match isa {
+        Instructions::Portable => tally.add_pairs(rows, columns, diagonal),
+        // SAFETY: the processor has AVX2.
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx2 => unsafe {
+            if diagonal || !counting::try_add_pairs(tally, rows, columns) {
+                tally.add_pairs_avx2(rows, columns, diagonal);
+            }
+        },
+    }
+    (if diagonal { rows.len() * (rows.len() - 1) / 2 } else { rows.len() * columns.len() }) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::super::params::tests::design;
+    use super::super::{Particle, golden};
+    use super::*;
+
+    fn assert_golden(design: &Design, pass: &Pass) {
+        let expected = golden::histogram(design, pass);
+        for isa in [Instructions::Portable, Instructions::detect()] {
+            let told = AtomicU64::new(0);
+            let found = histogram_with(isa, design, pass, &|pairs| _ = told.fetch_add(pairs, Ordering::Relaxed));
+            assert!(found == expected, "{isa:?}, {design:?}, shift {}, from {}", pass.bin_shift, pass.first_bin);
+            assert_eq!(told.into_inner(), pass.sets.pairs());
+        }
+    }
+
+    #[test]
+    fn random_passes_give_the_golden_bits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..80 {
+            let moments = if round % 4 == 0 { "--moments" } else { "" };
+            let design =
+                design(&format!("--bins {} --coord-bits 20 --weight-bits 16 {moments}", 16 << random.u32(..10)));
+            let bits = random.u32(1..=20);
+            let origin = random.u32(..=(1 << 20) - (1 << bits));
+            let kinds = [1, 2, 3, 500][random.usize(..4)];
+            let weights: Vec<i32> =
+                (0..kinds).map(|_| [-32768, 0, random.i32(-32768..32768)][random.usize(..3)]).collect();
+            let [first, second] = [700, 400].map(|most| {
+                let particle = |_| {
+                    let [x, y, z] = [(); 3].map(|()| origin + random.u32(..1 << bits));
+                    Particle { x, y, z, weight: weights[random.usize(..kinds)] }
+                };
+                (0..(round * 97 + bits as usize * round) % most).map(particle).collect::<Vec<_>>()
+            });
+            let sets = if random.bool() { Sets::One(&first) } else { Sets::Two(&first, &second) };
+            let bin_shift = if round == 7 { 31 } else { bits.saturating_sub(random.u32(3..14)) };
+            assert_golden(&design, &Pass { sets, bin_shift, first_bin: design.bins * (random.u32(..5) / 3) });
+        }
+    }
+
+    /// (2k^2)^2 + (2k)^2 is one less than a square: a rounded root would put it a bin too high.
+    #[test]
+    fn a_distance_just_under_a_whole_number_stays_in_the_lower_bin() {
+        let design = design("--bins 32768 --coord-bits 20");
+        let origin = [Particle { x: 0, y: 0, z: 0, weight: 1 }; 512];
+        for k in [1, 32, 45, 46, 64, 127, 128, 724] {
+            for y in [0, 2 * k] {
+                let far = [Particle { x: 2 * k * k, y, z: 0, weight: 1 }; 64];
+                let first_bin = 2 * k * k / 32768 * 32768;
+                assert_golden(&design, &Pass { sets: Sets::Two(&origin, &far), bin_shift: 0, first_bin });
+            }
+        }
+    }
+
+    #[test]
+    fn a_set_of_several_tiles_has_each_pair_once() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut corner = || if random.bool() { 32767 } else { random.u32(..32768) };
+        let set: Vec<_> = (0..2500).map(|_| Particle { x: corner(), y: corner(), z: corner(), weight: -3 }).collect();
+        assert_golden(&design(""), &Pass { sets: Sets::One(&set), bin_shift: 4, first_bin: 0 });
+    }
+}
