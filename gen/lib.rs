@@ -17,6 +17,7 @@ mod job;
 mod kernel;
 mod kernels;
 mod plot;
+mod scattering;
 mod shell;
 mod text;
 mod tools;

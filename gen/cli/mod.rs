@@ -8,11 +8,15 @@ mod design;
 mod estimate;
 mod explore;
 mod generate;
+mod histogram;
 mod kernels;
 mod output;
+mod pairs;
 mod roofline;
 mod run;
 mod sim;
+mod spectrum;
+mod sphere;
 mod synth;
 mod table;
 mod workload;
@@ -41,6 +45,9 @@ enum Command {
     Estimate(estimate::Args),
     Explore(explore::Args),
     Synth(synth::Args),
+    Histogram(histogram::Args),
+    Spectrum(spectrum::Args),
+    Sphere(sphere::Args),
     Roofline(roofline::Args),
     Boards(boards::Args),
     Completions(completions::Args),
@@ -55,6 +62,9 @@ pub fn main() -> ExitCode {
         Command::Estimate(args) => args.run(),
         Command::Explore(args) => args.run(),
         Command::Synth(args) => args.run(),
+        Command::Histogram(args) => args.run(),
+        Command::Spectrum(args) => args.run(),
+        Command::Sphere(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),

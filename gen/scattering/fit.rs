@@ -1,0 +1,114 @@
+//! The scale, the solvent and the constant that bring a spectrum closest to a measured curve.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+
+use super::curve::Curve;
+use super::solution::Solvent;
+use super::spectrum::Intensity;
+
+/// Where c1 and c2 may lie. One that is fixed has a range of one value.
+pub struct Freedom {
+    pub c1: RangeInclusive<f64>,
+    pub c2: RangeInclusive<f64>,
+}
+
+/// The measured I is about `scale` x the spectrum in `solvent` + `offset`.
+#[derive(Debug, Clone)]
+pub struct Fit {
+    pub solvent: Solvent,
+    pub scale: f64,
+    pub offset: Option<f64>,
+    /// The mean of ((measured - fitted) / sigma)^2.
+    pub chi2: f64,
+    pub fitted: Vec<f64>,
+}
+
+impl Fit {
+    pub fn best(
+        curve: &Curve,
+        model: &[Intensity],
+        free: &Freedom,
+        offset: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Fit> {
+        let varied = [("c1", &free.c1), ("c2", &free.c2)]
+            .map(|(name, range)| (range.start() < range.end()).then_some((name, range)));
+        let (rows, unknowns) = (curve.points.len(), 1 + usize::from(offset) + varied.iter().flatten().count());
+        ensure!(rows > unknowns, "{}: a fit of {unknowns} values needs more usable rows than {rows}", curve.name);
+        let fit = |c1, c2| Fit::linear(curve, model, Solvent { c1, c2 }, offset);
+        let best_c2 = |c1| minimise(&free.c2, |c2| fit(c1, c2).chi2);
+        let c1 = minimise(&free.c1, |c1| fit(c1, best_c2(c1)).chi2);
+        let best = fit(c1, best_c2(c1));
+        ensure!(best.chi2.is_finite(), "{}: nothing to fit: the spectrum is zero or flat at the curve's q", curve.name);
+        for (varied, value) in varied.into_iter().zip([best.solvent.c1, best.solvent.c2]) {
+            let at_end = |range: &RangeInclusive<f64>| (value - range.start()).min(range.end() - value) < 1e-5;
+            if let Some((name, _)) = varied.filter(|(_, range)| at_end(range)) {
+                notes.push(format!("{name} is at the end of its range: the structure may not be what was measured"));
+            }
+        }
+        if best.scale <= 0.0 {
+            notes.push(format!("{}: the fitted scale is not positive; is the second column I, not log I?", curve.name));
+        }
+        Ok(best)
+    }
+
+    /// Weighted least squares for the scale and the constant.
+    fn linear(curve: &Curve, model: &[Intensity], solvent: Solvent, offset: bool) -> Fit {
+        let mut fitted: Vec<f64> = model.iter().map(|intensity| intensity.at(solvent)).collect();
+        let sum = |values: &[f64], term: &dyn Fn(f64, f64) -> f64| -> f64 {
+            let pairs = values.iter().zip(&curve.points);
+            pairs.map(|(value, point)| term(*value, point.intensity) / (point.sigma * point.sigma)).sum()
+        };
+        let mean = |term| if offset { sum(&fitted, term) / sum(&fitted, &|_, _| 1.0) } else { 0.0 };
+        let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+        let scale = sum(&fitted, &|x, y| (x - mean_x) * (y - mean_y)) / sum(&fitted, &|x, _| (x - mean_x).powi(2));
+        let constant = mean_y - scale * mean_x;
+        fitted.iter_mut().for_each(|value| *value = scale * *value + constant);
+        let chi2 = sum(&fitted, &|x, y| (y - x).powi(2)) / fitted.len() as f64;
+        Fit { solvent, scale, offset: offset.then_some(constant), chi2, fitted }
+    }
+}
+
+/// A scan finds the deepest valley, and halving steps its floor.
+fn minimise(range: &RangeInclusive<f64>, cost: impl Fn(f64) -> f64) -> f64 {
+    const SCAN: u32 = 20;
+    const HALVINGS: u32 = 16;
+    let (start, end) = (*range.start(), *range.end());
+    if start == end {
+        return start;
+    }
+    let better = |best: (f64, f64), at: f64| Some((at, cost(at))).filter(|tried| tried.1 < best.1).unwrap_or(best);
+    let mut step = (end - start) / f64::from(SCAN);
+    let mut best =
+        (0..=SCAN).map(|index| (start + step * f64::from(index)).min(end)).fold((start, f64::INFINITY), better);
+    for _ in 0..HALVINGS {
+        step /= 2.0;
+        best = [best.0 - step, best.0 + step].into_iter().filter(|at| range.contains(at)).fold(best, better);
+    }
+    best.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::curve::Measurement;
+    use super::super::solution::{C1, C2};
+    use super::*;
+
+    #[test]
+    fn the_values_that_made_a_curve_are_found_again() {
+        let intensity = |step: i32| {
+            let q = f64::from(step) / 100.0;
+            let parts = [(9.0, 60.0), (7.0, 70.0), (0.3, 150.0)].map(|(height, width)| height * (-width * q * q).exp());
+            Intensity { q, form: parts.map(|a| parts.map(|b| a * b)) }
+        };
+        let model: Vec<_> = (1..40).map(intensity).collect();
+        let made = |at: &Intensity| 3.5 * at.at(Solvent { c1: 1.0173, c2: -0.61 }) + 0.25;
+        let points = model.iter().map(|at| Measurement { q: at.q, intensity: made(at), sigma: 0.01 }).collect();
+        let curve = Curve { name: String::new(), points, stated_unit: None };
+        let fit = Fit::best(&curve, &model, &Freedom { c1: C1, c2: C2 }, true, &mut Vec::new()).unwrap();
+        let errors = [fit.solvent.c1 - 1.0173, fit.solvent.c2 + 0.61, fit.scale - 3.5, fit.offset.unwrap() - 0.25];
+        assert!(errors.iter().all(|error| error.abs() < 5e-3) && fit.chi2 < 1e-4, "{errors:?} {}", fit.chi2);
+    }
+}

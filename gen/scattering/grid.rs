@@ -1,0 +1,184 @@
+//! The integer grid and the bins on it, and how fine they must be.
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::sample::{Point, squared_distance};
+use crate::kernels::pp;
+use crate::units::figure;
+
+/// Coordinates of this many bits cost nothing: they fit the default design, and the fast model's quick case.
+const FREE_BITS: u32 = 15;
+/// So many bins fit one window of the default design.
+const FREE_BINS: f64 = 4096.0;
+/// A bin gets at least 2^3 steps, and never more than a tiny particle could use.
+const LEAST_SHIFT: u32 = 3;
+const MOST_SHIFT: u32 = 10;
+/// Rounding to the grid damps a peak by (q step)^2 / 12, which this keeps to 0.05%.
+const MOST_Q_STEP: f64 = 0.08;
+/// From here on, the valleys of I(q) are so far below I(0) that they want bins half as wide.
+const MANY_PARTICLES: usize = 50_000;
+
+#[derive(clap::Args, Debug, Clone, Copy, Default, PartialEq)]
+pub struct GridFlags {
+    /// The step that coordinates are rounded to, in angstroms [default: from the input]
+    #[arg(long, value_name = "A", value_parser = length)]
+    pub grid: Option<f64>,
+    /// The width of a bin in angstroms: the grid times a power of two [default: from the input]
+    #[arg(long, value_name = "A", value_parser = length)]
+    pub bin_width: Option<f64>,
+}
+
+/// A length as a number or a fraction, such as `1/64`.
+pub fn length(text: &str) -> Result<f64, String> {
+    let (over, under) = text.split_once('/').unwrap_or((text, "1"));
+    let value = over.trim().parse::<f64>().and_then(|over| Ok(over / under.trim().parse::<f64>()?));
+    let sound = value.ok().filter(|value| (1e-9..=1e9).contains(value));
+    sound.ok_or_else(|| "expected a length from 1e-9 to 1e9, such as 0.125 or 1/8".to_owned())
+}
+
+/// The room that the particles take, in Å.
+#[derive(Debug, Clone, Copy)]
+pub struct Extent {
+    pub corner: Point,
+    /// The longest edge of the box around them.
+    pub edge: f64,
+    /// No two are further apart.
+    pub diameter: f64,
+}
+
+impl Extent {
+    pub fn of(points: &[Point]) -> Extent {
+        let bound = |pick: fn(f64, f64) -> f64| {
+            points.iter().fold(points[0], |bound, point| [0, 1, 2].map(|axis| pick(bound[axis], point[axis])))
+        };
+        let (corner, far) = (bound(f64::min), bound(f64::max));
+        let centre = [0, 1, 2].map(|axis| (corner[axis] + far[axis]) / 2.0);
+        Extent {
+            corner,
+            edge: (0..3).map(|axis| far[axis] - corner[axis]).fold(0.0, f64::max),
+            diameter: 2.0 * points.iter().map(|point| squared_distance(point, &centre)).fold(0.0, f64::max).sqrt(),
+        }
+    }
+
+    /// The bits of a coordinate on a grid of this step.
+    pub fn bits(&self, step: f64) -> u32 {
+        u64::BITS - ((self.edge / step).round() as u64).leading_zeros()
+    }
+}
+
+/// What the bins are for.
+#[derive(Debug, Clone, Copy)]
+pub enum Purpose {
+    Histogram,
+    /// `bunched`: the distances take few values, as on a lattice. `many_terms`: each bin is paid for in many passes.
+    Spectrum {
+        q_max: f64,
+        bunched: bool,
+        many_terms: bool,
+    },
+}
+
+impl Purpose {
+    pub fn wants_moments(self) -> bool {
+        matches!(self, Purpose::Spectrum { bunched: true, .. })
+    }
+
+    /// A power of two. Binning changes a smooth curve by (q width)^2 / 24.
+    fn bin_width(self, extent: &Extent, particles: usize, has_moments: bool) -> f64 {
+        let filling = |bins: f64| (extent.diameter.max(1.0) * 1.001 / bins).log2().ceil().exp2();
+        let Purpose::Spectrum { q_max, bunched, many_terms } = self else { return filling(FREE_BINS).max(0.125) };
+        let q_width = match (bunched, has_moments) {
+            (true, true) => 1.0 / 6.0,
+            (true, false) => 1.0 / 96.0,
+            (false, _) => 1.0 / 16.0,
+        };
+        let width = (q_width / q_max).log2().floor().exp2() / if particles < MANY_PARTICLES { 1.0 } else { 2.0 };
+        width.min(filling(if many_terms { FREE_BINS / 8.0 } else { FREE_BINS }))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grid {
+    /// In Å.
+    pub step: f64,
+    /// A bin is 2^`bin_shift` steps wide.
+    pub bin_shift: u32,
+    /// Enough for every pair.
+    pub bins: u32,
+}
+
+/// What the hardware allows.
+pub struct Room {
+    pub coord_bits: Option<u32>,
+    pub moments: bool,
+}
+
+impl Grid {
+    pub fn choose(flags: GridFlags, purpose: Purpose, extent: &Extent, particles: usize, room: &Room) -> Result<Grid> {
+        let most_bits = room.coord_bits.unwrap_or(*pp::COORD_BITS.end());
+        let width = flags.bin_width.unwrap_or_else(|| purpose.bin_width(extent, particles, room.moments));
+        let step = flags.grid.unwrap_or_else(|| {
+            let finest = |bits| (0..=MOST_SHIFT).rev().find(|shift| extent.bits(width / f64::from(1 << shift)) <= bits);
+            let shift = finest(room.coord_bits.unwrap_or(FREE_BITS)).unwrap_or(0).max(LEAST_SHIFT);
+            let mut step = width / f64::from(1 << shift);
+            while extent.bits(step) > most_bits && (step < width || flags.bin_width.is_none()) {
+                step *= 2.0;
+            }
+            step
+        });
+        let too_large = |step: f64, way_out: &str| {
+            let (edge, bits) = (figure(extent.edge), extent.bits(step));
+            let wider =
+                if pp::COORD_BITS.contains(&bits) { format!("use --coord-bits {bits}, or ") } else { String::new() };
+            format!(
+                "{edge} A on a grid of {step} A takes {bits} bits, and the design has at most {most_bits}; {wider}{way_out}"
+            )
+        };
+        let coarser = if flags.grid.is_some() { "pass a coarser --grid" } else { "pass a wider --bin-width" };
+        ensure!(extent.bits(step) <= most_bits, too_large(step, coarser));
+        if let (Purpose::Spectrum { q_max, .. }, true) = (purpose, flags == GridFlags::default()) {
+            let needed = (MOST_Q_STEP / q_max).log2().floor().exp2();
+            ensure!(step <= needed, too_large(needed, "lower --q-max, or accept a larger error with --grid"));
+        }
+        let bin_shift = match flags.bin_width {
+            Some(width) => exact_shift(step, width)?,
+            None => ((width / step).log2().floor() as u32).min(pp::MAX_BIN_SHIFT),
+        };
+        // Rounding lengthens a distance by at most sqrt(3) steps.
+        let bins = ((extent.diameter / step + 2.0) as u32 >> bin_shift) + 1;
+        Ok(Grid { step, bin_shift, bins })
+    }
+
+    /// In Å.
+    pub fn bin_width(&self) -> f64 {
+        self.step * f64::from(self.bin_shift).exp2()
+    }
+}
+
+fn exact_shift(step: f64, width: f64) -> Result<u32> {
+    let shift = (width / step).log2();
+    let nearest = shift.round().clamp(0.0, pp::MAX_BIN_SHIFT.into());
+    if (shift - nearest).abs() > 1e-6 {
+        bail!("--bin-width {width} is not --grid {step} times a power of two; try {}", step * nearest.exp2());
+    }
+    Ok(nearest as u32)
+}
+
+/// Whether distances repeat, as in a crystal or a voxel model: most of a few particles have their nearest neighbour
+/// exactly as far away as another has. A handful of particles counts too, as no errors average out among them.
+pub fn is_bunched(points: &[Point]) -> bool {
+    const PROBES: usize = 64;
+    const HANDFUL: usize = 256;
+    if points.len() <= HANDFUL {
+        return true;
+    }
+    let nearest = |probe: usize| {
+        let index = probe * points.len() / PROBES;
+        let others = points[..index].iter().chain(&points[index + 1..]);
+        others.map(|other| squared_distance(&points[index], other)).fold(f64::INFINITY, f64::min).sqrt()
+    };
+    let mut distances: Vec<f64> = (0..PROBES).into_par_iter().map(nearest).collect();
+    distances.sort_by(f64::total_cmp);
+    distances.windows(2).filter(|pair| pair[1] - pair[0] <= 1e-3 * pair[1]).count() >= PROBES / 3
+}

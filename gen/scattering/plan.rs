@@ -1,0 +1,157 @@
+//! The design, the grid and every pass of a job, known before any pair is computed.
+
+use anyhow::{Result, ensure};
+
+use super::grid::{Extent, Grid, GridFlags, Purpose, Room};
+use super::sample::Point;
+use super::weights::{self, Scale};
+use crate::kernels::pp::{self, Design, Particle, Pass, Sets};
+
+/// The most that a particle takes in a card's memory, and a bin with its moment.
+const PARTICLE_BYTES: u64 = 16;
+const BIN_BYTES: u64 = 64;
+/// Lanes times bins that fill about half the block RAM of the smallest board. Moments take a quarter as many.
+const LANE_BINS: u32 = 16 * 32768;
+
+/// What is known of the design beforehand.
+#[derive(Debug, Clone)]
+pub enum Hardware {
+    Fixed(Design),
+    /// What the flags leave open is sized from the input.
+    Open(pp::Flags),
+}
+
+impl Hardware {
+    /// `fixed` is the design of `--design`, if there is one.
+    pub fn new(fixed: Option<Design>, flags: &pp::Flags) -> Hardware {
+        fixed.map_or_else(|| Hardware::Open(flags.clone()), Hardware::Fixed)
+    }
+}
+
+/// Particles that share a form factor: indices of points, and their weights.
+#[derive(Debug, Clone, Default)]
+pub struct Group {
+    pub members: Vec<usize>,
+    pub weights: Vec<f64>,
+}
+
+/// A group on the grid.
+#[derive(Debug, Clone)]
+pub struct Set {
+    pub particles: Vec<Particle>,
+    pub scale: Scale,
+}
+
+/// One histogram: of a set with itself, or with an earlier one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Term {
+    pub first: usize,
+    pub second: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub design: Design,
+    pub grid: Grid,
+    pub sets: Vec<Set>,
+}
+
+impl Plan {
+    pub fn new(points: &[Point], groups: &[Group], purpose: Purpose, flags: GridFlags, on: &Hardware) -> Result<Plan> {
+        let (room, weight_bits) = match on {
+            Hardware::Fixed(design) => {
+                (Room { coord_bits: Some(design.coord_bits), moments: design.moments }, Some(design.weight_bits))
+            }
+            Hardware::Open(given) => {
+                Design::new(given)?;
+                let moments = given.moments || purpose.wants_moments();
+                (Room { coord_bits: given.coord_bits, moments }, given.weight_bits)
+            }
+        };
+        let extent = Extent::of(points);
+        let grid = Grid::choose(flags, purpose, &extent, points.len(), &room)?;
+        let place = |group: &Group| {
+            let scale = Scale::of(&group.weights, weight_bits)?;
+            let particle = |(&member, &weight): (&usize, &f64)| {
+                let steps = |axis: usize| ((points[member][axis] - extent.corner[axis]) / grid.step).round() as u32;
+                Particle { x: steps(0), y: steps(1), z: steps(2), weight: scale.apply(weight) }
+            };
+            Ok(Set { particles: group.members.iter().zip(&group.weights).map(particle).collect(), scale })
+        };
+        let sets: Vec<Set> = groups.iter().map(place).collect::<Result<_>>()?;
+        let design = match on {
+            Hardware::Fixed(design) => design.clone(),
+            Hardware::Open(given) => {
+                let needed =
+                    groups.iter().zip(&sets).map(|(group, set)| weights::bits_for(&group.weights, set.scale.factor));
+                size(given, room.moments, grid.bins, extent.bits(grid.step), needed.max().unwrap_or(0))?
+            }
+        };
+        Ok(Plan { design, grid, sets })
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = Term> + use<> {
+        (0..self.sets.len()).flat_map(|first| (0..=first).map(move |second| Term { first, second }))
+    }
+
+    /// The particles of a term, the shorter set first, as the lanes like it.
+    pub fn particles(&self, term: Term) -> Sets<'_> {
+        let [first, second] = [term.first, term.second].map(|set| &self.sets[set].particles[..]);
+        if term.first == term.second { Sets::One(first) } else { shorter_first(first, second) }
+    }
+
+    /// Of all terms, each pair once however many windows it is sent through.
+    pub fn pairs(&self) -> u64 {
+        self.terms().map(|term| self.particles(term).pairs()).sum()
+    }
+
+    pub fn windows(&self) -> u32 {
+        self.grid.bins.div_ceil(self.design.bins)
+    }
+
+    /// Every run of the kernel, in order, on a card with this much memory for a job.
+    pub fn passes(&self, memory_bytes: u64) -> Result<impl Iterator<Item = Pass<'_>>> {
+        let block = self.block(memory_bytes)?;
+        Ok(self.terms().flat_map(move |term| self.passes_of(term, block, self.design.bins)))
+    }
+
+    /// The most particles in one set of one pass.
+    pub fn block(&self, memory_bytes: u64) -> Result<usize> {
+        let block = memory_bytes.saturating_sub(u64::from(self.design.bins) * BIN_BYTES) / (2 * PARTICLE_BYTES);
+        ensure!(block > 0, "the card's {memory_bytes} bytes of memory do not hold {} bins", self.design.bins);
+        Ok(block.min(pp::MAX_PARTICLES.into()) as usize)
+    }
+
+    /// Each pair of blocks that has a pair of particles, through each window of `window` bins.
+    pub fn passes_of(&self, term: Term, block: usize, window: u32) -> impl Iterator<Item = Pass<'_>> {
+        let [first, second] = [term.first, term.second].map(|set| self.sets[set].particles.chunks(block).enumerate());
+        let one_set = term.first == term.second;
+        let blocks = first.flat_map(move |(row, rows)| {
+            let partners = second.clone().take(if one_set { row + 1 } else { usize::MAX });
+            partners
+                .map(move |(at, other)| if one_set && at == row { Sets::One(rows) } else { shorter_first(rows, other) })
+        });
+        let Grid { bin_shift, bins, .. } = self.grid;
+        let windows =
+            move |sets| (0..bins).step_by(window as usize).map(move |first_bin| Pass { sets, bin_shift, first_bin });
+        blocks.filter(|sets| sets.pairs() > 0).flat_map(windows)
+    }
+}
+
+fn shorter_first<'a>(a: &'a [Particle], b: &'a [Particle]) -> Sets<'a> {
+    if a.len() <= b.len() { Sets::Two(a, b) } else { Sets::Two(b, a) }
+}
+
+/// Widths never go below the default design's, so that most inputs share a design, and its simulator or bitstream.
+fn size(given: &pp::Flags, moments: bool, bins: u32, coord_bits: u32, weight_bits: u32) -> Result<Design> {
+    let default = Design::new(given)?;
+    let affordable = LANE_BINS / default.lanes.next_power_of_two() / if moments { 4 } else { 1 };
+    let most_bins = affordable.clamp(default.bins, *pp::BINS.end());
+    Design::new(&pp::Flags {
+        bins: given.bins.or(Some(bins.next_power_of_two().max(512).min(most_bins))),
+        coord_bits: Some(default.coord_bits.max(coord_bits)),
+        weight_bits: Some(default.weight_bits.max(weight_bits)),
+        moments,
+        ..given.clone()
+    })
+}

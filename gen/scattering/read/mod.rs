@@ -1,0 +1,119 @@
+//! Reads particles and measured curves. What the user should hear about a file is added to `notes`.
+
+mod curve;
+mod fields;
+mod lines;
+mod mmcif;
+mod pdb;
+mod sites;
+mod table;
+#[cfg(test)]
+mod tests;
+mod xyz;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::curve::Curve;
+use super::sample::Sample;
+use lines::Lines;
+use sites::Sites;
+
+pub const PARTICLE_LIMIT: usize = 100_000_000;
+/// The format is told from this many lines, whatever the file's name.
+const HEAD_LINES: usize = 500;
+
+/// Which atoms of a file count.
+#[derive(clap::Args, Debug, Clone, Copy, Default, PartialEq)]
+pub struct Selection {
+    /// The model, or XYZ frame, to read from a file that has several [default: the first]
+    #[arg(long, value_name = "N")]
+    pub model: Option<u32>,
+    /// Keep the waters of a PDB or mmCIF file
+    #[arg(long)]
+    pub keep_waters: bool,
+}
+
+impl Selection {
+    fn check_model(&self, file: &str, models: &[u32], notes: &mut Vec<String>) -> Result<()> {
+        match (self.model, models) {
+            (Some(wanted), [only]) if wanted != *only => bail!("{file}: no model {wanted}; it has only model {only}"),
+            (Some(wanted), [first, .., last]) => match models.iter().filter(|model| **model == wanted).count() {
+                0 => bail!("{file}: no model {wanted}; it has models {first} to {last}"),
+                1 => {}
+                _ => bail!("{file}: several models have the number {wanted}; number them in order"),
+            },
+            (None, [_, _, ..]) => {
+                notes.push(format!("{file}: read the first of {} models; --model picks another", models.len()));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// Reads PDB, mmCIF, XYZ or a table.
+pub fn particles(path: &Path, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
+    particles_from(&mut Lines::open(path)?, selection, notes)
+}
+
+/// Reads a curve, with q as it was written.
+pub fn curve(path: &Path, notes: &mut Vec<String>) -> Result<Curve> {
+    curve::read(&mut Lines::open(path)?, notes)
+}
+
+fn particles_from(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
+    let mut structure = |lines: &mut Lines, read: fn(&mut Lines, &mut Sites) -> Result<()>| {
+        let mut sites = Sites::new(selection);
+        read(lines, &mut sites)?;
+        sites.finish(lines.name(), notes)
+    };
+    let (sample, expected) = match Format::of(&lines.peek(HEAD_LINES)?) {
+        Format::Pdb => (structure(lines, pdb::read)?, "ATOM or HETATM record"),
+        Format::Mmcif => (structure(lines, mmcif::read)?, "_atom_site row"),
+        Format::Xyz { title_lines } => {
+            (0..title_lines).try_for_each(|_| lines.next().map(drop))?;
+            (xyz::read(lines, selection, notes)?, "atom in the XYZ frame")
+        }
+        Format::Table => {
+            selection.check_model(lines.name(), &[1], notes)?;
+            (table::read(lines, notes)?, "row of x y z [weight], and it is not PDB, mmCIF or XYZ")
+        }
+    };
+    ensure!(!sample.points.is_empty(), "{}: no particles: there is no {expected}", lines.name());
+    Ok(sample)
+}
+
+enum Format {
+    Pdb,
+    Mmcif,
+    Xyz { title_lines: usize },
+    Table,
+}
+
+impl Format {
+    fn of(head: &[&str]) -> Format {
+        let opens = |words: &[&str]| {
+            let starts =
+                |line: &str, word: &str| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+            head.iter().any(|line| words.iter().any(|word| starts(line.trim_start(), word)))
+        };
+        if opens(&["_atom_site"]) || opens(&["data_"]) && opens(&["_"]) {
+            Format::Mmcif
+        } else if head.iter().any(|line| pdb::is_atom_with_coordinates(line)) {
+            Format::Pdb
+        } else if let Some(title_lines) = xyz::find_start(head) {
+            Format::Xyz { title_lines }
+        } else if opens(&["HEADER  ", "REMARK  ", "CRYST1", "ATOM   ", "HETATM"]) {
+            Format::Pdb
+        } else {
+            Format::Table
+        }
+    }
+}
+
+fn check_count(particles: usize) -> Result<()> {
+    ensure!(particles <= PARTICLE_LIMIT, "more than the limit of {PARTICLE_LIMIT} particles");
+    Ok(())
+}

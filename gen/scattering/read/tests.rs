@@ -1,0 +1,272 @@
+//! The readers on files as people save them, on files that other tools misread, and on damaged ones.
+
+use std::io::Cursor;
+
+use super::super::curve::QUnit;
+use super::super::sample::Matter;
+use super::*;
+
+const PDB: &str = "\
+HEADER    A TEST
+ATOM      1  N   SER A   1       1.000   2.000   3.000  1.00  0.00           N
+ATOM      2  CA ASER A   1       2.500  -2.000   3.000  0.50  0.00           C
+ATOM      3  CA BSER A   1       2.600  -2.100   3.100  0.50  0.00           C
+HETATM    4  O   HOH A   2       9.000   9.000   9.000  1.00  0.00           O
+HETATM    5 FE    FE A   3    -100.000-200.000-300.000  1.00  0.00          FE
+END
+";
+
+const MMCIF: &str = "\
+data_test
+_struct.title
+;A title that mentions
+_atom_site.id
+;
+loop_
+_atom_site.label_comp_id
+_atom_site.label_atom_id
+_atom_site.label_alt_id
+_atom_site.type_symbol
+_atom_site.auth_seq_id
+_atom_site.Cartn_x
+_atom_site.Cartn_y
+_atom_site.Cartn_z
+SER N . N 1 1 2 3
+SER \"CA\" A C 1 2.5 -2 3 # a remark
+SER CA B C 1
+2.6 -2.1 3.1
+HOH O . O 2 9 9 9
+FE 'FE' ? Fe 3 -100 -200 -300
+#
+_cell.length_a 10
+";
+
+const XYZ: &str = "2\ntwo atoms\nAu 0 0 0.5\nO 1.5 -2 3\n";
+const TABLE: &str = "0 0 0.5 2\n1.5 -2 3 -0.25\n";
+const CURVE: &str = "0.01 10.5 0.5\n0.02 -9 0.25\n";
+
+fn lines(text: impl Into<Vec<u8>>) -> Lines {
+    Lines::new("f".to_owned(), Box::new(Cursor::new(text.into())))
+}
+
+fn read_with(text: &str, selection: Selection) -> Result<(Sample, String)> {
+    let mut notes = Vec::new();
+    Ok((particles_from(&mut lines(text), selection, &mut notes)?, notes.join("\n")))
+}
+
+#[track_caller]
+fn read(text: &str) -> Sample {
+    read_with(text, Selection::default()).unwrap_or_else(|error| panic!("{error} in\n{text}")).0
+}
+
+fn read_curve(text: &str) -> Result<(Curve, String)> {
+    let mut notes = Vec::new();
+    Ok((curve::read(&mut lines(text), &mut notes)?, notes.join("\n")))
+}
+
+/// A record that ends with its coordinates, and so has no element column.
+fn bare_atom(serial: &str, name: &str, residue: &str) -> String {
+    format!("ATOM  {serial:>5} {name} {residue:>3} A   1       1.000   2.000   3.000\n")
+}
+
+#[test]
+fn a_structure_keeps_one_location_for_each_atom_and_no_water() {
+    let (sample, notes) = read_with(PDB, Selection::default()).unwrap();
+    assert_eq!(sample.points, [[1.0, 2.0, 3.0], [2.5, -2.0, 3.0], [-100.0, -200.0, -300.0]]);
+    assert_eq!(sample.weights(), [7.0, 6.0, 26.0]);
+    assert!(notes.contains("dropped 1 atom of water") && notes.contains("dropped 1 alternate"), "{notes}");
+    assert_eq!(read(MMCIF), sample);
+    let with_water = read_with(PDB, Selection { keep_waters: true, model: None }).unwrap().0;
+    assert_eq!(with_water.weights(), [7.0, 6.0, 8.0, 26.0]);
+}
+
+#[test]
+fn without_an_element_column_the_name_and_its_place_tell_the_element() {
+    let cases = [
+        (" CA ", "ALA", 6),
+        ("CA  ", "CA", 20),
+        (" CA ", "LIG", 6),
+        ("CA  ", "LIG", 20),
+        ("HG11", "LIG", 1),
+        ("1HB ", "ALA", 1),
+        ("HG  ", "HG", 80),
+        ("SE  ", "MSE", 34),
+        ("CD1 ", "LEU", 6),
+        ("SOD ", "SOD", 11),
+    ];
+    for (name, residue, number) in cases {
+        assert_eq!(read(&bare_atom("1", name, residue)).weights(), [f64::from(number)], "{name:?} of {residue}");
+    }
+}
+
+#[test]
+fn serial_numbers_past_99999_are_read() {
+    let text: String = ["99999", "A0000", "*****"].map(|serial| bare_atom(serial, " N  ", "GLY")).concat();
+    assert_eq!(read(&text).points.len(), 3);
+}
+
+#[test]
+fn the_first_model_is_read_with_a_note_unless_another_is_picked() {
+    let atom = bare_atom("1", " N  ", "GLY");
+    let files = [
+        format!("MODEL        1\n{atom}ENDMDL\nMODEL        2\n{atom}{atom}ENDMDL\nEND\n"),
+        format!("{atom}END\n{atom}{atom}END\n"),
+        "data_x\nloop_\n_atom_site.type_symbol _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\n\
+         _atom_site.pdbx_PDB_model_num\nN 0 0 0 1\nN 0 0 0 2\nN 0 0 1 2\n"
+            .to_owned(),
+        format!("1\n\nC 0 0 0\n{XYZ}"),
+    ];
+    for file in files {
+        let model = |model| read_with(&file, Selection { model, keep_waters: false });
+        let (first, notes) = model(None).unwrap();
+        assert_eq!((first.points.len(), &*notes), (1, "f: read the first of 2 models; --model picks another"));
+        assert_eq!(model(Some(2)).unwrap().0.points.len(), 2);
+        assert_eq!(model(Some(3)).unwrap_err().to_string(), "f: no model 3; it has models 1 to 2");
+    }
+}
+
+#[test]
+fn hydrogens_are_counted_once_whether_the_file_has_them_or_not() {
+    let text = [(" CB ", "ALA"), (" HB1", "ALA"), (" C1 ", "LIG"), (" H1 ", "LIG"), (" C5*", "DA")];
+    let Matter::Solute(atoms) = read(&text.map(|(name, residue)| bare_atom("1", name, residue)).concat()).matter else {
+        panic!("a PDB file holds a solute")
+    };
+    let found: Vec<_> = atoms.iter().map(|atom| (atom.hydrogens, atom.counted)).collect();
+    assert_eq!(found, [(3, false), (0, true), (0, false), (0, false), (2, false)]);
+}
+
+#[test]
+fn atoms_are_the_same_in_every_dialect_of_xyz() {
+    let expected = read(XYZ);
+    assert_eq!((expected.weights(), expected.points[1]), (vec![79.0, 8.0], [1.5, -2.0, 3.0]));
+    for text in [
+        "2\nLattice=\"9 0 0 0 9 0 0 0 9\" Properties=id:I:1:pos:R:3:species:S:1\n1 0 0 0.5 Au\n2 1.5 -2 3 O",
+        "2\n\n79 0 0 0.5\n8 1.5 -2 3\n",
+        "2\nAU1 0 0 0.5 7 7\no2 1.5 -2 3 7 7\n",
+        "Au 0 0 0.5\nO 1.5 -2 3\n",
+        "x,y,z,element\n0,0,0.5,Au\n1.5,-2,3,O\n",
+    ] {
+        assert_eq!(read(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_header_names_the_columns_of_a_table_and_their_unit() {
+    let expected = read(TABLE);
+    assert_eq!((expected.weights(), expected.points[1]), (vec![2.0, -0.25], [1.5, -2.0, 3.0]));
+    for text in [
+        "id,Weight,X,Y,Z\n1,2,0,0,0.5\n2,-0.25,1.5,-2,3\n",
+        ",x,y,z,w\n0,0,0,0.5,2\n1,1.5,-2,3,-0.25\n",
+        "# x (nm) y (nm) z (nm) charge\n0 0 0.05 2\n0.15 -0.2 0.3 -0.25\n",
+        "2\n0 0 0.5 2\n1.5 -2 3 -0.25\n",
+    ] {
+        assert_eq!(read(text), expected, "{text}");
+    }
+}
+
+/// Each way of saving changes nothing that a reader gives.
+#[test]
+fn files_read_the_same_however_they_were_saved() {
+    let any_file: [fn(&str) -> String; 7] = [
+        |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
+        |text| format!("\n{}", text.replace('\n', "\n\n")),
+        |text| text.trim_end().to_owned() + "\x1a",
+        |text| text.to_lowercase(),
+        |text| text.to_uppercase(),
+        |text| format!("Atomic model of run 7, 20 C\n{text}"),
+    ];
+    let rows: [fn(&str) -> String; 4] = [
+        |text| text.replace(' ', "\t"),
+        |text| text.replace(' ', ","),
+        |text| text.replace(' ', ";").replace('.', ","),
+        |text| text.replace('.', ","),
+    ];
+    for save in any_file {
+        [PDB, MMCIF].iter().for_each(|text| assert_eq!(read(&save(text)), read(text)));
+    }
+    for save in any_file.iter().chain(&rows) {
+        [XYZ, TABLE].iter().for_each(|text| assert_eq!(read(&save(text)), read(text)));
+        assert_eq!(read_curve(&save(CURVE)).unwrap(), read_curve(CURVE).unwrap());
+    }
+}
+
+#[test]
+fn a_line_end_may_straddle_two_reads() {
+    let text = format!("#{}\r\n0 0 x\r\n", "-".repeat((1 << 16) - 2));
+    assert!(read_with(&text, Selection::default()).unwrap_err().to_string().starts_with("f:2: z is 'x'"));
+}
+
+#[test]
+fn bad_particles_are_refused_with_file_line_and_cause() {
+    let cases = [
+        (XYZ.replace("O ", "Qq "), "f:4: 'Qq' is not a known element"),
+        (XYZ.replace("1.5", "nan"), "f:4: x is 'nan', which is not finite"),
+        (XYZ.replacen('2', "3", 1), "f:1: 3 atoms are announced, but the file ends after 2"),
+        (XYZ.replacen('2', "1", 1), "f:4: a frame's count of atoms should stand here"),
+        (XYZ.replacen('2', "999999999999", 1), "f:1: more than the limit of 100000000 particles"),
+        (PDB.replace("  FE\n", "  QQ\n"), "f:6: atom 'FE' has the unknown element 'QQ'"),
+        (PDB.replace("  2.500", "    inf"), "f:3: x is 'INF', which is not finite"),
+        (PDB[..60].to_owned(), "f:2: the atom record is cut short"),
+        (MMCIF.replace(" -300", ""), "f:22: the last atom has 7 of its 8 values"),
+        ("data_x\nloop_\n_atom_site_fract_x\n0\n".into(), "f:3: this CIF holds a unit cell"),
+        (TABLE.replace("0.5", "O.5"), "f:1: z is 'O.5', which is not a number"),
+        (TABLE.replace(" -0.25", ""), "f:2: the row has 3 fields and the first had 4"),
+        (TABLE.replace("1.5", "1,500"), "f:2: '1,500' mixes commas and points"),
+        ("1,5,2,5,3,5\n".into(), "f:1: the row has 6 fields"),
+        ("# nothing\n".into(), "f: no particles"),
+        ("0\nempty\n".into(), "f: no particles"),
+        (bare_atom("1", " O  ", "HOH"), "f: no particles but waters"),
+        ("\0\0\0".into(), "f: this is not a text file"),
+        ("1".repeat(2 << 20), "f: this is not a text file, or it has a line of more than 1 MiB"),
+    ];
+    for (text, expected) in cases {
+        let message = read_with(&text, Selection::default()).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn unusable_rows_of_a_curve_are_skipped_and_counted() {
+    let (curve, notes) = read_curve(&format!("{CURVE}0.03 nan 1\n0.04 5 0\nnan nan nan\n0.05 4\nend\n")).unwrap();
+    assert_eq!(curve, read_curve(CURVE).unwrap().0);
+    assert!(notes.starts_with("f: skipped 4 of 6 rows (the first at line 3)"), "{notes}");
+    assert!(read_curve("q I\n\n0.1 1 0\n").unwrap_err().to_string().starts_with("f:3: no usable row"));
+    assert!(read_curve("a title\n").unwrap_err().to_string().starts_with("f: no usable row"));
+}
+
+#[test]
+fn a_curve_of_two_columns_gets_stated_weights() {
+    let (curve, notes) = read_curve("0.1 200\n").unwrap();
+    assert_eq!(curve.points[0].sigma, 10.0);
+    assert!(notes.contains("sigma as 5% of I"), "{notes}");
+}
+
+#[test]
+fn a_header_names_the_columns_of_a_curve_and_its_unit() {
+    let (curve, _) = read_curve(",q (1/nm),error,I(q)\n0,0.01,0.5,10.5\n1,0.02,0.25,-9\n").unwrap();
+    assert_eq!((curve.points, curve.stated_unit), (read_curve(CURVE).unwrap().0.points, Some(QUnit::Nanometre)));
+}
+
+#[test]
+fn no_damage_makes_a_reader_panic_or_give_what_is_not_finite() {
+    let pieces =
+        ["\n", " ", ",", ";", "\"", "'", "é", "\u{2212}", "1e999", "nan", "#", "\t", "loop_", ":", "MODEL", "9"];
+    let extended = "1\nProperties=species:S:1:pos:R:3\nC 0 0 0\n";
+    let mut random = fastrand::Rng::with_seed(4);
+    for text in [PDB, MMCIF, XYZ, TABLE, CURVE, extended, "x,y,z,atom\n1,2,3,C\n"].repeat(1000) {
+        let mut bytes = text.as_bytes().to_vec();
+        for _ in 0..random.usize(1..5) {
+            let start = random.usize(..=bytes.len());
+            let end = bytes.len().min(start + random.usize(..6));
+            bytes.splice(start..end, pieces[random.usize(..pieces.len())].bytes());
+        }
+        if let Ok(sample) = particles_from(&mut lines(bytes.clone()), Selection::default(), &mut Vec::new()) {
+            assert_eq!(sample.points.len(), sample.weights().len());
+            assert!(sample.points.concat().iter().chain(&sample.weights()).all(|value| value.is_finite()));
+        }
+        if let Ok(curve) = curve::read(&mut lines(bytes), &mut Vec::new()) {
+            assert!(curve.points.iter().all(|point| (point.q + point.intensity / point.sigma).is_finite()));
+        }
+    }
+}

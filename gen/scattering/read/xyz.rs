@@ -1,0 +1,139 @@
+//! XYZ and extended XYZ: frames of a count, a comment and that many atoms.
+
+use anyhow::{Context, Result, ensure};
+
+use super::fields::{self, DecimalMark, quote};
+use super::lines::Lines;
+use super::{Selection, check_count};
+use crate::scattering::element::Element;
+use crate::scattering::sample::{Matter, Point, Sample};
+
+/// The index of the count line, if these first lines of a file are XYZ.
+pub fn find_start(head: &[&str]) -> Option<usize> {
+    let is_row = |line: &str| fields::split(line).iter().filter(|field| fields::number(field).is_some()).count() >= 3;
+    let start = head.iter().take_while(|line| !is_row(line)).position(|line| count(line).is_some())?;
+    let comment = head.get(start + 1).copied().unwrap_or_default();
+    let first = head.iter().skip(start + 2).map(|line| fields::split(line)).find(|row| !row.is_empty());
+    // A table may have a count too: then a row of numbers stands in the comment's place, or its rows are too short.
+    let all_numbers = |row: &[&str]| row.len() >= 3 && row.iter().all(|field| fields::number(field).is_some());
+    let is_table =
+        first.is_some_and(|row| all_numbers(&row) && (row.len() < 4 || all_numbers(&fields::split(comment))));
+    (properties(comment).is_some() || !is_table).then_some(start)
+}
+
+pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
+    let (mut points, mut atoms, mut frames) = (Vec::new(), Vec::new(), Vec::new());
+    let mut mark = DecimalMark::default();
+    while let Some(line) = next_row(lines)? {
+        let announced = count(&line).ok_or_else(|| {
+            lines.error("a frame's count of atoms should stand here; does the count above match the atoms?")
+        })?;
+        check_count(announced).map_err(|cause| lines.error(cause))?;
+        let count_line = lines.number();
+        frames.push(frames.len() as u32 + 1);
+        let wanted = frames.len() == selection.model.unwrap_or(1) as usize;
+        let comment = comment(lines)?;
+        let layout = Layout::of(&comment).map_err(|cause| lines.error(cause))?;
+        if wanted && comment.to_ascii_lowercase().contains("lattice=") {
+            notes.push(format!("{}: the lattice is ignored; the atoms scatter as one finite particle", lines.name()));
+        }
+        for found in 0..announced {
+            let line = next_row(lines)?.with_context(|| {
+                format!(
+                    "{}:{count_line}: {announced} atoms are announced, but the file ends after {found}",
+                    lines.name()
+                )
+            })?;
+            if wanted {
+                let (element, point) = layout.atom(&line, &mut mark).map_err(|cause| lines.error(cause))?;
+                atoms.push(element);
+                points.push(point);
+            }
+        }
+    }
+    selection.check_model(lines.name(), &frames, notes)?;
+    Ok(Sample { points, matter: Matter::Atoms(atoms) })
+}
+
+/// An element, which may carry a label's number, as `C12` does.
+pub fn element(label: &str) -> Result<Element> {
+    let symbol = label.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
+    Element::named(label).or_else(|| Element::named(symbol)).with_context(|| {
+        format!("{} is not a known element; use a symbol from H to Cf, or a table of x y z weight", quote(label))
+    })
+}
+
+fn count(line: &str) -> Option<usize> {
+    match fields::split(line)[..] {
+        [count] => count.parse().ok(),
+        _ => None,
+    }
+}
+
+fn next_row(lines: &mut Lines) -> Result<Option<String>> {
+    while let Some(line) = lines.next()? {
+        if !line.trim_start().starts_with('#') && line.contains(char::is_alphanumeric) {
+            return Ok(Some(line));
+        }
+    }
+    Ok(None)
+}
+
+/// The comment may be empty, lost, or set off by blank lines: it is whatever comes next that is no atom and no count.
+fn comment(lines: &mut Lines) -> Result<String> {
+    let is_atom = |line: &str| Layout::PLAIN.atom(line, &mut DecimalMark::default()).is_ok();
+    let head = lines.peek(3)?;
+    let taken = match head[..] {
+        [first, ..] if is_atom(first) && !first.trim_start().starts_with(|first: char| first.is_ascii_digit()) => 0,
+        // A file with a blank line after every line.
+        [first, second, third] if first.trim().is_empty() && third.trim().is_empty() && !is_atom(second) => 2,
+        _ => 1,
+    };
+    let mut comment = String::new();
+    for _ in 0..taken {
+        comment = lines.next()?.unwrap_or_default();
+    }
+    Ok(comment)
+}
+
+fn properties(comment: &str) -> Option<String> {
+    let comment = comment.to_ascii_lowercase();
+    let value = comment.split_once("properties")?.1.trim_start().strip_prefix('=')?;
+    Some(value.split_whitespace().next()?.trim_matches(['"', '\'']).to_owned())
+}
+
+/// The columns of the element and of x.
+struct Layout {
+    element: usize,
+    position: usize,
+}
+
+impl Layout {
+    const PLAIN: Layout = Layout { element: 0, position: 1 };
+
+    /// Extended XYZ lists its columns as `Properties=name:type:width:...`.
+    fn of(comment: &str) -> Result<Layout> {
+        let Some(properties) = properties(comment) else { return Ok(Layout::PLAIN) };
+        let (mut starts, mut next) = (Vec::new(), 0);
+        for property in properties.split(':').collect::<Vec<_>>().chunks(3) {
+            let width: Option<u16> = property.get(2).and_then(|width| width.parse().ok());
+            starts.push((property[0], next));
+            next += usize::from(width.context("Properties must be a list of name:type:width")?);
+        }
+        let start = |wanted: &str| starts.iter().find(|(name, _)| *name == wanted).map(|(_, start)| *start);
+        Ok(Layout {
+            element: ["species", "element", "z"].into_iter().find_map(start).context("Properties has no species")?,
+            position: ["pos", "positions"].into_iter().find_map(start).context("Properties has no pos")?,
+        })
+    }
+
+    fn atom(&self, line: &str, mark: &mut DecimalMark) -> Result<(Element, Point)> {
+        let row = fields::split(line);
+        let needed = (self.element + 1).max(self.position + 3);
+        ensure!(row.len() >= needed, "an atom needs {needed} fields (element, x, y, z), and this has {}", row.len());
+        let coordinates = [0, 1, 2].map(|axis| row[self.position + axis]);
+        let atom = (element(row[self.element])?, fields::point(coordinates)?);
+        coordinates.into_iter().try_for_each(|field| mark.check(field))?;
+        Ok(atom)
+    }
+}
