@@ -10,6 +10,9 @@ use crate::device::simulator::{Simulator, Stalls, Timing};
 use crate::device::{HardwareFault, Placement, Session, require};
 use crate::job::{Case, Expected, Outcome};
 
+/// A longer case is there to fill a counter, and runs behind the first kind of memory only.
+const LONG_CYCLES: u64 = 200_000;
+
 /// How the simulated memory behaves. Without a timing it has the board's.
 struct Memory {
     name: &'static str,
@@ -64,6 +67,9 @@ pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
     let rounds = if simulated { MEMORIES.len() } else { placements.len() };
     for (round, memory) in MEMORIES.iter().enumerate().take(rounds) {
         for (index, case) in cases.iter().enumerate() {
+            if round > 0 && case.job.ideal_cycles > LONG_CYCLES {
+                continue;
+            }
             let (place_name, place) = placements[(round + index) % placements.len()];
             let conditions = if simulated { format!("{}, {place_name}", memory.name) } else { place_name.to_owned() };
             trials.push(Trial::new(format!("{} ({conditions})", case.name), move |session, random| {

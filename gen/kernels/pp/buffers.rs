@@ -58,7 +58,7 @@ pub fn interface(design: &Design) -> Interface {
 fn arguments(design: &Design, shape: &Shape) -> Vec<Argument> {
     let (field, word, bins, weights) = (shape.field_bits, shape.word_bits(), design.bins, design.weights());
     let set_a = format!(
-        "count_a particles, each four {field}-bit numbers: x, y, z (0 to {}) and a signed weight ({} to {})",
+        "count_a particles, each four {field}-bit numbers: x, y, z (0 to {})\nand a signed weight ({} to {})",
         design.max_coordinate(),
         weights.start(),
         weights.end()
@@ -75,7 +75,11 @@ fn arguments(design: &Design, shape: &Shape) -> Vec<Argument> {
         (HISTOGRAM, pointer, histogram),
         ("count_a", scalar, format!("0 to {MAX_PARTICLES}")),
         ("count_b", scalar, format!("0 to {MAX_PARTICLES}")),
-        ("two_sets", ArgumentKind::Scalar { bits: 1 }, "0: each pair within set_a once; 1: set_a against set_b".into()),
+        (
+            "two_sets",
+            ArgumentKind::Scalar { bits: 1 },
+            "set_a against set_b if 1, else each pair within set_a once".into(),
+        ),
         ("bin_shift", scalar, format!("a pair's bin is floor(distance) >> bin_shift; 0 to {MAX_BIN_SHIFT}")),
         ("first_bin", scalar, format!("the window's first bin, a multiple of {bins}")),
     ]

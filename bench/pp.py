@@ -1,0 +1,65 @@
+"""The pair-distance kernel: busy lanes, traffic, the area of a lane, the clock and the scale."""
+
+from common import Table, area, clock, hdlgen, report
+
+TOP = "hdlgen_pp"
+PARTICLES = 20_000
+NARROW = ["--bins", "1024", "--coord-bits", "10"]
+
+
+def verilog(lanes: int, *flags: str) -> str:
+    return hdlgen("pp", "--lanes", lanes, *flags).stdout
+
+
+def throughput() -> None:
+    table = Table(f"pp: 16 lanes, {PARTICLES:,} particles")
+    job = report("sim", "pp", "--lanes", 16, "--particles", PARTICLES)
+    table.row("Lanes busy", 100 * job["updates"] / (16 * job["cycles"]), "%", "simulated", at_least=98)
+    traffic = (job["bytes_read"] + job["bytes_written"]) / job["updates"]
+    table.row("DRAM traffic", traffic, "B/pair", "simulated", at_most=0.6, note="the published loop reads 16")
+
+
+def lane_area() -> None:
+    table = Table("pp: one more lane, from 8 lanes to 16")
+    for name, flags in [("Default", []), (" ".join(NARROW), NARROW), ("--moments", ["--moments"])]:
+        few, many = (area(verilog(lanes, *flags), TOP) for lanes in (8, 16))
+        for unit, more, most in [
+            ("LUTs", many.lut - few.lut, 450),
+            ("FFs", many.ff - few.ff, None),
+            ("DSPs", many.dsp - few.dsp, 4),
+            ("BRAM36", many.bram36 - few.bram36, 4),
+        ]:
+            table.row(name, more / 8, unit, "synthesised", at_most=None if flags else most)
+        whole = f"{many.ff:,} FFs, {many.dsp} DSPs, {many.bram36:g} BRAM36"
+        table.row(f"{name}, whole kernel of 16 lanes", many.lut, "LUTs", "synthesised", note=whole)
+
+
+def clocks() -> None:
+    table = Table("pp: ECP5 clock, whole kernel")
+    few = clock(verilog(4, "--axi-width", "64"), TOP).mhz
+    table.row("4 lanes", few, "MHz", "synthesised", at_least=100)
+    many = clock(verilog(16, "--axi-width", "64"), TOP).mhz
+    table.row("16 lanes", many, "MHz", "synthesised", at_least=0.85 * few, note="within 15% of 4 lanes")
+
+
+def scale() -> None:
+    table = Table("pp: scale")
+    # `sim` fails unless every bin equals the golden model's.
+    job = report("sim", "pp", "--lanes", 512, "--particles", 4096)
+    table.row("512 lanes on 4,096 particles, exact", job["cycles"], "cycles", "simulated")
+
+
+def published_job() -> None:
+    table = Table("pp: 2 million particles on 70% of a 7V3, at 250 MHz")
+    for name, flags, most in [("4096 bins", [], 35), (" ".join(NARROW), NARROW, 15)]:
+        best = report("explore", "pp", "--particles", 2_000_000, "--board", "7v3", "--clock", 250, *flags)["designs"][0]
+        table.row(name, best["seconds"], "s", "predicted", at_most=most, note=" ".join(best["flags"]))
+    table.row("The method's authors, on an Intel D5005", 81.57, "s", "published")
+
+
+if __name__ == "__main__":
+    throughput()
+    lane_area()
+    clocks()
+    scale()
+    published_job()
