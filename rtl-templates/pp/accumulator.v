@@ -1,7 +1,7 @@
 // Adds to one bin in every cycle, modulo 2^BITS. Hits on one bin may follow each other: nothing stalls.
 //
-// Cycle 0 takes address_i and clear_i, and cycle 2 takes increment_i. With clear_i the bin becomes zero instead.
-// In cycle 2, value_o is the bin as it was before, but for the operation just ahead of this one.
+// Cycle 0 takes address_i and clear_i, and cycle 3 takes increment_i. With clear_i the bin becomes zero instead.
+// In cycle 3, value_o is the bin as it was before, but for the operation just ahead of this one.
 // There is no reset: a bin means something once it has been cleared.
 module <{ name }>_accumulator #(
   parameter ADDRESS_BITS = <{ shape.bin_bits }>,
@@ -14,33 +14,39 @@ module <{ name }>_accumulator #(
   input  wire [INCREMENT_BITS-1:0] increment_i,
   output wire [BITS-1:0]           value_o
 );
-  reg [ADDRESS_BITS-1:0] address1_q, address2_q, address3_q;
-  reg clear1_q, clear2_q;
-  // The operations one, two and three ahead have not reached the RAM when this one reads it.
-  reg same_as_1_q, same_as_2_q, same_as_3_q;
-  reg signed [BITS-1:0] old_q, sum_q, written_q;
+  reg [ADDRESS_BITS-1:0] address1_q, address2_q, address3_q, address4_q;
+  reg clear1_q, clear2_q, clear3_q;
+  // The four operations ahead have not reached the RAM when this one reads it. The nearest on the same bin counts.
+  reg same_as_1_q, same_as_2_q, same_as_3_q, same_as_4_q;
+  reg [1:0] source_q;
+  reg signed [BITS-1:0] stored_q, old_q, sum_q, written1_q, written2_q;
   wire [BITS-1:0] stored;
 
   <{ name }>_bin_ram #(.ADDRESS_BITS(ADDRESS_BITS), .WIDTH(BITS)) ram (
     .clk(clk),
     .read_i(1'b1), .read_address_i(address_i), .read_data_o(stored),
-    .write_i(1'b1), .write_address_i(address3_q), .write_data_i(sum_q)
+    .write_i(1'b1), .write_address_i(address4_q), .write_data_i(sum_q)
   );
 
   wire signed [BITS-1:0] increment = {{(BITS - INCREMENT_BITS){increment_i[INCREMENT_BITS-1]}}, increment_i};
 
   always @(posedge clk) begin
-    {address1_q, address2_q, address3_q} <= {address_i, address1_q, address2_q};
-    {clear1_q, clear2_q} <= {clear_i, clear1_q};
+    {address1_q, address2_q, address3_q, address4_q} <= {address_i, address1_q, address2_q, address3_q};
+    {clear1_q, clear2_q, clear3_q} <= {clear_i, clear1_q, clear2_q};
+    same_as_4_q <= address_i == address4_q;
     same_as_3_q <= address_i == address3_q;
     same_as_2_q <= address_i == address2_q;
-    same_as_1_q <= address1_q == address2_q;
 
-    old_q <= same_as_2_q ? sum_q : same_as_3_q ? written_q : stored;
+    stored_q <= stored;  // the block RAM's own output register
+    source_q <= same_as_2_q ? 2'd3 : same_as_3_q ? 2'd2 : same_as_4_q ? 2'd1 : 2'd0;
+
+    old_q <= source_q[1] ? (source_q[0] ? sum_q : written1_q) : (source_q[0] ? written2_q : stored_q);
+    same_as_1_q <= address2_q == address3_q;
+
     // In this form the choice, the adder and the clearing all fit the DSP that makes the increment.
-    if (clear2_q) sum_q <= {BITS{1'b0}};
+    if (clear3_q) sum_q <= {BITS{1'b0}};
     else sum_q <= increment + (same_as_1_q ? sum_q : old_q);
-    written_q <= sum_q;
+    {written1_q, written2_q} <= {sum_q, written1_q};
   end
 
   assign value_o = old_q;

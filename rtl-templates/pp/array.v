@@ -125,7 +125,7 @@ module <{ name }>_array (
   localparam SWEPT_DELAY = <{ shape.drain_cycle() - shape.address_cycle() - 2 }>;
   reg [SWEPT_DELAY-1:0] swept_q;
 
-  always @(posedge clk) swept_q <= rst ? {SWEPT_DELAY{1'b0}} : swept_q << 1 | <{ self.zeros("sweep[LANES]", 1, shape.drain_cycle() - shape.address_cycle() - 2) }>;
+  always @(posedge clk) swept_q <= rst ? {SWEPT_DELAY{1'b0}} : {swept_q[SWEPT_DELAY-2:0], sweep[LANES]};
   assign swept_o = swept_q[SWEPT_DELAY-1];
   assign missed_o = missed[LANES];
 <%- for tally in tallies %>

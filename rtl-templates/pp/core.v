@@ -2,31 +2,7 @@
 // A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a lane's <{ shape.sum.lane_bits }>-bit sum can overflow:
 // a pair adds at most 2^<{ 2 * design.weight_bits - 2 }>. A job that is refused touches no memory.
 module <{ name }>_core (
-  input  wire clk,
-  input  wire rst,
-  input  wire start_i,
-  output reg  done_o,
-  output wire [3:0] error_o,
-  input  wire [63:0] set_a_i, set_b_i, histogram_i,
-  input  wire [31:0] count_a_i, count_b_i,
-  input  wire [0:0] two_sets_i,
-  input  wire [31:0] bin_shift_i, first_bin_i,
-<%- for stream in ["held", "passing"] %>
-  output wire <{ stream }>_start_o,
-  output wire [63:0] <{ stream }>_address_o,
-  output wire [<{ shape::COUNT_BITS - 1 }>:0] <{ stream }>_count_o,
-  input  wire <{ stream }>_idle_i,
-  input  wire <{ stream }>_valid_i,
-  output wire <{ stream }>_ready_o,
-  input  wire [<{ shape.particle_bits() - 1 }>:0] <{ stream }>_data_i,
-<%- endfor %>
-  output wire report_start_o,
-  output wire [63:0] report_address_o,
-  output wire [<{ shape.bin_bits }>:0] report_count_o,
-  input  wire report_idle_i,
-  output wire report_valid_o,
-  input  wire report_ready_i,
-  output wire [<{ shape.entry_bits() - 1 }>:0] report_data_o
+<{ ports }>
 );
   localparam BIN_BITS = <{ shape.bin_bits }>;
   localparam PERIOD_BITS = <{ shape.period_bits }>;
@@ -35,7 +11,7 @@ module <{ name }>_core (
   localparam [PERIOD_BITS-1:0] SETTLED = <{ shape.period_bits }>'d<{ shape.settle_cycles() }>;
 
   reg [2:0] refusals_q;
-  reg accepted_q, feeding_q, finishing_q, report_q;
+  reg accepted_q, feeding_q, finishing_q, report_q, done_q;
   reg [PERIOD_BITS-1:0] timer_q;
   reg pause_q, sweep_q, open_q, sweep_turn_q;
   wire fed, out_of_range, reported;
@@ -50,7 +26,7 @@ module <{ name }>_core (
       count_a_i > MAX_PARTICLES || (two_sets_i[0] && count_b_i > MAX_PARTICLES)
     };
     accepted_q <= start_i && !(|refusals_q);
-    done_o <= reported || (start_i && |refusals_q);
+    done_q <= reported || (start_i && |refusals_q);
 
     feeding_q <= accepted_q || (feeding_q && !finish);
     finishing_q <= finish || (finishing_q && !report_q);
@@ -61,9 +37,10 @@ module <{ name }>_core (
     {pause_q, sweep_q, sweep_turn_q} <= {pause_d, pause_q, sweep_q};
     open_q <= feeding_q && !pause_d && !pause_q;
 
-    if (rst) {accepted_q, done_o, feeding_q, finishing_q, report_q, pause_q, sweep_q, sweep_turn_q} <= 8'd0;
+    if (rst) {accepted_q, done_q, feeding_q, finishing_q, report_q, pause_q, sweep_q, sweep_turn_q} <= 8'd0;
   end
 
+  assign done_o = done_q;
   assign error_o = {out_of_range && !(|refusals_q), refusals_q};
   assign held_start_o = accepted_q;
   assign held_address_o = set_a_i;

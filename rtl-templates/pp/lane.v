@@ -3,7 +3,8 @@
 //
 // A particle's parts arrive when they are needed, which saves each lane their delay. After its flags and position:
 //   <{ shape.address_cycle() }> cycles  sweep_i and address_i, for a turn that reads out and clears a bin and has no particle
-//   <{ shape.weight_cycle() }> cycles  weight_i and missed_i
+//   <{ shape.address_cycle() + 1 }> cycles  missed_i
+//   <{ shape.weight_cycle() }> cycles  weight_i
 //   <{ shape.drain_cycle() }> cycles  the drained sums
 module <{ name }>_lane (
   input  wire clk,
@@ -71,7 +72,7 @@ module <{ name }>_lane (
   end
 
   reg missed_q;
-  reg [1:0] skip_q;
+  reg [2:0] skip_q;
   reg signed [<{ design.weight_bits - 1 }>:0] held_weight_q;
   reg signed [<{ shape.sum.increment_bits - 1 }>:0] product_q;
 
@@ -80,13 +81,13 @@ module <{ name }>_lane (
     if (!sweep_i && !paired) address_o <= {BIN_BITS{1'b0}};
     else address_o <= sweep_i ? address_i : address_d;
     missed_q <= paired && !in_window;
-    skip_q <= {skip_q[0], !(paired && in_window)};
+    skip_q <= {skip_q[1:0], !(paired && in_window)};
 
     missed_o <= missed_i + <{ self.zeros("missed_q", 1, shape.missed_bits) }>;
     weight_o <= weight_i;
     if (hold_weight) held_weight_q <= weight_o;
     // A turn without a pair in the window adds zero.
-    if (skip_q[1]) product_q <= <{ shape.sum.increment_bits }>'sd0;
+    if (skip_q[2]) product_q <= <{ shape.sum.increment_bits }>'sd0;
     else product_q <= held_weight_q * weight_o;
   end
 

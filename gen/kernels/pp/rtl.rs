@@ -6,7 +6,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::shape::{self, Shape, Tally};
-use super::{Design, MAX_PARTICLES, root};
+use super::{Design, MAX_PARTICLES, buffers, root};
 use crate::verilog;
 
 #[derive(Template)]
@@ -17,6 +17,7 @@ struct Modules<'a> {
     shape: Shape,
     tallies: Vec<Tally>,
     root_step: String,
+    ports: String,
 }
 
 // Templates hand over some numbers by value and some by reference.
@@ -36,5 +37,6 @@ impl Modules<'_> {
 pub fn core(design: &Design) -> Result<String> {
     let name = design.name.as_str();
     let shape = Shape::of(design);
-    Ok(Modules { name, design, shape, tallies: shape.tallies(), root_step: root::step_verilog(name)? }.render()?)
+    let (root_step, ports) = (root::step_verilog(name)?, buffers::interface(design).core_ports());
+    Ok(Modules { name, design, shape, tallies: shape.tallies(), root_step, ports }.render()?)
 }

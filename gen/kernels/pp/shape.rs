@@ -118,12 +118,12 @@ impl Shape {
 
     /// Likewise, until its weight must enter.
     pub fn weight_cycle(&self) -> u32 {
-        self.address_cycle() + 1
+        self.address_cycle() + 2
     }
 
     /// Likewise, until a swept bin is read out.
     pub fn drain_cycle(&self) -> u32 {
-        self.address_cycle() + 3 + self.moment.map_or(0, |_| MOMENT_LATENCY)
+        self.address_cycle() + 4 + self.moment.map_or(0, |_| MOMENT_LATENCY)
     }
 
     /// Cycles from a sweep's entering the array until the sums over all lanes leave it.
