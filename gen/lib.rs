@@ -12,6 +12,7 @@ mod cost;
 mod design_file;
 mod device;
 mod estimate;
+mod intensity;
 mod interface;
 mod job;
 mod kernel;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Seek, Write};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Child, Output, Stdio};
 
@@ -66,6 +67,26 @@ impl Command {
     /// Its standard input, which is otherwise empty.
     pub fn input(mut self, bytes: impl Into<Vec<u8>>) -> Self {
         self.input = Some(bytes.into());
+        self
+    }
+
+    /// Stops it, or any process that it starts, past these limits: for a tool that is given a user's file.
+    pub fn limit(mut self, cpu_seconds: u64, memory_mib: u64, file_mib: u64) -> Self {
+        let limits = [
+            (libc::RLIMIT_CPU, cpu_seconds),
+            (libc::RLIMIT_DATA, memory_mib << 20),
+            (libc::RLIMIT_FSIZE, file_mib << 20),
+            (libc::RLIMIT_CORE, 0),
+        ];
+        let apply = move || {
+            for (resource, most) in limits {
+                // SAFETY: the pointer is to a live value. The call fails only where a lower limit already holds.
+                unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: most, rlim_max: most }) };
+            }
+            Ok(())
+        };
+        // SAFETY: `apply` makes only system calls, which are safe between fork and exec.
+        unsafe { self.process.pre_exec(apply) };
         self
     }
 

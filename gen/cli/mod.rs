@@ -9,6 +9,8 @@ mod estimate;
 mod explore;
 mod generate;
 mod histogram;
+mod intensity;
+mod intensity_json;
 mod kernels;
 mod output;
 mod pairs;
@@ -49,6 +51,7 @@ enum Command {
     Spectrum(spectrum::Args),
     Sphere(sphere::Args),
     Roofline(roofline::Args),
+    Intensity(intensity::Args),
     Boards(boards::Args),
     Completions(completions::Args),
 }
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Spectrum(args) => args.run(),
         Command::Sphere(args) => args.run(),
         Command::Roofline(args) => args.run(),
+        Command::Intensity(args) => args.run(),
         Command::Boards(args) => args.run(),
         Command::Completions(args) => args.run(),
     };

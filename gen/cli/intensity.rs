@@ -1,0 +1,162 @@
+//! `hdlgen intensity`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ArgGroup;
+
+use super::board::ClockFlag;
+use super::table::{row, table};
+use super::{intensity_json, output};
+use crate::boards::Board;
+use crate::estimate::roofline::{Point, Roof, Roofline};
+use crate::intensity::{self, Cases, Report, Request, Tally};
+use crate::units::{counted, figure, grouped};
+
+const CASES: [&str; 2] = ["best", "worst"];
+const PLOTTED_BOARD: &str = "ku3";
+
+/// Count a C or OpenCL kernel's operations and DRAM bytes, without running it
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("roofline").multiple(true).args(["board", "plot"]))]
+#[command(
+    after_help = "Example:\n  hdlgen intensity matmul.c --param n=4096 --explain --board ku3 --plot roofline.svg"
+)]
+pub struct Args {
+    /// The kernels' sources; each gives a point on the roofline
+    #[arg(required = true, value_name = "FILE.c")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    request: Request,
+    /// Show each line's share
+    #[arg(long)]
+    explain: bool,
+    /// Say what this card allows: 7v3, ku3, 8k5, 9v3, 9h7, u200, u250, u280, or a TOML file. May be repeated
+    #[arg(long)]
+    board: Vec<String>,
+    #[command(flatten)]
+    clock: ClockFlag,
+    /// The DRAM channels in use
+    #[arg(long, default_value_t = 1, requires = "roofline")]
+    channels: usize,
+    /// Draw the kernels on the roofline (the KU3's, unless --board is given)
+    #[arg(long, value_name = "F.svg")]
+    plot: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<()> {
+        if self.board.is_empty() && self.plot.is_some() {
+            self.board.push(PLOTTED_BOARD.to_owned());
+        }
+        let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
+        let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
+        let reports = intensity::count_files(&self.files, &self.request)?;
+        reports.iter().for_each(|report| self.note(report));
+        if let Some(path) = &self.plot {
+            let points = reports.iter().flat_map(|report| points(report, &reports)).collect();
+            output::write(Some(path), Roofline { roofs: roofs.clone(), points, ..Roofline::default() }.svg()?)?;
+        }
+        if self.json {
+            return intensity_json::print(&reports, &roofs, self.clock.clock, self.explain);
+        }
+        output::write(None, reports.iter().map(|report| self.as_text(report, &roofs)).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn note(&self, Report { file, function, floats_as_data, work_items, .. }: &Report) {
+        if *floats_as_data {
+            output::note(format_args!("note: {file}: tests on floats were counted as tests on data"));
+        }
+        if self.request.global_size.is_some() && work_items.is_none() {
+            output::note(format_args!(
+                "note: {file}: {function} never asks for a work-item's id, so one call was counted"
+            ));
+        }
+    }
+
+    fn as_text(&self, report: &Report, roofs: &[Roof]) -> String {
+        let items = report.work_items.as_ref().map(|sizes| format!(", over {sizes} work-items")).unwrap_or_default();
+        let mut text = format!("{} in {}{items}, counted from the source\n", report.function, report.file);
+        text += &table("lrr", &summary(report));
+        for roof in roofs {
+            let channels = counted(roof.channels as u64, "channel");
+            text += &format!("\n{} at {} MHz with {channels}, predicted\n", roof.board, self.clock.clock.mhz);
+            let mut rows =
+                vec![row!["  bandwidth", roof.slope_formula], row!["  32-bit integer roof", roof.roof_formula]];
+            for (case, tally) in CASES.iter().zip(&report.total) {
+                let (gops, bound) = roof.attainable(tally.intensity());
+                rows.push(row![format!("  {case} case"), format!("{bound}-bound at {} GOPS", figure(gops))]);
+            }
+            text += &table("ll", &rows);
+        }
+        if self.explain {
+            text += &explanation(report);
+        }
+        text
+    }
+}
+
+fn summary(report: &Report) -> Vec<Vec<String>> {
+    let amounts = |label: &str, cases: &Cases, amount: fn(&Tally) -> u128| {
+        row![label, grouped(amount(&cases[0])), grouped(amount(&cases[1]))]
+    };
+    let total = |label, amount| amounts(label, &report.total, amount);
+    let is_some = |row: &Vec<String>| row[1..] != ["0", "0"];
+    let mut rows = vec![row!["", CASES[0], CASES[1]], total("  operations", Tally::operations)];
+    rows.push(total("    arithmetic", |tally| tally.arithmetic));
+    let parts = [
+        total("      on floats", |tally| tally.float),
+        total("      divisions", |tally| tally.division),
+        total("      square roots", |tally| tally.sqrt),
+    ];
+    rows.extend(parts.into_iter().filter(is_some));
+    rows.extend([total("    comparison", |tally| tally.comparison), total("    indexing", |tally| tally.indexing)]);
+    rows.push(total("  DRAM bytes", Tally::bytes));
+    let directions: [(_, fn(&Tally) -> u128); 2] =
+        [("    read", |tally| tally.bytes_read), ("    written", |tally| tally.bytes_written)];
+    for (label, amount) in directions {
+        rows.push(total(label, amount));
+        rows.extend(
+            report.arrays.iter().map(|(name, cases)| amounts(&format!("      {name}"), cases, amount)).filter(is_some),
+        );
+    }
+    let [best, worst] = report
+        .total
+        .map(|tally| if tally.bytes() == 0 { "no DRAM traffic".to_owned() } else { figure(tally.intensity()) });
+    rows.push(row!["  intensity (operations a byte)", best, worst]);
+    rows
+}
+
+/// A line on which the cases differ takes two rows.
+fn explanation(report: &Report) -> String {
+    let mut rows = vec![row!["line", "case", "arithmetic", "comparison", "indexing", "read", "written", "source"]];
+    let mut add = |place: &str, cases: &Cases, source: &str| {
+        let labels = if cases[0] == cases[1] { &["both"][..] } else { &CASES };
+        for (index, (label, tally)) in labels.iter().zip(cases).enumerate() {
+            let amounts = [tally.arithmetic, tally.comparison, tally.indexing, tally.bytes_read, tally.bytes_written];
+            let [place, source] = if index == 0 { [place, source] } else { ["", ""] };
+            rows.push([row![place, label], amounts.map(grouped).to_vec(), row![source]].concat());
+        }
+    };
+    for line in &report.lines {
+        let place =
+            if line.file == report.file { line.number.to_string() } else { format!("{}:{}", line.file, line.number) };
+        add(&place, &line.cases, &line.text.replace(char::is_control, " "));
+    }
+    add("total", &report.total, "");
+    format!("\n{}", table("rlrrrrrl", &rows))
+}
+
+/// Named after the function where that tells it from the others, else after the file too.
+fn points(report: &Report, all: &[Report]) -> Vec<Point> {
+    let is_unique = all.iter().filter(|other| other.function == report.function).count() == 1;
+    let name = if is_unique { report.function.clone() } else { format!("{} in {}", report.function, report.file) };
+    let point = |label, tally: &Tally| Point { label, intensity: tally.intensity(), gops: None };
+    match &report.total {
+        [best, worst] if best.intensity() == worst.intensity() => vec![point(name, best)],
+        cases => CASES.iter().zip(cases).map(|(case, tally)| point(format!("{name}, {case} case"), tally)).collect(),
+    }
+}

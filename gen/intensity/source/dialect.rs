@@ -1,0 +1,158 @@
+//! Makes plain C of what HLS and OpenCL users write. What matters of the rest is kept as marks.
+
+use anyhow::Result;
+
+use super::Lines;
+use super::tokens::{Token, is_word};
+use crate::intensity::request::parse_integer;
+
+/// Sizes are None where the attribute's argument is more than a product of literals.
+#[derive(Clone, PartialEq)]
+pub enum Mark {
+    Kernel,
+    Local,
+    Packed,
+    /// `#pragma pack`: from here on, the most that a member is aligned to.
+    Pack(Option<u64>),
+    Aligned(Option<u64>),
+    Lanes(Option<u64>),
+    VectorBytes(Option<u64>),
+    GroupSize(Option<Vec<u64>>),
+}
+
+const QUALIFIERS: [&str; 7] = ["kernel", "local", "global", "constant", "private", "read_only", "write_only"];
+const TEMPLATES: [&str; 9] =
+    ["template", "ap_int", "ap_uint", "ap_fixed", "ap_ufixed", "ap_axis", "ap_axiu", "static_cast", "reinterpret_cast"];
+
+#[derive(Default)]
+struct Plain {
+    text: String,
+    marks: Vec<(usize, Mark)>,
+    /// For each open brace, whether it is an `extern "C"` block's.
+    braces: Vec<bool>,
+    /// What `#pragma pack(push)` saved, then what holds now.
+    packing: Vec<Option<u64>>,
+}
+
+pub fn to_plain_c(
+    tokens: &[Token],
+    lines: &mut Lines,
+    is_opencl: bool,
+    is_cpp: bool,
+) -> Result<(String, Vec<(usize, Mark)>)> {
+    let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    let mut plain = Plain::default();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        if let Some(name) = template(&texts[at..]) {
+            let advice = "write the kernel in C, with plain types and pointers";
+            return Err(lines.error(token.line, format_args!("C++ templates are not counted ({name}<...>); {advice}")));
+        }
+        lines.record(plain.text.len(), token.line);
+        at += plain.take(&texts[at..], is_opencl, is_cpp);
+    }
+    Ok((plain.text, plain.marks))
+}
+
+fn template(rest: &[&str]) -> Option<String> {
+    match rest {
+        [name, "<", ..] if TEMPLATES.contains(name) => Some((*name).to_owned()),
+        [space, "::", name, "<", ..] => Some(format!("{space}::{name}")),
+        _ => None,
+    }
+}
+
+impl Plain {
+    /// Gives the number of tokens used.
+    fn take(&mut self, rest: &[&str], is_opencl: bool, is_cpp: bool) -> usize {
+        let word = rest[0];
+        let bare = word.trim_start_matches("__");
+        let is_qualifier = word != bare || (is_opencl && rest.get(1).is_some_and(|next| is_word(next)));
+        match rest {
+            ["extern", "\"C\"", "{", ..] => {
+                self.braces.push(true);
+                return 3;
+            }
+            ["extern", "\"C\"", ..] | ["std" | "hls", "::", ..] => return 2,
+            ["using", "namespace", _, ";", ..] => return 4,
+            ["__attribute__" | "__attribute", "(", ..] => return 1 + self.attributes(&rest[1..]),
+            ["[", "[", ..] => return bracketed(rest).len(),
+            ["}", ..] if self.braces.pop() == Some(true) => {}
+            _ if is_qualifier && QUALIFIERS.contains(&bare) => match bare {
+                "kernel" => self.mark(Mark::Kernel),
+                "local" => self.mark(Mark::Local),
+                "constant" => self.text += "const ",
+                _ => {}
+            },
+            _ if word.starts_with('#') => self.pack(word),
+            _ => {
+                // In C++ a tag names its type.
+                if let ["struct" | "union" | "enum", tag, "{", ..] = rest
+                    && is_cpp
+                    && (self.text.ends_with("; ") || self.text.ends_with("} "))
+                    && !self.braces.contains(&false)
+                {
+                    self.text += &format!("typedef {word} {tag} {tag}; ");
+                }
+                self.braces.extend((word == "{").then_some(false));
+                self.text.extend([word, " "]);
+            }
+        }
+        1
+    }
+
+    fn mark(&mut self, mark: Mark) {
+        self.marks.push((self.text.len(), mark));
+    }
+
+    fn attributes(&mut self, rest: &[&str]) -> usize {
+        let list = bracketed(rest);
+        for (at, name) in list.iter().enumerate() {
+            let sizes = || sizes(bracketed(&list[at + 1..]));
+            let size = || sizes()?.first().copied();
+            match name.trim_matches('_') {
+                "packed" => self.mark(Mark::Packed),
+                "aligned" => self.mark(Mark::Aligned(size())),
+                "ext_vector_type" => self.mark(Mark::Lanes(size())),
+                "vector_size" => self.mark(Mark::VectorBytes(size())),
+                "reqd_work_group_size" => self.mark(Mark::GroupSize(sizes())),
+                _ => {}
+            }
+        }
+        list.len()
+    }
+
+    fn pack(&mut self, pragma: &str) {
+        let size = pragma.split(['(', ',', ')']).find_map(literal);
+        if pragma.contains("push") {
+            self.packing.push(size.or(self.packing.last().copied().flatten()));
+        } else {
+            self.packing.pop();
+            self.packing.extend((!pragma.contains("pop")).then_some(size));
+        }
+        self.mark(Mark::Pack(self.packing.last().copied().flatten()));
+    }
+}
+
+/// The tokens from an opening bracket to its partner; only the first if it opens nothing.
+fn bracketed<'a>(rest: &'a [&'a str]) -> &'a [&'a str] {
+    let mut depth = 0;
+    let closing = rest.iter().position(|token| {
+        depth += i32::from(["(", "["].contains(token)) - i32::from([")", "]"].contains(token));
+        depth <= 0
+    });
+    &rest[..closing.map_or(rest.len(), |at| at + 1)]
+}
+
+fn literal(token: &str) -> Option<u64> {
+    parse_integer(token.trim_end_matches(['u', 'U', 'l', 'L']))?.try_into().ok().filter(|&size| size > 0)
+}
+
+fn sizes(arguments: &[&str]) -> Option<Vec<u64>> {
+    let product = |argument: &[&str]| {
+        let mut factors = argument.iter().filter(|token| !["(", ")", "*"].contains(token));
+        let first = literal(factors.next()?)?;
+        factors.try_fold(first, |product, factor| product.checked_mul(literal(factor)?))
+    };
+    arguments.split(|&token| token == ",").map(product).collect()
+}

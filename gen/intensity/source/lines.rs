@@ -1,0 +1,81 @@
+//! Where in the user's files each piece of the parsed text came from.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use anyhow::{Error, anyhow};
+
+use super::LIMIT_MIB;
+use super::preprocess::MAIN_FILE;
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    /// 0 is the file that the user named.
+    pub file: usize,
+    pub number: u32,
+}
+
+pub struct Lines {
+    files: Vec<String>,
+    main_text: String,
+    /// The offsets in the parsed text at which the line changes.
+    starts: Vec<(usize, Line)>,
+}
+
+impl Lines {
+    pub(super) fn new(main_file: &Path, main_text: String) -> Lines {
+        Lines { files: vec![main_file.display().to_string()], main_text, starts: Vec::new() }
+    }
+
+    /// The number of a file that the preprocessor names.
+    pub(super) fn file_number(&mut self, name: &str) -> usize {
+        if name == MAIN_FILE {
+            return 0;
+        }
+        let name = name.strip_prefix("./").unwrap_or(name);
+        self.files.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.files.push(name.to_owned());
+            self.files.len() - 1
+        })
+    }
+
+    pub(super) fn record(&mut self, offset: usize, line: Line) {
+        if self.starts.last().is_none_or(|last| last.1 != line) {
+            self.starts.push((offset, line));
+        }
+    }
+
+    pub fn at(&self, offset: usize) -> Line {
+        let begun = &self.starts[..self.starts.partition_point(|start| start.0 <= offset)];
+        begun.last().map_or(Line { file: 0, number: 1 }, |start| start.1)
+    }
+
+    pub fn main_file(&self) -> &str {
+        &self.files[0]
+    }
+
+    pub fn file(&self, line: Line) -> &str {
+        &self.files[line.file]
+    }
+
+    pub fn name(&self, line: Line) -> String {
+        format!("{}:{}", self.file(line), line.number)
+    }
+
+    /// The line as `--trips` takes it.
+    pub fn flag_name(&self, line: Line) -> String {
+        if line.file == 0 { line.number.to_string() } else { self.name(line) }
+    }
+
+    pub fn error(&self, line: Line, message: impl Display) -> Error {
+        anyhow!("{}: {message}", self.name(line))
+    }
+
+    /// A file's lines as the user wrote them; none if it can no longer be read.
+    pub fn texts(&self, file: usize) -> Vec<String> {
+        let header = || text::read(Path::new(&self.files[file]), LIMIT_MIB).unwrap_or_default();
+        let text = if file == 0 { self.main_text.clone() } else { header() };
+        text.lines().map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! What is printed and drawn, and files as people save them.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::common::{Folder, json, stdout, words};
+use super::{cases, report, report_on};
+
+#[test]
+fn the_manual_shows_what_its_commands_print() {
+    let manual = include_str!("../../docs/intensity.md");
+    let sessions: Vec<&str> = manual.split("```console\n$ hdlgen ").skip(1).collect();
+    assert!(sessions.len() >= 2);
+    for session in sessions {
+        let (command, shown) = session.split("```").next().unwrap().split_once('\n').unwrap();
+        assert_eq!(stdout(&words(command)), shown, "{command}");
+    }
+}
+
+#[test]
+fn arrays_and_lines_have_their_shares() {
+    let best = &report_on("examples/intensity/vector_add.c", "--explain")["best"];
+    let array = |name, read, written| json!({ "name": name, "bytes_read": read, "bytes_written": written });
+    assert_eq!(best["arrays"], json!([array("x", 400, 0), array("y", 400, 0), array("sum", 0, 400)]));
+    let shares: Vec<_> =
+        best["lines"].as_array().unwrap().iter().map(|line| (line["line"].clone(), super::counts(line))).collect();
+    assert_eq!(shares, [(json!(7), [100, 100, 0, 0, 0]), (json!(8), [100, 0, 300, 800, 400])]);
+}
+
+#[test]
+fn a_board_bounds_by_memory_or_by_compute() {
+    let slow = report_on("examples/intensity/vector_add.c", "--board ku3");
+    assert_eq!((&slow["attainable_gops"], &slow["bound"]), (&json!(0.5 * 12.8), &json!("memory")));
+    assert_eq!(report_on("examples/intensity/vector_add.c", "--board ku3 --channels 2")["attainable_gops"], 12.8);
+    let on_chip = report("int k(int x) { return x + 1; }", "--board ku3 --clock 200");
+    assert_eq!((&on_chip["intensity"], &on_chip["bound"]), (&json!(null), &json!("compute")));
+    assert_eq!(on_chip["attainable_gops"], (331_680.0 / 32.0 + 2760.0) / 5.0);
+}
+
+#[test]
+fn several_files_give_several_points() {
+    let folder = Folder::new();
+    let command = "intensity examples/intensity/matmul.c examples/intensity/matmul_tiled.c --param n=4096 --plot";
+    let report = json(&[&words(command)[..], &[&folder.path("roofline.svg")]].concat());
+    assert_eq!([0, 1].map(|kernel| report["kernels"][kernel]["function"].clone()), ["matmul", "matmul_tiled"]);
+    assert_eq!(folder.read("roofline.svg").matches("matmul").count(), 2);
+}
+
+#[test]
+fn headers_are_found_beside_the_file_and_through_the_flag() {
+    let (folder, library) = (Folder::new(), Folder::new());
+    folder.file("size.h", "\u{feff}#define N 7\r\n");
+    library.file("length.h", "static int length(char *s) {\r\n int n = 0;\r\n while (s[n]) n++;\r\n return n; }");
+    let path = folder.file(
+        "k.c",
+        "#include \"size.h\"\n#include <length.h>\nvoid k(char *s) { for (int i = 0; i < N; i++) length(s); }",
+    );
+    let report = json(&["intensity", &path, "-I", &library.path(""), "--trips", "length.h:3=10"]);
+    assert_eq!(cases(&report), [[77, 7, 70, 70, 0]; 2]);
+}
+
+#[test]
+fn a_file_counts_the_same_however_it_was_saved() {
+    let text = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/intensity/spmv.c")).unwrap();
+    let saved: [Vec<u8>; 6] = [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        text.replace("    ", "\t").trim_end().into(),
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [b"/* Gr\xf6\xdfe */", text.as_bytes()].concat(),
+    ];
+    for bytes in saved {
+        let report = report_on(&Folder::new().file("My \"Kernel\".C", bytes), "--param rows=100 --trips 5=7");
+        assert_eq!(cases(&report), [[2900, 800, 3000, 11_600, 400]; 2]);
+    }
+}
