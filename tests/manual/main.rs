@@ -1,0 +1,6 @@
+//! What hdlgen says of itself holds: its help, its completions and the commands in its manual.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod help;
