@@ -1,7 +1,8 @@
 // Adds to one bin in every cycle, modulo 2^BITS. Hits on one bin may follow each other: nothing stalls.
 //
 // Cycle 0 takes address_i and clear_i, and cycle 3 takes increment_i. With clear_i the bin becomes zero instead.
-// In cycle 3, value_o is the bin as it was before, but for the operation just ahead of this one.
+// In cycle 3, value_o is the bin as it was before, but for the operation just ahead of this one. In cycle 4,
+// result_o is the bin as this operation leaves it.
 // There is no reset: a bin means something once it has been cleared.
 module <{ name }>_accumulator #(
   parameter ADDRESS_BITS = <{ shape.bin_bits }>,
@@ -12,7 +13,8 @@ module <{ name }>_accumulator #(
   input  wire [ADDRESS_BITS-1:0]   address_i,
   input  wire                      clear_i,
   input  wire [INCREMENT_BITS-1:0] increment_i,
-  output wire [BITS-1:0]           value_o
+  output wire [BITS-1:0]           value_o,
+  output wire [BITS-1:0]           result_o
 );
   reg [ADDRESS_BITS-1:0] address1_q, address2_q, address3_q, address4_q;
   reg clear1_q, clear2_q, clear3_q;
@@ -49,5 +51,5 @@ module <{ name }>_accumulator #(
     {written1_q, written2_q} <= {sum_q, written1_q};
   end
 
-  assign value_o = old_q;
+  assign {value_o, result_o} = {old_q, sum_q};
 endmodule

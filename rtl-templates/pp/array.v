@@ -2,6 +2,9 @@
 // A turn, which is a particle, a bin to sweep or nothing, enters in every cycle. <{ shape.array_latency() }> cycles later the sums over
 // all lanes of a swept bin come out, and swept_o says so two cycles before. missed_o is right once a sweep has begun
 // to come out. A turn with nothing must precede each sweep.
+<%- if shape.spills %>
+// Likewise each spill. Spills are at least <{ shape::SPILL_TURNS }> turns apart, and only turns with nothing may follow a sweep, for <{ shape.sweep_lag() }> cycles.
+<%- endif %>
 module <{ name }>_array (
   input  wire clk,
   input  wire rst,
@@ -11,6 +14,9 @@ module <{ name }>_array (
   input  wire claim_i,
   input  wire pair_i,
   input  wire sweep_i,
+<%- if shape.spills %>
+  input  wire spill_i,
+<%- endif %>
   input  wire [<{ design.coord_bits - 1 }>:0] x_i, y_i, z_i,
   input  wire [<{ design.weight_bits - 1 }>:0] weight_i,
 <%- for tally in tallies %>
@@ -25,16 +31,26 @@ module <{ name }>_array (
   localparam BIN_BITS = <{ shape.bin_bits }>;
   localparam GROUP = <{ shape::LANES_A_GROUP }>;  // lanes that share a copy of the window
   localparam GROUPS = (LANES + GROUP - 1) / GROUP;
+<%- if shape.spills %>
+  // A reservoir follows each bank of lanes. Only the first bank may be short, so that the offsets
+  // which the lanes beyond a reservoir have yet to add come to zero in the bits that it takes in.
+  localparam BANK = <{ shape::SPILL_TURNS }>;
+  localparam BANKS = (LANES + BANK - 1) / BANK;
+  localparam SHORTFALL = BANKS * BANK - LANES;
+<%- endif %>
+  localparam LINKS = LANES<% if shape.spills %> + BANKS<% endif %>;  // of the chain that drains the bins
 
   // Element n enters lane n.
-  wire first[0:LANES], claim[0:LANES], pair[0:LANES], sweep[0:LANES];
+  wire first[0:LANES], claim[0:LANES], pair[0:LANES]<% if shape.spills %>, spill[0:LANES]<% endif %>;
   wire [COORD_BITS-1:0] x[0:LANES], y[0:LANES], z[0:LANES];
   wire [2*COORD_BITS:0] inverted_norm[0:LANES];
-  wire [BIN_BITS-1:0] address[0:LANES];
   wire [<{ design.weight_bits - 1 }>:0] weight[0:LANES];
   wire [<{ shape.missed_bits - 1 }>:0] missed[0:LANES];
+  // Element n enters link n.
+  wire sweep[0:LINKS];
+  wire [BIN_BITS-1:0] address[0:LINKS];
 <%- for tally in tallies %>
-  wire [<{ tally.drain_bits - 1 }>:0] <{ tally.name }>[0:LANES];
+  wire [<{ tally.drain_bits - 1 }>:0] <{ tally.name }>[0:LINKS];
 <%- endfor %>
   // Element g + 1 serves group g.
   wire [ROOT_BITS-1:0] kept[0:GROUPS];
@@ -78,7 +94,7 @@ module <{ name }>_array (
   );
 
   // A sweep visits the bins in order, each at its rotated address.
-  localparam SWEEP_DELAY = <{ shape::NORM_LATENCY + shape.address_cycle() }>;
+  localparam SWEEP_DELAY = <{ shape::NORM_LATENCY + shape.sweep_cycle() }>;
   reg [SWEEP_DELAY-1:0] sweep_q;
   reg [BIN_BITS-1:0] bin_q, address_q;
 
@@ -89,6 +105,10 @@ module <{ name }>_array (
   end
   assign sweep[0] = sweep_q[SWEEP_DELAY-1];
   assign address[0] = address_q;
+<%- if shape.spills %>
+
+  <{ name }>_delay #(.CYCLES(SWEEP_DELAY)) spill_delay (.clk(clk), .data_i(spill_i), .data_o(spill[0]));
+<%- endif %>
 
   assign missed[0] = <{ shape.missed_bits }>'d0;
 <%- for tally in tallies %>
@@ -104,6 +124,8 @@ module <{ name }>_array (
     end
 
     for (n = 0; n < LANES; n = n + 1) begin : lanes
+      localparam LINK = n<% if shape.spills %> + (SHORTFALL + n) / BANK<% endif %>;
+
       <{ name }>_lane lane (
         .clk(clk), .rst(rst), .kept_i(kept[n/GROUP+1]), .window_i(window[n/GROUP+1]),
         .first_i(first[n]), .first_o(first[n+1]),
@@ -111,24 +133,40 @@ module <{ name }>_array (
         .pair_i(pair[n]), .pair_o(pair[n+1]),
         .x_i(x[n]), .y_i(y[n]), .z_i(z[n]), .x_o(x[n+1]), .y_o(y[n+1]), .z_o(z[n+1]),
         .inverted_norm_i(inverted_norm[n]), .inverted_norm_o(inverted_norm[n+1]),
-        .sweep_i(sweep[n]), .sweep_o(sweep[n+1]),
-        .address_i(address[n]), .address_o(address[n+1]),
+<%- if shape.spills %>
+        .spill_i(spill[n]), .spill_o(spill[n+1]),
+<%- endif %>
+        .sweep_i(sweep[LINK]), .sweep_o(sweep[LINK+1]),
+        .address_i(address[LINK]), .address_o(address[LINK+1]),
         .weight_i(weight[n]), .weight_o(weight[n+1]),
 <%- for tally in tallies %>
-        .<{ tally.name }>_i(<{ tally.name }>[n]), .<{ tally.name }>_o(<{ tally.name }>[n+1]),
+        .<{ tally.name }>_i(<{ tally.name }>[LINK]), .<{ tally.name }>_o(<{ tally.name }>[LINK+1]),
 <%- endfor %>
         .missed_i(missed[n]), .missed_o(missed[n+1])
       );
     end
+<%- if shape.spills %>
+
+    for (n = 0; n < BANKS; n = n + 1) begin : banks
+      localparam LINK = (n + 1) * BANK - SHORTFALL + n;
+
+      <{ name }>_reservoir reservoir (
+        .clk(clk), .rst(rst),
+        .sweep_i(sweep[LINK]), .sweep_o(sweep[LINK+1]),
+        .address_i(address[LINK]), .address_o(address[LINK+1]),
+        .sum_i(sum[LINK]), .sum_o(sum[LINK+1])
+      );
+    end
+<%- endif %>
   endgenerate
 
-  localparam SWEPT_DELAY = <{ shape.drain_cycle() - shape.address_cycle() - 2 }>;
+  localparam SWEPT_DELAY = <{ shape.drain_cycle() - shape.sweep_cycle() - 2 }>;
   reg [SWEPT_DELAY-1:0] swept_q;
 
-  always @(posedge clk) swept_q <= rst ? {SWEPT_DELAY{1'b0}} : {swept_q[SWEPT_DELAY-2:0], sweep[LANES]};
+  always @(posedge clk) swept_q <= rst ? {SWEPT_DELAY{1'b0}} : {swept_q[SWEPT_DELAY-2:0], sweep[LINKS]};
   assign swept_o = swept_q[SWEPT_DELAY-1];
   assign missed_o = missed[LANES];
 <%- for tally in tallies %>
-  assign <{ tally.name }>_o = <{ tally.name }>[LANES];
+  assign <{ tally.name }>_o = <{ tally.name }>[LINKS];
 <%- endfor %>
 endmodule

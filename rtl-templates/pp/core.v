@@ -1,5 +1,10 @@
 // Runs one job: a sweep to clear the bins, the rows of particles, a last sweep and the report.
+<%- if shape.spills %>
+// Two of every <{ shape::SPILL_TURNS }> cycles go to a spill, which keeps the lanes' <{ shape.sum.lane_bits }>-bit sums from overflowing.
+// A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a reservoir's <{ shape.reservoir_bits() }>-bit sum can:
+<%- else %>
 // A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a lane's <{ shape.sum.lane_bits }>-bit sum can overflow:
+<%- endif %>
 // a pair adds at most 2^<{ 2 * design.weight_bits - 2 }>. A job that is refused touches no memory.
 module <{ name }>_core (
 <{ ports }>
@@ -7,17 +12,27 @@ module <{ name }>_core (
   localparam BIN_BITS = <{ shape.bin_bits }>;
   localparam PERIOD_BITS = <{ shape.period_bits }>;
   localparam [31:0] MAX_PARTICLES = 32'd<{ MAX_PARTICLES }>;
+  // From the start of a sweep until a particle can follow it without catching up.
+  localparam [PERIOD_BITS-1:0] PAUSE = <{ shape.period_bits }>'d<{ shape.pause_cycles() }>;
   // From the start of the last sweep until its first bin is in the totals, and its last has left their read port.
   localparam [PERIOD_BITS-1:0] SETTLED = <{ shape.period_bits }>'d<{ shape.settle_cycles() }>;
 
   reg [2:0] refusals_q;
   reg accepted_q, feeding_q, finishing_q, report_q, done_q;
   reg [PERIOD_BITS-1:0] timer_q;
-  reg pause_q, sweep_q, open_q, sweep_turn_q;
+  reg [2:0] sweep_q;
+  reg open_q;
   wire fed, out_of_range, reported;
 
-  wire pause_d = (feeding_q || finishing_q) && timer_q[PERIOD_BITS-1:BIN_BITS] == {(PERIOD_BITS - BIN_BITS){1'b0}};
-  wire finish = feeding_q && fed && open_q && !pause_d;
+  wire sweep_d = (feeding_q || finishing_q) && timer_q[PERIOD_BITS-1:BIN_BITS] == {(PERIOD_BITS - BIN_BITS){1'b0}};
+  wire finish = feeding_q && fed && open_q && !sweep_d;
+  wire between_sweeps = feeding_q && timer_q >= PAUSE;
+<%- if shape.spills %>
+  wire spilling = &timer_q[<{ shape::SPILL_TURNS.ilog2() - 1 }>:1];  // a turn with nothing, then the spill
+  wire spill;
+
+  <{ name }>_delay #(.CYCLES(2)) spill_delay (.clk(clk), .data_i(between_sweeps && spilling && timer_q[0]), .data_o(spill));
+<%- endif %>
 
   always @(posedge clk) begin
     refusals_q <= {
@@ -33,11 +48,11 @@ module <{ name }>_core (
     timer_q <= accepted_q || finish ? {PERIOD_BITS{1'b0}} : timer_q + 1'b1;
     report_q <= finishing_q && timer_q == SETTLED;
 
-    // The feeder stops one turn before a sweep begins. sweep_turn_q matches the feeder's own register.
-    {pause_q, sweep_q, sweep_turn_q} <= {pause_d, pause_q, sweep_q};
-    open_q <= feeding_q && !pause_d && !pause_q;
+    // With its own register, the feeder stops one turn before a sweep begins.
+    sweep_q <= {sweep_q[1:0], sweep_d};
+    open_q <= between_sweeps<% if shape.spills %> && !spilling<% endif %>;
 
-    if (rst) {accepted_q, done_q, feeding_q, finishing_q, report_q, pause_q, sweep_q, sweep_turn_q} <= 8'd0;
+    if (rst) {accepted_q, done_q, feeding_q, finishing_q, report_q, sweep_q} <= 8'd0;
   end
 
   assign done_o = done_q;
@@ -69,7 +84,7 @@ module <{ name }>_core (
 
   <{ name }>_array array (
     .clk(clk), .rst(rst), .bin_shift_i(bin_shift_i[4:0]), .first_bin_i(first_bin_i),
-    .first_i(first), .claim_i(claim), .pair_i(pair), .sweep_i(sweep_turn_q),
+    .first_i(first), .claim_i(claim), .pair_i(pair), .sweep_i(sweep_q[2]),<% if shape.spills %> .spill_i(spill),<% endif %>
     .x_i(x), .y_i(y), .z_i(z), .weight_i(weight),
     <% for tally in tallies %>.<{ tally.name }>_o(<{ tally.name }>), <% endfor %>.swept_o(swept), .missed_o(missed)
   );

@@ -1,8 +1,14 @@
 // Holds one particle, and adds its pair with each passing particle to a histogram of its own: one pair a cycle.
 // Every output is the input of the same name a cycle later, for the next lane, with this lane's share added.
+<%- if shape.spills %>
+// The chain, which is sweep, address and sum, takes two cycles instead.
+<%- endif %>
 //
 // A particle's parts arrive when they are needed, which saves each lane their delay. After its flags and position:
-//   <{ shape.address_cycle() }> cycles  sweep_i and address_i, for a turn that reads out and clears a bin and has no particle
+//   <{ shape.sweep_cycle() }> cycles  sweep_i and address_i, for a turn that reads out and clears a bin and has no particle
+<%- if shape.spills %>
+//   <{ shape.sweep_cycle() }> cycles  spill_i, for a turn that does the same to the lane's fullest bin
+<%- endif %>
 //   <{ shape.address_cycle() + 1 }> cycles  missed_i
 //   <{ shape.weight_cycle() }> cycles  weight_i
 //   <{ shape.drain_cycle() }> cycles  the drained sums
@@ -22,10 +28,14 @@ module <{ name }>_lane (
   output reg  [<{ design.coord_bits - 1 }>:0] x_o, y_o, z_o,
   input  wire [<{ shape.norm_bits() - 1 }>:0] inverted_norm_i,
   output reg  [<{ shape.norm_bits() - 1 }>:0] inverted_norm_o,
+<%- if shape.spills %>
+  input  wire spill_i,
+  output reg  spill_o,
+<%- endif %>
   input  wire sweep_i,
-  output reg  sweep_o,
+  output wire sweep_o,
   input  wire [<{ shape.bin_bits - 1 }>:0] address_i,
-  output reg  [<{ shape.bin_bits - 1 }>:0] address_o,
+  output wire [<{ shape.bin_bits - 1 }>:0] address_o,
   input  wire signed [<{ design.weight_bits - 1 }>:0] weight_i,
   output reg  signed [<{ design.weight_bits - 1 }>:0] weight_o,
 <%- for tally in tallies %>
@@ -71,15 +81,18 @@ module <{ name }>_lane (
     for (i = 0; i < ROOT_BITS; i = i + 1) address_d[i%BIN_BITS] = address_d[i%BIN_BITS] | bin[i];
   end
 
-  reg missed_q;
+  wire take;  // this turn reads out and clears the bin at take_address
+  wire [BIN_BITS-1:0] take_address;
+  reg [BIN_BITS-1:0] address_q;
+  reg clear_q, missed_q;
   reg [2:0] skip_q;
   reg signed [<{ design.weight_bits - 1 }>:0] held_weight_q;
   reg signed [<{ shape.sum.increment_bits - 1 }>:0] product_q;
 
   always @(posedge clk) begin
-    sweep_o <= sweep_i && !rst;
-    if (!sweep_i && !paired) address_o <= {BIN_BITS{1'b0}};
-    else address_o <= sweep_i ? address_i : address_d;
+    clear_q <= take && !rst;
+    if (!take && !paired) address_q <= {BIN_BITS{1'b0}};
+    else address_q <= take ? take_address : address_d;
     missed_q <= paired && !in_window;
     skip_q <= {skip_q[1:0], !(paired && in_window)};
 
@@ -91,22 +104,9 @@ module <{ name }>_lane (
     else product_q <= held_weight_q * weight_o;
   end
 
-<% if let Some(moment) = shape.moment -%>
-<% include "pp/lane_moment.v" %>
-<%- else %>  wire [<{ shape.bin_bits - 1 }>:0] bin_address = address_o;
-  wire bin_clear = sweep_o;
-  wire [<{ shape.sum.increment_bits - 1 }>:0] sum_increment = product_q;
+<% if shape.spills -%>
+<% include "pp/lane_spill.v" %>
+<%- else -%>
+<% include "pp/lane_sweep.v" %>
 <%- endif %>
-<%- for tally in tallies %>
-
-  wire [<{ tally.lane_bits - 1 }>:0] own_<{ tally.name }>;
-
-  <{ name }>_accumulator #(.BITS(<{ tally.lane_bits }>), .INCREMENT_BITS(<{ tally.increment_bits }>)) <{ tally.name }>_bins (
-    .clk(clk), .address_i(bin_address), .clear_i(bin_clear), .increment_i(<{ tally.name }>_increment), .value_o(own_<{ tally.name }>)
-  );
-
-  // Offset to be unsigned, so that the bits above it cost no logic. The array takes the offsets off again.
-  wire [<{ tally.lane_bits - 1 }>:0] offset_<{ tally.name }> = {~own_<{ tally.name }>[<{ tally.lane_bits - 1 }>], own_<{ tally.name }>[<{ tally.lane_bits - 2 }>:0]};
-  always @(posedge clk) <{ tally.name }>_o <= <{ tally.name }>_i + <{ self.zeros(&format!("offset_{}", tally.name), tally.lane_bits, tally.drain_bits) }>;
-<%- endfor %>
 endmodule

@@ -10,7 +10,7 @@
     .clk(clk), .data_i(inverted_square), .data_o(late_inverted_square)
   );
   <{ name }>_delay #(.WIDTH(BIN_BITS + <{ shape.sum.increment_bits + 1 }>), .CYCLES(<{ shape::MOMENT_LATENCY }>)) sum_delay (
-    .clk(clk), .data_i({address_o, sweep_o, product_q}), .data_o({bin_address, bin_clear, sum_increment})
+    .clk(clk), .data_i({address_q, clear_q, product_q}), .data_o({bin_address, bin_clear, sum_increment})
   );
 
   always @(posedge clk) begin

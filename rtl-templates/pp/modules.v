@@ -9,6 +9,12 @@
 
 <% include "pp/accumulator.v" %>
 
+<% if shape.spills -%>
+<% include "pp/fullest.v" %>
+
+<% include "pp/reservoir.v" %>
+
+<% endif -%>
 <% include "pp/lane.v" %>
 
 <% include "pp/array.v" %>

@@ -4,7 +4,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::buffers::{self, BAD_BIN_SHIFT, BAD_FIRST_BIN, HISTOGRAM, PARTICLE_OUT_OF_RANGE, TOO_MANY_PARTICLES};
-use super::shape::Shape;
+use super::shape::{HEADROOM_BITS, Shape};
 use super::{Design, MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets, Size, golden};
 use crate::job::{Case, Expected};
 
@@ -19,6 +19,7 @@ pub fn suite(design: &Design, seed: u64) -> Vec<Case> {
     suite.repeated_bins();
     suite.bin_edges();
     suite.impossible_jobs();
+    suite.spills();
     suite.full_bins();
     suite.cases
 }
@@ -171,6 +172,25 @@ impl<'a> Suite<'a> {
             let pass = Pass { sets: Sets::Two(&origin, &set), bin_shift: 0, first_bin };
             self.add(format!("either side of whole distances from {first_bin}"), pass);
         }
+    }
+
+    /// More than a lane's bins can hold without spilling, in orders that a careless choice of bin would lose to.
+    fn spills(&mut self) {
+        if !self.shape.spills {
+            return;
+        }
+        let (corners, capacity) = (self.corners(), 1 << HEADROOM_BITS);
+        let held = vec![corners[0]; self.design.lanes as usize];
+        // Whichever turn a lane looked at, in one of these it would see only the bin that stays small.
+        let light = Particle { weight: -1, ..corners[1] };
+        for (name, turns) in [("greatest", [corners[7], light]), ("least", [light, corners[15]])] {
+            let passing = turns.repeat(2 * capacity);
+            self.add(format!("the {name} sum, in every other turn"), self.whole(Sets::Two(&held, &passing)));
+        }
+        let spots = self.cloud(3, self.design.coord_bits);
+        let heavy = |_| Particle { weight: corners[0].weight, ..spots[self.random.usize(..spots.len())] };
+        let passing: Vec<_> = (0..4 * capacity).map(heavy).collect();
+        self.add("three bins that fill at once", self.whole(Sets::Two(&held, &passing)));
     }
 
     /// The largest products in one bin, for longer than a lane's bins could hold them.

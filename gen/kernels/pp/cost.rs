@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::buffers::histogram_bytes;
-use super::shape::{COUNT_BITS, LANES_A_GROUP, MOMENT_LATENCY, PAIR_BITS, Shape};
+use super::shape::{COUNT_BITS, LANES_A_GROUP, MOMENT_LATENCY, PAIR_BITS, SPILL_TURNS, Shape};
 use super::{Design, Flags, LANES, Size};
 use crate::boards::Board;
 use crate::cost::{Area, Cost, Fits, Launch, Step, Transfers, largest};
 use crate::interface::AxiWidth;
 
 /// From start to the first row, and from the last row to done, apart from the sweeps and the report themselves.
-const CONTROL_CYCLES: u64 = 12;
+const CONTROL_CYCLES: u64 = 11;
 
 impl Cost for Design {
     const UPDATE: &'static str = "pair";
@@ -114,6 +114,9 @@ impl Design {
             }
             bin_ram(area, shape, lanes, tally.lane_bits);
         }
+        if shape.spills {
+            bin_ram(area, shape, shape.reservoirs(), shape.reservoir_bits());
+        }
         if let Some(moment) = shape.moment {
             let square = 2 * shape.root_bits;
             multipliers(area, lanes, square + 1, 2 * weight, moment.increment_bits);
@@ -184,8 +187,13 @@ pub fn launch(design: &Design, first: u64, second: Option<u64>) -> Launch {
     let mut feeding = [rows(0, full_rows, lanes), rows(full_rows, first.div_ceil(lanes), rest)];
     feeding[0].transfers.push(Transfers::of("held", 1, first));
 
-    let drains = feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - bins - 1);
-    let cycles = bins + drains * (bins + 1) + u64::from(shape.settle_cycles()) + CONTROL_CYCLES;
+    for step in feeding.iter_mut().filter(|_| shape.spills) {
+        step.cycles += 2 * step.cycles / u64::from(SPILL_TURNS - 2);
+    }
+
+    let pause = u64::from(shape.pause_cycles());
+    let pauses = 1 + feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - pause);
+    let cycles = pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES;
     let sweeps = Step { cycles, ..Step::default() };
     let transfers = vec![Transfers::of("report", 1, bins + 1)];
     let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };

@@ -27,10 +27,7 @@ impl Modules<'_> {
     }
 
     fn signs(&self, signal: &str, from: impl Borrow<u32>, to: impl Borrow<u32>) -> String {
-        match (*from.borrow(), *to.borrow()) {
-            (from, to) if from == to => signal.to_owned(),
-            (from, to) => format!("{{{{{}{{{signal}[{}]}}}}, {signal}}}", to - from, from - 1),
-        }
+        verilog::sign_resize(signal, *from.borrow(), *to.borrow())
     }
 }
 

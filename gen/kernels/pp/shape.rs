@@ -12,7 +12,15 @@ pub const DISTANCE_LATENCY: u32 = 3;
 pub const MOMENT_LATENCY: u32 = 2;
 /// Lanes that share one registered copy of the window.
 pub const LANES_A_GROUP: u32 = 8;
+/// Turns from one spill to the next, and so also the lanes that one reservoir can serve.
+pub const SPILL_TURNS: u32 = 256;
+/// The bits by which a lane that spills compares its bins.
+pub const LEVEL_BITS: u32 = 5;
+/// A bin of such a lane holds 2^12 of the largest product. fullest.v shows that to be enough.
+pub const HEADROOM_BITS: u32 = 12;
 
+/// That proof holds for sweeps up to 2^22 cycles apart.
+const LONGEST_SPILLING_PERIOD_BITS: u32 = 22;
 /// Sweeps take at most 1 cycle in 2^7, and bits beyond 1 in 2^9 would buy nothing.
 const SWEEP_RARITY: (u32, u32) = (7, 9);
 /// Up to this step, two steps of the root are as quick as the widest one.
@@ -43,6 +51,8 @@ pub struct Shape {
     pub slice_bits: u32,
     /// A sweep begins every 2^`period_bits` cycles.
     pub period_bits: u32,
+    /// Each lane keeps emptying its fullest bin into a reservoir, so that its bins need not last a whole period.
+    pub spills: bool,
     pub sum: Tally,
     pub moment: Option<Tally>,
 }
@@ -57,13 +67,20 @@ impl Shape {
 
         // Fewer than 2^period products of at most 2^(product_bits - 2) fit period + product_bits - 1 signed bits.
         let [least, most] = [SWEEP_RARITY.0, SWEEP_RARITY.1].map(|rarity| bin_bits + rarity + product_bits - 1);
-        let lane_bits = (half_blocks_width(least, slice_bits)).min(most);
+        let lasting_bits = half_blocks_width(least, slice_bits).min(most);
+        let spilling_bits = product_bits - 1 + HEADROOM_BITS;
+        // A bin's moment may be large while its sum is small, so one choice of bin cannot serve both.
+        let spills = !design.moments && half_blocks_width(spilling_bits, slice_bits) < least;
+        let (lane_bits, period_bits) = match spills {
+            true => (spilling_bits, (bin_bits + SWEEP_RARITY.1).min(LONGEST_SPILLING_PERIOD_BITS)),
+            false => (lasting_bits, lasting_bits + 1 - product_bits),
+        };
 
         let tally = |name, more: u32| Tally {
             name,
             increment_bits: product_bits + more,
             lane_bits: lane_bits + more,
-            drain_bits: lane_bits + more + design.lanes.next_power_of_two().ilog2(),
+            drain_bits: period_sum_bits(product_bits + more, period_bits, design.lanes),
             total_bits: product_bits + more + PAIR_BITS,
         };
         Self {
@@ -73,7 +90,8 @@ impl Shape {
             missed_bits: bits_for(design.lanes.into()),
             field_bits: if design.coord_bits <= 16 { 16 } else { 32 },
             slice_bits,
-            period_bits: lane_bits + 1 - product_bits,
+            period_bits,
+            spills,
             sum: tally("sum", 0),
             moment: design.moments.then(|| tally("moment", 2 * root_bits)),
         }
@@ -116,6 +134,11 @@ impl Shape {
         1 + DISTANCE_LATENCY + self.root_latency()
     }
 
+    /// Likewise, until a sweep or a spill must enter in its place.
+    pub fn sweep_cycle(&self) -> u32 {
+        self.address_cycle() - u32::from(self.spills)
+    }
+
     /// Likewise, until its weight must enter.
     pub fn weight_cycle(&self) -> u32 {
         self.address_cycle() + 2
@@ -123,18 +146,41 @@ impl Shape {
 
     /// Likewise, until a swept bin is read out.
     pub fn drain_cycle(&self) -> u32 {
-        self.address_cycle() + 4 + self.moment.map_or(0, |_| MOMENT_LATENCY)
+        self.address_cycle() + 4 + u32::from(self.spills) + self.moment.map_or(0, |_| MOMENT_LATENCY)
+    }
+
+    pub fn reservoirs(&self) -> u32 {
+        if self.spills { self.lanes.div_ceil(SPILL_TURNS) } else { 0 }
+    }
+
+    pub fn reservoir_bits(&self) -> u32 {
+        period_sum_bits(self.sum.increment_bits, self.period_bits, self.lanes.min(SPILL_TURNS))
+    }
+
+    /// The cycles that a sweep takes longer than a particle to cross the array.
+    pub fn sweep_lag(&self) -> u32 {
+        if self.spills { self.lanes + self.reservoirs() } else { 0 }
+    }
+
+    /// The cycles for which a sweep holds up the particles.
+    pub fn pause_cycles(&self) -> u32 {
+        1 + (1 << self.bin_bits) + self.sweep_lag()
     }
 
     /// Cycles from a sweep's entering the array until the sums over all lanes leave it.
     pub fn array_latency(&self) -> u32 {
-        NORM_LATENCY + self.drain_cycle() + self.lanes
+        NORM_LATENCY + self.drain_cycle() + self.lanes + self.sweep_lag()
     }
 
     /// Cycles from the decision to sweep until the report may be asked for.
     pub fn settle_cycles(&self) -> u32 {
         (1 << self.bin_bits) + self.array_latency()
     }
+}
+
+/// Holds all that these lanes add from one sweep to the next.
+fn period_sum_bits(increment_bits: u32, period_bits: u32, lanes: u32) -> u32 {
+    increment_bits - 1 + period_bits + lanes.next_power_of_two().ilog2()
 }
 
 /// The most bits that fit the block RAMs which `bits` need.
@@ -151,10 +197,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_default_lane_fills_four_block_rams() {
+    fn the_default_lane_fills_three_block_rams() {
         let shape = Shape::of(&Design::default());
-        assert_eq!((shape.sum.lane_bits, shape.slice_bits, shape.period_bits), (36, 9, 21));
+        assert_eq!((shape.sum.lane_bits, shape.slice_bits, shape.period_bits), (27, 9, 21));
         assert_eq!((shape.sum.total_bits, shape.entry_bits()), (64, 64));
+    }
+
+    /// The bound in fullest.v, with its premise checked.
+    fn most_products_despite_spills(shape: &Shape) -> u128 {
+        let (pairs, level, scale) = (f64::from(SPILL_TURNS - 2), f64::from(1 << (HEADROOM_BITS - LEVEL_BITS)), 363.0);
+        assert!(pairs / scale <= (-level / scale).exp(), "naming a bin must undo what the pairs added");
+        let spills = f64::from((1 << shape.period_bits) / SPILL_TURNS);
+        (scale * spills.ln_1p() + 2.0 * pairs).ceil() as u128
     }
 
     #[test]
@@ -169,7 +223,9 @@ mod tests {
                 let moment = product * 3 * u128::from(design.max_coordinate()).pow(2);
                 for (tally, step) in shape.tallies().into_iter().zip([product, moment]) {
                     let in_a_lane = step * ((1 << shape.period_bits) - u128::from(design.bins));
-                    assert!(holds(tally.increment_bits, step) && holds(tally.lane_bits, in_a_lane));
+                    let in_a_bin = if shape.spills { step * most_products_despite_spills(&shape) } else { in_a_lane };
+                    assert!(holds(tally.increment_bits, step) && holds(tally.lane_bits, in_a_bin));
+                    assert!(!shape.spills || holds(shape.reservoir_bits(), u128::from(SPILL_TURNS) * in_a_lane));
                     assert!(holds(tally.drain_bits, 1024 * in_a_lane));
                     assert!(holds(tally.total_bits, step * u128::from(MAX_PARTICLES).pow(2)));
                     assert!(tally.total_bits <= shape.word_bits());

@@ -1,0 +1,37 @@
+// Names the bin that a lane is to spill next: of those that it touched between its last two spills, the one
+// furthest from zero, judged by <{ shape::LEVEL_BITS }> bits. A bin that is already named does not compete.
+// address_i and clear_i are an accumulator's, and top_i is the top of its result_o. A turn with nothing precedes a spill.
+//
+// That keeps every bin within 2^<{ shape::HEADROOM_BITS }> of the largest product, whatever the particles. Take that product as the unit, and add
+// up exp(|bin| / 363) - 1 over the bins. Naming a bin takes away all but at most 1 of what <{ shape::SPILL_TURNS - 2 }> pairs can have added,
+// and a sweep empties all bins after at most 2^14 spills. So a bin is below 363 ln(2^14) + 2 x <{ shape::SPILL_TURNS - 2 }> = 4031 when it spills.
+module <{ name }>_fullest #(
+  parameter ADDRESS_BITS = <{ shape.bin_bits }>,
+  parameter LEVEL_BITS = <{ shape::LEVEL_BITS }>
+) (
+  input  wire                    clk,
+  input  wire [ADDRESS_BITS-1:0] address_i,
+  input  wire                    clear_i,
+  input  wire [LEVEL_BITS:0]     top_i,
+  output reg  [ADDRESS_BITS-1:0] address_o
+);
+  wire [ADDRESS_BITS-1:0] address3;
+  wire clear3;
+  reg [ADDRESS_BITS-1:0] address4_q, leader_q;
+  reg [LEVEL_BITS-1:0] leading_level_q;
+  reg clear4_q, named_q;
+
+  <{ name }>_delay #(.WIDTH(ADDRESS_BITS + 1), .CYCLES(3)) operation_delay (
+    .clk(clk), .data_i({address_i, clear_i}), .data_o({address3, clear3})
+  );
+
+  wire [LEVEL_BITS-1:0] level = top_i[LEVEL_BITS-1:0] ^ {LEVEL_BITS{top_i[LEVEL_BITS]}};
+
+  always @(posedge clk) begin
+    {address4_q, clear4_q} <= {address3, clear3};
+    named_q <= address3 == address_o;
+    if (clear3) address_o <= leader_q;
+    // The bin just cleared leads the next round, at level zero.
+    if (clear4_q || (!named_q && level >= leading_level_q)) {leader_q, leading_level_q} <= {address4_q, level};
+  end
+endmodule
