@@ -49,7 +49,7 @@ fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
 fn the_suite_notices_broken_forwarding_and_late_drains() {
     let verilog = stdout(&words(&format!("pp {TINY}")));
     for (right, wrong) in [
-        ("same_as_3_q <= address_i == address3_q", "same_as_3_q <= 1'b0"),
+        (".b_i(address3_q)", ".b_i(address2_q)"),
         ("timer_q + 1'b1", "timer_q + {{(PERIOD_BITS - 1){1'b0}}, finishing_q || !(&timer_q)}"),
     ] {
         assert!(verilog.contains(right), "{right}");

@@ -54,12 +54,12 @@ fn two_named_designs_link_into_one() {
 }
 
 #[test]
-fn a_default_lane_keeps_its_arithmetic_in_three_dsps_and_its_bins_in_four_block_rams() {
+fn a_default_lane_keeps_its_arithmetic_in_three_dsps_and_its_bins_in_three_block_rams() {
     let folder = Folder::new();
     generate(&folder, "");
     let script = "read_verilog pp.v; synth_xilinx -family xc7 -flatten -noiopad -top hdlgen_pp_lane; \
         select -assert-count 3 t:DSP48E1; select -assert-count 3 t:DSP48E1 r:PREG=1'1 %i; \
-        select -assert-count 4 t:RAMB36E1; select -assert-none t:RAMB18E1; select -assert-max 450 t:LUT* t:INV t:SRL*";
+        select -assert-count 3 t:RAMB36E1; select -assert-none t:RAMB18E1; select -assert-max 450 t:LUT* t:INV t:SRL*";
     tool(&folder, "yosys", &["-q", "-p", script]);
 }
 

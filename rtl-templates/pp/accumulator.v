@@ -19,7 +19,8 @@ module <{ name }>_accumulator #(
   reg [ADDRESS_BITS-1:0] address1_q, address2_q, address3_q, address4_q;
   reg clear1_q, clear2_q, clear3_q;
   // The four operations ahead have not reached the RAM when this one reads it. The nearest on the same bin counts.
-  reg same_as_1_q, same_as_2_q, same_as_3_q, same_as_4_q;
+  wire same_as_1, same_as_2, same_as_3, same_as_4;
+  reg same_as_1_q;
   reg [1:0] source_q;
   reg signed [BITS-1:0] stored_q, old_q, sum_q, written1_q, written2_q;
   wire [BITS-1:0] stored;
@@ -30,20 +31,22 @@ module <{ name }>_accumulator #(
     .write_i(1'b1), .write_address_i(address4_q), .write_data_i(sum_q)
   );
 
+  <{ name }>_equal #(ADDRESS_BITS) ahead1 (.clk(clk), .a_i(address1_q), .b_i(address2_q), .equal_o(same_as_1));
+  <{ name }>_equal #(ADDRESS_BITS) ahead2 (.clk(clk), .a_i(address_i), .b_i(address2_q), .equal_o(same_as_2));
+  <{ name }>_equal #(ADDRESS_BITS) ahead3 (.clk(clk), .a_i(address_i), .b_i(address3_q), .equal_o(same_as_3));
+  <{ name }>_equal #(ADDRESS_BITS) ahead4 (.clk(clk), .a_i(address_i), .b_i(address4_q), .equal_o(same_as_4));
+
   wire signed [BITS-1:0] increment = {{(BITS - INCREMENT_BITS){increment_i[INCREMENT_BITS-1]}}, increment_i};
 
   always @(posedge clk) begin
     {address1_q, address2_q, address3_q, address4_q} <= {address_i, address1_q, address2_q, address3_q};
     {clear1_q, clear2_q, clear3_q} <= {clear_i, clear1_q, clear2_q};
-    same_as_4_q <= address_i == address4_q;
-    same_as_3_q <= address_i == address3_q;
-    same_as_2_q <= address_i == address2_q;
 
     stored_q <= stored;  // the block RAM's own output register
-    source_q <= same_as_2_q ? 2'd3 : same_as_3_q ? 2'd2 : same_as_4_q ? 2'd1 : 2'd0;
+    source_q <= {same_as_2 || same_as_3, same_as_2 || (same_as_4 && !same_as_3)};
 
     old_q <= source_q[1] ? (source_q[0] ? sum_q : written1_q) : (source_q[0] ? written2_q : stored_q);
-    same_as_1_q <= address2_q == address3_q;
+    same_as_1_q <= same_as_1;
 
     // In this form the choice, the adder and the clearing all fit the DSP that makes the increment.
     if (clear3_q) sum_q <= {BITS{1'b0}};

@@ -66,7 +66,7 @@ module <{ name }>_array (
     rotation_q <= bin_shift_i % 5'd<{ shape.bin_bits }>;
   end
   assign kept[0] = {ROOT_BITS{1'b1}} << bin_shift_i;
-  assign window[0] = {|{window_bin[31:ROOT_BITS], lowest_q[ROOT_BITS+30:ROOT_BITS]}, lowest_q[ROOT_BITS-1:0]};
+  assign window[0] = {|{window_bin[31:ROOT_BITS], lowest_q[ROOT_BITS+30:ROOT_BITS]}, lowest_q[ROOT_BITS-1:0] >> BIN_BITS << BIN_BITS};
 
   // Coordinates about the grid's middle are signed, which makes their sums a bit narrower for the multipliers.
   localparam [COORD_BITS-1:0] MIDDLE = {1'b1, {(COORD_BITS - 1){1'b0}}};

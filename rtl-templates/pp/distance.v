@@ -18,7 +18,8 @@ module <{ name }>_distance #(
   reg signed [BITS-1:0] held_x_q, held_y_q, held_z_q;
   reg [2*BITS:0] held_inverted_norm_q;
   reg signed [BITS:0] xy_q, yx_q;
-  reg signed [2*BITS:0] planar_q, axial_q, partial_q, half_q;
+  reg signed [2*BITS-1:0] axial_q;
+  reg signed [2*BITS:0] planar_q, partial_q, half_q;
   reg [2*BITS+1:0] norms_q;  // -norm(a) - norm(b) - 1
   reg [1:0] odd_q;           // its lowest bit, which the doubled products leave alone
 
@@ -31,7 +32,7 @@ module <{ name }>_distance #(
     norms_q <= {1'b1, inverted_norm_i} - {1'b0, ~held_inverted_norm_q};
 
     planar_q <= xy_q * yx_q;
-    partial_q <= axial_q + $signed(norms_q[2*BITS+1:1]);
+    partial_q <= $signed({axial_q[2*BITS-1], axial_q}) + $signed(norms_q[2*BITS+1:1]);
 
     half_q <= planar_q + partial_q;
     odd_q <= {odd_q[0], norms_q[0]};

@@ -16,22 +16,22 @@ module <{ name }>_fullest #(
   output reg  [ADDRESS_BITS-1:0] address_o
 );
   wire [ADDRESS_BITS-1:0] address3;
-  wire clear3;
+  wire clear3, named;
   reg [ADDRESS_BITS-1:0] address4_q, leader_q;
   reg [LEVEL_BITS-1:0] leading_level_q;
-  reg clear4_q, named_q;
+  reg clear4_q;
 
   <{ name }>_delay #(.WIDTH(ADDRESS_BITS + 1), .CYCLES(3)) operation_delay (
     .clk(clk), .data_i({address_i, clear_i}), .data_o({address3, clear3})
   );
+  <{ name }>_equal #(ADDRESS_BITS) is_named (.clk(clk), .a_i(address3), .b_i(address_o), .equal_o(named));
 
   wire [LEVEL_BITS-1:0] level = top_i[LEVEL_BITS-1:0] ^ {LEVEL_BITS{top_i[LEVEL_BITS]}};
 
   always @(posedge clk) begin
     {address4_q, clear4_q} <= {address3, clear3};
-    named_q <= address3 == address_o;
     if (clear3) address_o <= leader_q;
     // The bin just cleared leads the next round, at level zero.
-    if (clear4_q || (!named_q && level >= leading_level_q)) {leader_q, leading_level_q} <= {address4_q, level};
+    if (clear4_q || (!named && level >= leading_level_q)) {leader_q, leading_level_q} <= {address4_q, level};
   end
 endmodule

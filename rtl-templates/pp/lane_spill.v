@@ -4,14 +4,14 @@
   wire [<{ shape::LEVEL_BITS }>:0] result_top;
   wire [BITS-<{ shape::LEVEL_BITS + 2 }>:0] unused_result;
   wire [BIN_BITS-1:0] fullest_address;
-  wire taking;
+  wire keeping;
 
   <{ name }>_accumulator sum_bins (
     .clk(clk), .address_i(address_q), .clear_i(clear_q), .increment_i(product_q),
     .value_o(own_sum), .result_o({result_top, unused_result})
   );
   <{ name }>_fullest fullest (.clk(clk), .address_i(address_q), .clear_i(clear_q), .top_i(result_top), .address_o(fullest_address));
-  <{ name }>_delay #(.CYCLES(3)) taking_delay (.clk(clk), .data_i(clear_q), .data_o(taking));
+  <{ name }>_delay #(.CYCLES(3)) keeping_delay (.clk(clk), .data_i(!clear_q), .data_o(keeping));
 
   reg take_q;
   reg [1:0] sweep_q;
@@ -30,7 +30,7 @@
     take_address_q <= spill_i ? fullest_address : address_i;
     passed_address_q <= take_address_q;
 
-    taken_q <= taking ? own_sum : {BITS{1'b0}};
+    taken_q <= keeping ? {BITS{1'b0}} : own_sum;
     passed_sum_q <= sum_i + <{ self.zeros("offset_sum", shape.sum.lane_bits, shape.sum.drain_bits) }>;
     sum_o <= passed_sum_q;
   end

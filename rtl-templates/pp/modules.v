@@ -1,5 +1,7 @@
 <% include "pp/delay.v" %>
 
+<% include "pp/equal.v" %>
+
 <% include "pp/distance.v" %>
 
 <{ root_step }>
