@@ -13,9 +13,10 @@ pub enum Engine<'a> {
 }
 
 impl Engine<'_> {
-    /// The model has no block RAM to save, so it takes the widest windows. The sums are the same.
+    /// The model has no block RAM to save, so it takes the widest windows. The sums are the same. Its quick paths
+    /// want room for the distances between the corners of boxes, which reach further than any pair.
     fn design(&self, plan: &Plan) -> Design {
-        let widest = plan.grid.bins.next_power_of_two().clamp(*pp::BINS.start(), *pp::BINS.end());
+        let widest = (2 * plan.grid.bins).next_power_of_two().clamp(*pp::BINS.start(), *pp::BINS.end());
         match self {
             Engine::Device(_) => plan.design.clone(),
             Engine::Model(_) => Design { bins: widest, ..plan.design.clone() },

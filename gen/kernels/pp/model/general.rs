@@ -1,5 +1,7 @@
 //! Any pairs at all. Doubles hold squared distances exactly, and below 2^52 the floor of their root is exact too.
 
+use std::ops::Range;
+
 use super::super::{Design, Histogram, Pass};
 use super::tile::{TILE, Tile};
 
@@ -24,6 +26,14 @@ impl Tally {
             moments: self.moments,
             outside: self.outside,
         }
+    }
+
+    /// Counts the pairs as outside, and says so, if the window has none of their `bins`.
+    pub fn try_skip(&mut self, bins: &Range<u32>, pairs: u64) -> bool {
+        let is_outside =
+            bins.end <= self.first_bin || bins.start.saturating_sub(self.first_bin) as usize >= self.sums.len();
+        self.outside += if is_outside { pairs } else { 0 };
+        is_outside
     }
 
     /// On the `diagonal`, a row meets only the columns before it.
@@ -81,13 +91,20 @@ impl Tally {
         !self.moments.is_empty()
     }
 
-    /// Adds pairs that were counted from bin 0 up, and all have one weight product.
-    pub fn add_counts(&mut self, counts: &[u32], product: i64) {
-        for (bin, &count) in (0u32..).zip(counts) {
-            match self.sums.get_mut(bin.wrapping_sub(self.first_bin) as usize) {
-                Some(sum) => *sum += product * i64::from(count),
-                None => self.outside += u64::from(count),
-            }
+    /// The sums of these bins, if the window has them all.
+    pub fn sums_of(&mut self, bins: Range<u32>) -> Option<&mut [i64]> {
+        self.sums.get_mut(bins.start.checked_sub(self.first_bin)? as usize..)?.get_mut(..bins.len())
+    }
+
+    /// Adds `count` pairs that have one bin and one weight product, and whose squared distances add up to `squares`.
+    pub fn add_counted(&mut self, bin: u32, product: i64, count: u64, squares: u64) {
+        let slot = bin.wrapping_sub(self.first_bin) as usize;
+        match self.sums.get_mut(slot) {
+            Some(sum) => *sum += product * count as i64,
+            None => self.outside += count,
+        }
+        if let Some(moment) = self.moments.get_mut(slot) {
+            *moment += i128::from(product) * i128::from(squares);
         }
     }
 }

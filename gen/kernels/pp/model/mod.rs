@@ -1,11 +1,11 @@
 //! The fast model: the golden model's bits, on all cores and with vector instructions.
 //!
-//! The particles are cut into tiles that fit the first-level cache. Two tiles of one weight each only have their
-//! pairs counted (`counting`); any other two take the path that is always right (`general`).
+//! The particles are cut into tiles that fit the first-level cache. Two tiles take a `quick` path if they can,
+//! and otherwise the `general` one, which is always right.
 
-#[cfg(target_arch = "x86_64")]
-mod counting;
 mod general;
+#[cfg(target_arch = "x86_64")]
+mod quick;
 mod tile;
 
 use rayon::prelude::*;
@@ -16,6 +16,8 @@ use tile::Tile;
 
 /// A task is one tile against this many: 2^28 pairs at most, so that sums of 31-bit products fit 64 bits.
 const TILES_PER_TASK: usize = 256;
+/// No quick path takes a tile against itself, so it is halved down to this size.
+const SHORTEST_DIAGONAL: usize = 128;
 
 /// `pass` must have passed its check. `progress` is told of each batch of pairs that is done.
 pub fn histogram(design: &Design, pass: &Pass, progress: &(dyn Fn(u64) + Sync)) -> Histogram {
@@ -67,17 +69,24 @@ fn histogram_with(isa: Instructions, design: &Design, pass: &Pass, progress: &(d
 /// Gives the number of pairs. A tile against itself has each pair once.
 fn add_tiles(isa: Instructions, rows: &Tile, columns: &Tile, tally: &mut Tally) -> u64 {
     let diagonal = std::ptr::eq(rows, columns);
+    if diagonal && rows.len() > SHORTEST_DIAGONAL {
+        let [a, b] = &rows.halves();
+        return [(a, a), (a, b), (b, b)].into_iter().map(|(rows, columns)| add_tiles(isa, rows, columns, tally)).sum();
+    }
+    let pairs = (if diagonal { rows.len() * (rows.len() - 1) / 2 } else { rows.len() * columns.len() }) as u64;
+    let bins = rows.bins(columns, tally.bin_shift);
     match isa {
+        _ if tally.try_skip(&bins, pairs) => {}
         Instructions::Portable => tally.add_pairs(rows, columns, diagonal),
         // SAFETY: the processor has AVX2.
         #[cfg(target_arch = "x86_64")]
         Instructions::Avx2 => unsafe {
-            if diagonal || !counting::try_add_pairs(tally, rows, columns) {
+            if diagonal || !quick::try_add_pairs(tally, rows, columns, bins) {
                 tally.add_pairs_avx2(rows, columns, diagonal);
             }
         },
     }
-    (if diagonal { rows.len() * (rows.len() - 1) / 2 } else { rows.len() * columns.len() }) as u64
+    pairs
 }
 
 #[cfg(test)]
@@ -128,11 +137,30 @@ mod tests {
     fn a_distance_just_under_a_whole_number_stays_in_the_lower_bin() {
         let design = design("--bins 32768 --coord-bits 20");
         let origin = [Particle { x: 0, y: 0, z: 0, weight: 1 }; 512];
-        for k in [1, 32, 45, 46, 64, 127, 128, 724] {
+        for k in [1, 32, 45, 46, 64, 100, 127, 128, 724] {
             for y in [0, 2 * k] {
-                let far = [Particle { x: 2 * k * k, y, z: 0, weight: 1 }; 64];
+                let far = [Particle { x: 2 * k * k, y, z: 0, weight: 1 }; 128];
                 let first_bin = 2 * k * k / 32768 * 32768;
                 assert_golden(&design, &Pass { sets: Sets::Two(&origin, &far), bin_shift: 0, first_bin });
+            }
+        }
+    }
+
+    /// Dense particles of few weights, which are counted as twins; a line puts those at the ends of their reach.
+    #[test]
+    fn neighbours_that_share_a_count_end_in_their_own_bins() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for (edges, bin_shift, first_bin) in
+            [([40; 3], 0, 0), ([40; 3], 0, 32), ([900; 3], 4, 32), ([4000, 1, 1], 5, 0)]
+        {
+            let particle = |index: usize| {
+                let [x, y, z] = edges.map(|edge| 65520 + random.u32(..edge));
+                Particle { x, y, z, weight: [7, -32768][index % 2] }
+            };
+            let set: Vec<_> = (0..1003).map(particle).collect();
+            for moments in ["", "--moments"] {
+                let design = design(&format!("--bins 32 --coord-bits 17 --weight-bits 16 {moments}"));
+                assert_golden(&design, &Pass { sets: Sets::One(&set), bin_shift, first_bin });
             }
         }
     }
