@@ -9,6 +9,7 @@ use super::design::{self, DesignArgs};
 use super::output;
 use super::run::RunArgs;
 use crate::device::Session;
+use crate::kernel::Kernel;
 use crate::kernels::pp;
 use crate::scattering::plan::{Hardware, Plan};
 use crate::scattering::run::Engine;
@@ -40,8 +41,11 @@ impl PairArgs {
 
     /// Says what was chosen, opens the engine and gives it to `compute` under a progress bar.
     pub fn run<T>(&self, plan: &Plan, compute: impl FnOnce(&mut Engine) -> Result<T>) -> Result<(T, Option<Session>)> {
-        output::note(format_args!("design: {}", design::command(&plan.design)));
-        scaling(plan).into_iter().for_each(output::note);
+        if plan.is_sized {
+            output::note(format_args!("design: {}", design::command(&plan.design)));
+            output::note(format_args!("for a card: {}", design::export_command(&plan.design, &self.run.board.board)));
+        }
+        scaling(plan).into_iter().for_each(note);
         if self.run.engine == super::run::Engine::Sim {
             warn_if_long(plan)?;
         }
@@ -65,7 +69,7 @@ impl PairArgs {
     /// Closes the engine, writes `--stats` and gives the report, which ends with the command's `own` keys.
     pub fn finish(&self, plan: &Plan, session: Option<Session>, own: Value) -> Result<Map<String, Value>> {
         let shared = json!({
-            "design": design::command(&plan.design),
+            "flags": plan.design.flags(),
             "grid": plan.grid.step,
             "bin_width": plan.grid.bin_width(),
             "windows": plan.windows(),
@@ -80,8 +84,12 @@ impl PairArgs {
 pub fn with_notes<T>(step: impl FnOnce(&mut Vec<String>) -> Result<T>) -> Result<T> {
     let mut notes = Vec::new();
     let result = step(&mut notes);
-    notes.into_iter().for_each(output::note);
+    notes.into_iter().for_each(note);
     result
+}
+
+fn note(text: String) {
+    output::note(format_args!("note: {text}"));
 }
 
 /// The comments that open a table. They are the same for every engine.
@@ -115,9 +123,7 @@ fn warn_if_long(plan: &Plan) -> Result<()> {
             minutes @ ..120.0 => format!("{minutes:.0} minutes"),
             minutes => format!("{:.0} hours", minutes / 60.0),
         };
-        output::note(format_args!(
-            "this simulation will take about {time}; --engine model gives the same bits far sooner"
-        ));
+        note(format!("this simulation will take about {time}; --engine model gives the same bits far sooner"));
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ impl Fit {
         let varied = [("c1", &free.c1), ("c2", &free.c2)]
             .map(|(name, range)| (range.start() < range.end()).then_some((name, range)));
         let (rows, unknowns) = (curve.points.len(), 1 + usize::from(offset) + varied.iter().flatten().count());
-        ensure!(rows > unknowns, "{}: a fit of {unknowns} values needs more usable rows than {rows}", curve.name);
+        ensure!(rows > unknowns, "{}: this fit needs at least {} usable rows, not {rows}", curve.name, unknowns + 1);
         let fit = |c1, c2| Fit::linear(curve, model, Solvent { c1, c2 }, offset);
         let best_c2 = |c1| minimise(&free.c2, |c2| fit(c1, c2).chi2);
         let c1 = minimise(&free.c1, |c1| fit(c1, best_c2(c1)).chi2);

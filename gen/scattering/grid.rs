@@ -7,7 +7,8 @@ use super::sample::{Point, squared_distance};
 use crate::kernels::pp;
 use crate::units::figure;
 
-/// Coordinates of this many bits cost nothing: they fit the default design, and the fast model's quick case.
+/// Coordinates of this many bits cost nothing: they fit the default design, and the fast model's quick cases.
+/// A wider design gets no finer grid, so that it gives the same sums.
 const FREE_BITS: u32 = 15;
 /// So many bins fit one window of the default design.
 const FREE_BINS: f64 = 4096.0;
@@ -16,7 +17,7 @@ const LEAST_SHIFT: u32 = 3;
 const MOST_SHIFT: u32 = 10;
 /// Rounding to the grid damps a peak by (q step)^2 / 12, which this keeps to 0.05%.
 const MOST_Q_STEP: f64 = 0.08;
-/// From here on, the valleys of I(q) are so far below I(0) that they want bins half as wide.
+/// From here on, the valleys of a crystal's I(q) are so far below I(0) that they want bins half as wide.
 const MANY_PARTICLES: usize = 50_000;
 
 #[derive(clap::Args, Debug, Clone, Copy, Default, PartialEq)]
@@ -89,11 +90,12 @@ impl Purpose {
         let filling = |bins: f64| (extent.diameter.max(1.0) * 1.001 / bins).log2().ceil().exp2();
         let Purpose::Spectrum { q_max, bunched, many_terms } = self else { return filling(FREE_BINS).max(0.125) };
         let q_width = match (bunched, has_moments) {
-            (true, true) => 1.0 / 6.0,
+            (true, true) if particles < MANY_PARTICLES => 1.0 / 6.0,
+            (true, true) => 1.0 / 12.0,
             (true, false) => 1.0 / 96.0,
-            (false, _) => 1.0 / 16.0,
+            (false, _) => 1.0 / 32.0,
         };
-        let width = (q_width / q_max).log2().floor().exp2() / if particles < MANY_PARTICLES { 1.0 } else { 2.0 };
+        let width = (q_width / q_max).log2().floor().exp2();
         width.min(filling(if many_terms { FREE_BINS / 8.0 } else { FREE_BINS }))
     }
 }
@@ -120,7 +122,7 @@ impl Grid {
         let width = flags.bin_width.unwrap_or_else(|| purpose.bin_width(extent, particles, room.moments));
         let step = flags.grid.unwrap_or_else(|| {
             let finest = |bits| (0..=MOST_SHIFT).rev().find(|shift| extent.bits(width / f64::from(1 << shift)) <= bits);
-            let shift = finest(room.coord_bits.unwrap_or(FREE_BITS)).unwrap_or(0).max(LEAST_SHIFT);
+            let shift = finest(most_bits.min(FREE_BITS)).unwrap_or(0).max(LEAST_SHIFT);
             let mut step = width / f64::from(1 << shift);
             while extent.bits(step) > most_bits && (step < width || flags.bin_width.is_none()) {
                 step *= 2.0;

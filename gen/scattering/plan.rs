@@ -52,6 +52,8 @@ pub struct Term {
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub design: Design,
+    /// The design was sized from the input, not fixed beforehand.
+    pub is_sized: bool,
     pub grid: Grid,
     pub sets: Vec<Set>,
 }
@@ -87,7 +89,7 @@ impl Plan {
                 size(given, room.moments, grid.bins, extent.bits(grid.step), needed.max().unwrap_or(0))?
             }
         };
-        Ok(Plan { design, grid, sets })
+        Ok(Plan { design, is_sized: matches!(on, Hardware::Open(_)), grid, sets })
     }
 
     pub fn terms(&self) -> impl Iterator<Item = Term> + use<> {

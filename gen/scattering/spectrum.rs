@@ -219,3 +219,44 @@ fn sort(sample: &Sample, hydrated: bool) -> BTreeMap<Scatterer, Group> {
     }
     groups
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::super::sample::squared_distance;
+    use super::*;
+
+    /// Here and not among the commands' tests, because it needs each atom's own form factor.
+    #[test]
+    fn lysozyme_in_solution_follows_the_exact_debye_sum() {
+        let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+        let shared = std::env::var_os("HDLGEN_SHARED").map_or_else(beside, PathBuf::from);
+        if !shared.is_dir() {
+            return writeln!(std::io::stderr(), "SKIPPED lysozyme's Debye sum: it needs ../shared").unwrap();
+        }
+        let (path, hardware) = (shared.join("data/scattering/6lyz.pdb"), Hardware::Open(Default::default()));
+        let spectrum = Spectrum::prepare(&path, &Flags::default(), &hardware, &mut Vec::new()).unwrap();
+        let q_values = spectrum.q_values(Some(51));
+        let found = spectrum.values(&spectrum.compute(&q_values, &mut Engine::Model(&|_| {})).unwrap());
+
+        let sample = read::particles(&path, Selection::default(), &mut Vec::new()).unwrap();
+        let (points, groups) = (&sample.points, sort(&sample, true));
+        let exact = |q: f64| {
+            let mut factors = vec![0.0; points.len()];
+            for (scatterer, group) in &groups {
+                let [vacuum, excluded, water] = scatterer.parts(q);
+                let atoms = group.members.iter().zip(&group.weights);
+                atoms.for_each(|(&atom, weight)| factors[atom] += weight * (vacuum - excluded + water));
+            }
+            let pair = |a: usize, b: usize| {
+                let x = q * squared_distance(&points[a], &points[b]).sqrt();
+                factors[a] * factors[b] * if x == 0.0 { 1.0 } else { x.sin() / x }
+            };
+            (0..points.len()).map(|a| pair(a, a) + 2.0 * (0..a).map(|b| pair(a, b)).sum::<f64>()).sum::<f64>()
+        };
+        let worst = q_values.iter().zip(found).map(|(&q, found)| (found / exact(q) - 1.0).abs()).fold(0.0, f64::max);
+        println!("lysozyme: worst error {:.4}%", 100.0 * worst);
+        assert!(points.len() == 1001 && q_values[50] == 0.5 && worst <= 0.002, "{worst}");
+    }
+}

@@ -22,18 +22,19 @@ impl Scale {
         let most = |bits: u32| f64::from((1 << (bits - 1)) - 1);
         let (widest, limit) = (most(*pp::WEIGHT_BITS.end()), most(bits.unwrap_or(*pp::WEIGHT_BITS.end())));
         let largest = weights.iter().fold(0.0, |largest: f64, weight| largest.max(weight.abs()));
-        let fit = |limit: f64| weights.iter().all(|weight| (-limit - 1.0..=limit).contains(weight));
-        if weights.iter().all(|weight| weight.fract() == 0.0) && fit(widest) {
+        let fit =
+            |factor: f64, limit: f64| weights.iter().all(|w| (-limit - 1.0..=limit).contains(&(w * factor).round()));
+        if weights.iter().all(|weight| weight.fract() == 0.0) && fit(1.0, widest) {
             let (given, needed) = (bits.unwrap_or(0), bits_for(weights, 1.0));
-            ensure!(fit(limit), "a weight of {largest} needs a design with --weight-bits {needed}, not {given}");
+            ensure!(fit(1.0, limit), "a weight of {largest} needs a design with --weight-bits {needed}, not {given}");
             return Ok(Scale { factor: 1.0, error: 0.0 });
         }
         ensure!(largest > 1e-60, "the largest weight is only {largest:e}; use another unit");
         let is_whole = |value: f64| (value - value.round()).abs() < SLACK * value.abs().max(f64::MIN_POSITIVE);
         let powers_of_ten = (-40..70).map(|power| 10f64.powi(power));
         let mut round_factors = [2.0, 4.0, 8.0].into_iter().chain(powers_of_ten);
-        let exact = round_factors
-            .find(|factor| largest * factor <= limit && weights.iter().all(|weight| is_whole(weight * factor)));
+        let exact =
+            round_factors.find(|factor| fit(*factor, limit) && weights.iter().all(|weight| is_whole(weight * factor)));
         let factor = exact.unwrap_or(limit / largest);
         let change = |weight: &f64| (weight * factor - (weight * factor).round()).abs() / limit;
         let error = weights.iter().map(change).fold(0.0, f64::max);
@@ -58,7 +59,7 @@ mod tests {
 
     #[test]
     fn weights_stay_exact_where_a_round_factor_allows() {
-        let cases = [([-128.0, 127.0], 1.0), ([0.5, 0.0], 2.0), ([0.07, -0.33], 100.0), ([1e6, 3e6], 1e-6)];
+        let cases = [([-128.0, 127.0], 1.0), ([-64.0, 0.5], 2.0), ([0.07, -0.33], 100.0), ([1e6, 3e6], 1e-6)];
         for (weights, factor) in cases {
             assert_eq!(Scale::of(&weights, Some(8)).unwrap(), Scale { factor, error: 0.0 });
         }
