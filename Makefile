@@ -54,7 +54,7 @@ verify:
 bench: $(addprefix bench-,$(BENCHES))
 
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
-	@scripts/need $(SIMULATOR_TOOLS) yosys
+	@scripts/need $(SIMULATOR_TOOLS) yosys time
 	$(PYTHON) $<
 
 refit: hdlgen $(PYTHON)

@@ -6,11 +6,9 @@ import json
 import os
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -55,28 +53,31 @@ def run(
 ) -> Run:
     """Runs a command that must succeed, under a time and a memory cap. `env` adds to the environment."""
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
+    with tempfile.NamedTemporaryFile("r") as usage:
+        # GNU time, because a child that Python forked would report Python's own peak memory as its least.
+        measure = ["time", "--quiet", "--format", "%U %S %M", "--output", usage.name]
+        caps = [
+            "prlimit",
+            f"--data={min(MEMORY_CAP_BYTES, _own_memory_cap())}",
+            "timeout",
+            "--foreground",
+            str(timeout),
+        ]
         began = time.perf_counter()
-        process = subprocess.Popen(
-            words, cwd=cwd, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+        process = subprocess.run(
+            [*measure, *caps, *words],
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
         )
-        resource.prlimit(process.pid, resource.RLIMIT_DATA, (min(MEMORY_CAP_BYTES, _own_memory_cap()),) * 2)
-        timer = threading.Timer(timeout, os.kill, (process.pid, signal.SIGKILL))
-        timer.daemon = True
-        timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        timer.cancel()
         wall_seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        stdout.seek(0)
-        stderr.seek(0)
-        result = Run(
-            stdout.read(), stderr.read(), wall_seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-        )
+        user_seconds, system_seconds, peak_kib = map(float, usage.read().split())
     if process.returncode != 0:
         cause = f"took over {timeout} s" if wall_seconds >= timeout else f"exited with {process.returncode}"
-        raise RuntimeError(f"{' '.join(words)} {cause}:\n{result.stderr[-3000:]}")
-    return result
+        raise RuntimeError(f"{' '.join(words)} {cause}:\n{process.stderr[-3000:]}")
+    return Run(process.stdout, process.stderr, wall_seconds, user_seconds + system_seconds, peak_kib / 1024)
 
 
 def _own_memory_cap() -> int:
