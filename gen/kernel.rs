@@ -29,6 +29,6 @@ pub trait Kernel: Clone + PartialEq + Serialize + DeserializeOwned {
     /// The boundary cases for this design, impossible jobs included.
     fn suite(&self, seed: u64) -> Result<Vec<Case>>;
 
-    /// One seeded job of the given size.
-    fn sized_case(&self, size: &Self::Size, seed: u64) -> Result<Case>;
+    /// Seeded work of the given size: one job, or as many as the design needs for it.
+    fn sized_cases(&self, size: &Self::Size, seed: u64) -> Result<Vec<Case>>;
 }

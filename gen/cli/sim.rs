@@ -17,8 +17,9 @@ const DEFAULT_SEED: u64 = 1;
 
 /// Check a kernel's Verilog against the golden model, in Verilator
 ///
-/// With a size, one seeded job runs behind the board's memory. Without, the kernel's boundary cases run under several
-/// stall patterns and buffer placements, followed by bus errors, resets and other faults. A failure exits with 3.
+/// With a size, seeded work of that size runs behind the board's memory. Without, the kernel's boundary cases run under
+/// several stall patterns and buffer placements, followed by bus errors, resets and other faults. A failure exits
+/// with 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen sim sw --pes 64")]
 pub struct Args {
@@ -63,7 +64,7 @@ impl<K: Kernel> KernelArgs<K> {
         ensure!(!self.run.is_model(), refusal());
         let (design, seed) = (self.design.design()?, self.seed.unwrap_or(DEFAULT_SEED));
         let sized = self.size != K::Size::default();
-        let cases = if sized { vec![design.sized_case(&self.size, seed)?] } else { design.suite(seed)? };
+        let cases = if sized { design.sized_cases(&self.size, seed)? } else { design.suite(seed)? };
 
         let mut session = self.run.open_unchecked(&design, seed, self.coverage.as_deref())?.with_context(refusal)?;
         let simulated = session.device().simulator().is_some();
@@ -71,18 +72,20 @@ impl<K: Kernel> KernelArgs<K> {
             // Nothing guards a card's memory from a kernel that reads its arguments differently.
             session.check_identity()?;
         }
-        let mut trials = if sized { vec![check::single(&cases[0])] } else { check::suite(&cases, simulated) };
+        let mut trials =
+            if sized { cases.iter().map(check::single).collect() } else { check::suite(&cases, simulated) };
         if let Some(text) = &self.only {
             trials.retain(|trial| trial.name.contains(text));
             ensure!(!trials.is_empty(), "no check has {text:?} in its name");
         }
 
-        let bar = output::progress("checking", Some(if sized { cases[0].job.updates } else { trials.len() as u64 }));
+        let steps = if sized { cases.iter().map(|case| case.job.updates).sum() } else { trials.len() as u64 };
+        let bar = output::progress("checking", Some(steps));
         if sized {
             let bar = bar.clone();
             session.on_progress(move |updates| bar.set_position(updates));
         }
-        let checked = self.check(&mut session, &trials, seed, || bar.inc(1));
+        let checked = self.check(&mut session, &trials, seed, || bar.inc(u64::from(!sized)));
         bar.finish_and_clear();
         checked?;
 
@@ -98,6 +101,8 @@ impl<K: Kernel> KernelArgs<K> {
 
     /// Another design still runs until it gives a wrong answer, which says more than its identity does.
     fn check(&self, session: &mut Session, trials: &[Trial], seed: u64, passed: impl Fn()) -> Result<()> {
+        let reproduction = format!("to reproduce: {}", self.command(seed));
+        let reproducible = |fault| HardwareFault(format!("{fault}\n{reproduction}")).into();
         let identity = match session.check_identity() {
             Err(error) if !error.is::<HardwareFault>() => return Err(error),
             identity => identity,
@@ -108,7 +113,7 @@ impl<K: Kernel> KernelArgs<K> {
                 Err(error) if error.is::<HardwareFault>() => {
                     let mut lines = vec![format!("the check '{}' failed: {error:#}", trial.name)];
                     lines.extend(identity.err().map(|error| format!("note: {error}")));
-                    lines.push(format!("to reproduce: {}", self.command(seed)));
+                    lines.push(reproduction);
                     if trials.len() > 1 {
                         lines.push(format!(
                             "to trace it alone, add: --only {} --waves failure.fst",
@@ -118,10 +123,10 @@ impl<K: Kernel> KernelArgs<K> {
                     return Err(HardwareFault(lines.join("\n")).into());
                 }
                 // A violation while the identity was read has ended the simulator, and is the real cause.
-                Err(error) => return identity.and(Err(error)),
+                Err(error) => return identity.map_err(reproducible).and(Err(error)),
             }
         }
-        identity
+        identity.map_err(reproducible)
     }
 
     /// This command line, with its seed spelt out.
@@ -145,8 +150,12 @@ fn summary(command: &str, report: &Map<String, Value>, sized: bool) -> String {
     }
     let (read, written, updates) = (&report["bytes_read"], &report["bytes_written"], &report["updates"]);
     let timed = if source == "card" { "on the card" } else { "predicted" };
+    let jobs = match report["passes"].as_u64() {
+        Some(passes @ 2..) => format!("all {passes} jobs match"),
+        _ => "the job matches".to_owned(),
+    };
     format!(
-        "PASS  {command}: the job matches the golden model\n\
+        "PASS  {command}: {jobs} the golden model\n\
          cycles   {cycles} ({source})\n\
          updates  {updates}, {:.2} a cycle\n\
          traffic  {read} bytes read, {written} written\n\

@@ -46,7 +46,7 @@ impl Kernel for Design {
         Ok(cases::suite(self, seed))
     }
 
-    fn sized_case(&self, size: &Size, seed: u64) -> Result<Case> {
-        cases::sized(self, size, seed)
+    fn sized_cases(&self, size: &Size, seed: u64) -> Result<Vec<Case>> {
+        Ok(vec![cases::sized(self, size, seed)?])
     }
 }

@@ -16,25 +16,50 @@ type Sequence = Vec<u8>;
 const PAGE_BYTES: usize = 4096;
 /// A case whose length follows `--max-query` is cut to about this many steps.
 const MOST_STEPS: usize = 200_000;
-/// The golden model keeps a byte for each cell of a sized job's directions.
+/// The golden model keeps a byte for each cell of a size's directions.
 const MOST_DIRECTION_CELLS: u64 = 1 << 31;
+/// A size's jobs are all made, with their answers, before the first one runs.
+const MOST_JOBS: u64 = 100_000;
+const MOST_HELD_BYTES: u64 = 1 << 32;
 
-pub fn sized(design: &Design, size: &Size, seed: u64) -> Result<Case> {
+/// A job for each batch of queries that fills the arrays, against each batch of targets that one job can take.
+pub fn sized(design: &Design, size: &Size, seed: u64) -> Result<Vec<Case>> {
     let query_length = size.query_length.unwrap_or(design.max_query.into());
     let target_length = size.target_length.context("a job's size needs --target-length")?;
     let (queries, targets) = (size.queries.unwrap_or(1), size.targets.unwrap_or(1));
-    let target_bytes = target_length.saturating_add(1).saturating_mul(targets);
-    design.check_sizes(query_length, target_bytes)?;
-    ensure!(queries <= u64::from(design.arrays), "one job takes a query for each array; pass --arrays {queries}");
-    let cells = design.stripes(query_length) * u64::from(design.total_pes()) * target_bytes;
+    design.check_sizes(query_length, target_length.saturating_add(1))?;
+    let (arrays, most_targets) = (u64::from(design.arrays), design.max_target_bytes() / (target_length + 1));
+    let query_batches = queries.div_ceil(arrays).max(1);
+    let jobs = query_batches.saturating_mul(targets.div_ceil(most_targets).max(1));
+    ensure!(jobs <= MOST_JOBS, "this size takes {jobs} jobs, and at most {MOST_JOBS} are checked; use `estimate`");
+    let (rows, result_bytes) = ((target_length + 1).saturating_mul(targets), named::RESULT_BYTES as u64);
+    let bytes = targets.saturating_mul(result_bytes).saturating_add(query_length).saturating_mul(arrays);
+    ensure!(
+        bytes.saturating_add(rows).saturating_mul(query_batches) <= MOST_HELD_BYTES,
+        "the sequences and results of this size take over {} GiB, too much to check; use `estimate`",
+        MOST_HELD_BYTES >> 30
+    );
+    let cells = design.stripes(query_length) * u64::from(design.total_pes()) * rows * query_batches;
     ensure!(
         design.score_only || cells <= MOST_DIRECTION_CELLS,
         "the directions of {cells} cells are too many to check, above {MOST_DIRECTION_CELLS}; pass --score-only"
     );
+
     let mut maker = Maker::new(design, seed);
     let queries: Vec<_> = (0..queries).map(|_| maker.random(query_length as usize)).collect();
     let targets: Vec<_> = (0..targets).map(|_| maker.related(&queries, target_length as usize)).collect();
-    maker.case("one job of the given size", &queries, &targets, true)
+    let mut cases = Vec::new();
+    for targets in batches(&targets, most_targets) {
+        for queries in batches(&queries, arrays) {
+            cases.push(maker.case(&format!("job {} of {jobs}", cases.len() + 1), queries, targets, true)?);
+        }
+    }
+    Ok(cases)
+}
+
+/// No sequences still make one batch.
+fn batches(sequences: &[Sequence], most: u64) -> impl Iterator<Item = &[Sequence]> {
+    sequences.chunks(most as usize).chain(sequences.is_empty().then_some(sequences))
 }
 
 pub fn suite(design: &Design, seed: u64) -> Result<Vec<Case>> {

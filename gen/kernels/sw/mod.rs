@@ -48,7 +48,7 @@ impl Kernel for Design {
         cases::suite(self, seed)
     }
 
-    fn sized_case(&self, size: &Size, seed: u64) -> Result<Case> {
+    fn sized_cases(&self, size: &Size, seed: u64) -> Result<Vec<Case>> {
         cases::sized(self, size, seed)
     }
 }
