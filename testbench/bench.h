@@ -14,7 +14,6 @@ public:
         }
         control_.tie_low("awprot");
         control_.tie_low("arprot");
-        reset();
     }
 
     MemorySystem system;

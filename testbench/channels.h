@@ -50,13 +50,19 @@ class AddressChannel : public Handshake<Burst> {
 public:
     AddressChannel(const Bus& bus, const std::string& channel, unsigned beat_bytes)
         : Handshake(bus, channel), address_(bus[channel + "addr"]), length_(bus[channel + "len"]),
-          size_(bus[channel + "size"]), kind_(bus[channel + "burst"]), beat_bytes_(beat_bytes) {}
+          size_(bus[channel + "size"]), kind_(bus[channel + "burst"]), beat_bytes_(beat_bytes) {
+        // The values of the RTL-kernel contract. A design may leave these ports out.
+        const std::pair<std::string, uint64_t> constants[] = {
+            {"id", 0}, {"lock", 0}, {"cache", 0b0011}, {"prot", 0}, {"qos", 0}};
+        for (const auto& [signal, value] : constants)
+            if (bus.has(channel + signal)) constants_.push_back({bus[channel + signal], value, signal});
+    }
 
     bool sample() {
         return Handshake::sample([&] {
             constexpr uint64_t incrementing = 1, page = 4096;
             const Burst burst{address_.get(), length_.get() + 1};
-            const auto refuse = [&](const char* why) {
+            const auto refuse = [&](const std::string& why) {
                 throw Violation(name + "*: the burst of " + std::to_string(burst.beats) + " beats at " +
                                 hex(burst.address) + " " + why);
             };
@@ -64,11 +70,20 @@ public:
             if (1u << size_.get() != beat_bytes_) refuse("is not as wide as the bus");
             if (burst.address % beat_bytes_) refuse("is not aligned to the bus");
             if (burst.address % page + burst.beats * beat_bytes_ > page) refuse("crosses a 4 KiB boundary");
+            for (const Constant& constant : constants_)
+                if (constant.pin.get() != constant.value) refuse("has the wrong " + constant.signal);
             return burst;
         });
     }
 
 private:
+    struct Constant {
+        Pin pin;
+        uint64_t value;
+        std::string signal;
+    };
+
+    std::vector<Constant> constants_;
     const Pin address_, length_, size_, kind_;
     const unsigned beat_bytes_;
 };

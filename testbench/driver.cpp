@@ -11,7 +11,7 @@
 //                                             MISSED_AT is the cycle at which the last read without one began, or 0
 //   store ADDRESS COUNT                    COUNT bytes follow the line
 //   load ADDRESS COUNT                     -> (nothing), and COUNT bytes follow the line
-//   allow ADDRESS COUNT PORT r|w|rw NAME   lets the kernel touch a buffer
+//   allow ADDRESS COUNT PORT r|rw NAME     lets the kernel touch a buffer
 //   clear                                  forgets the memory's contents and every "allow"
 //   timing READ WRITE LATENCY              bytes a cycle (fractions too), and cycles
 //   stalls SEED AR R AW W B LONGEST        percent of the time, in spells of at most LONGEST cycles
@@ -95,7 +95,7 @@ void allow(Memory& memory, Command& command) {
     const uint64_t address = command.next(), bytes = command.next();
     const auto port = command.next<unsigned>();
     const auto access = command.next<std::string>(), name = command.next<std::string>();
-    memory.allow({name, address, bytes, port, access != "w", access != "r"});
+    memory.allow({name, address, bytes, port, access == "rw"});
 }
 
 void execute(Bench& bench, Command command) {
@@ -143,7 +143,7 @@ void execute(Bench& bench, Command command) {
 int serve(const std::vector<model::Port>& ports, uint64_t period_ps) {
     std::optional<Bench> bench;
     try {
-        bench.emplace(ports, period_ps);
+        bench.emplace(ports, period_ps).reset();
         for (std::string line; std::getline(std::cin, line);) execute(*bench, Command(line));
         return EXIT_SUCCESS;
     } catch (const Violation& violation) {

@@ -12,7 +12,7 @@ struct Region {
     std::string name;
     uint64_t address, bytes;
     unsigned port;
-    bool readable, writable;
+    bool writable;
 };
 
 class Memory {
@@ -50,7 +50,6 @@ public:
         if (bytes > found->bytes - (address - found->address)) refuse("past the end of " + buffer);
         if (found->port != port) refuse("but " + buffer + " is behind port " + std::to_string(found->port));
         if (writing && !found->writable) refuse("but " + buffer + " is an input");
-        if (!writing && !found->readable) refuse("but " + buffer + " is an output");
     }
 
 private:

@@ -14,6 +14,8 @@ use crate::job::{Buffer, Case, Outcome};
 const VICTIM_CYCLES: u64 = 1500;
 const RESPONSES: [(&str, u8); 2] = [("SLVERR", 2), ("DECERR", 3)];
 
+type Fault = Box<dyn Fn(&mut Scene) -> Result<()>>;
+
 /// A simulated kernel, and the job that the fault strikes.
 pub struct Scene<'a> {
     pub simulator: &'a mut Simulator,
@@ -36,7 +38,7 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     let followers: Vec<_> = good().filter(|case| case.job.ideal_cycles <= victim.job.ideal_cycles).collect();
 
     let mut trials = Vec::new();
-    let mut add = |name: String, fault: Box<dyn Fn(&mut Scene) -> Result<()>>| {
+    let mut add = |name: String, fault: Fault| {
         let followers = followers.clone();
         trials.push(Trial::new(name, move |session: &mut Session, random| {
             let interface = &session.interface().clone();
@@ -58,11 +60,13 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
         add(format!("reset {eighths}/8 through a job"), Box::new(move |scene| scene.reset_in_mid_run(eighths)));
     }
     add("interrupts".to_owned(), Box::new(registers::interrupts));
+    add("auto-restart".to_owned(), Box::new(registers::auto_restart));
+    add("register map".to_owned(), Box::new(registers::map));
     trials
 }
 
 impl Scene<'_> {
-    fn upload(&mut self) -> Result<Layout> {
+    pub fn upload(&mut self) -> Result<Layout> {
         host::upload(self.simulator, self.interface, &self.victim.job, Placement::AcrossPages(0))
     }
 
@@ -151,9 +155,11 @@ impl Scene<'_> {
     fn reset_in_mid_run(&mut self, eighths: u64) -> Result<()> {
         let cycles = self.run()?;
         self.upload()?;
+        registers::enable_interrupts(self)?;
         self.start()?;
         self.simulator.idle(cycles * eighths / 8 + self.random.u64(..=cycles / 8))?;
         self.simulator.reset()?;
+        registers::expect_reset_values(self)?;
         self.expect_rest("after the reset")
     }
 

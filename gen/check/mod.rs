@@ -31,6 +31,7 @@ const MEMORIES: [Memory; 5] = {
     ]
 };
 
+type Place = fn(u64) -> Placement;
 type Steps<'a> = Box<dyn Fn(&mut Session, &mut Rng) -> Result<()> + 'a>;
 
 /// One named check.
@@ -58,7 +59,7 @@ pub fn single(case: &Case) -> Trial<'_> {
 
 /// Every case under every memory, then the faults. A card has only the memory that it has, and no faults on demand.
 pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
-    let placements: [(&str, fn(u64) -> Placement); 3] = [
+    let placements: [(&str, Place); 3] = [
         ("aligned", |_| Placement::Aligned),
         ("across 4 KiB", Placement::AcrossPages),
         ("across 4 GiB", Placement::Across4Gib),
