@@ -12,6 +12,7 @@ mod cost;
 mod design_file;
 mod device;
 mod estimate;
+mod export;
 mod intensity;
 mod interface;
 mod job;

@@ -1,15 +1,23 @@
 //! The list of kernels. Every command that works on any kernel takes its subcommands from here.
 
+/// Calls a macro of this file with the list after its arguments.
+macro_rules! with_kernels {
+    ($then:ident, $($arguments:tt)*) => {
+        $crate::cli::kernels::$then! { $($arguments)*;
+            // Variant(design, "what it is", "sample DESIGN flags", "sample SIZE flags")
+            Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
+            Pp(pp::Design, "A pair-distance histogram", "--lanes 8", "--particles 2000")
+        }
+    };
+}
+pub(crate) use with_kernels;
+
 /// Defines `$name`, a subcommand for each kernel, whose `run` calls that of `$arguments<TheKernel>`.
 ///
 /// In the help's example, `{kernel}`, `{design}` and `{size}` become each kernel's name and sample flags.
 macro_rules! per_kernel {
     ($name:ident, $arguments:ident, $example:literal) => {
-        $crate::cli::kernels::per_kernel! { @define $name, $arguments, $example;
-            // Variant(design, "what it is", "sample DESIGN flags", "sample SIZE flags")
-            Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
-            Pp(pp::Design, "A pair-distance histogram", "--lanes 8", "--particles 2000")
-        }
+        $crate::cli::kernels::with_kernels! { per_kernel, @define $name, $arguments, $example }
     };
     (@define $name:ident, $arguments:ident, $example:literal;
         $($variant:ident($module:ident::$design:ident, $about:literal, $flags:literal, $size:literal))*
@@ -38,3 +46,21 @@ macro_rules! per_kernel {
     };
 }
 pub(crate) use per_kernel;
+
+/// Calls `$owner::$function::<TheKernel>($path)`, for the kernel whose design file that is.
+macro_rules! for_kernel {
+    ($path:expr, $owner:ident::$function:ident) => {{
+        $crate::cli::kernels::with_kernels! { for_kernel, @call $path, $owner::$function }
+    }};
+    (@call $path:expr, $owner:ident::$function:ident;
+        $($variant:ident($module:ident::$design:ident, $($help:literal),*))*
+    ) => {
+        match $crate::design_file::kernel_name($path)?.as_str() {
+            $(<$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME => {
+                $owner::$function::<$crate::kernels::$module::$design>($path)
+            })*
+            other => Err(anyhow::anyhow!("{}: this hdlgen has no kernel {other:?}", $path.display())),
+        }
+    };
+}
+pub(crate) use for_kernel;

@@ -14,6 +14,7 @@ mod intensity_json;
 mod kernels;
 mod output;
 mod pairs;
+mod report;
 mod roofline;
 mod run;
 mod sim;
@@ -50,6 +51,7 @@ enum Command {
     Histogram(histogram::Args),
     Spectrum(spectrum::Args),
     Sphere(sphere::Args),
+    Report(report::Args),
     Roofline(roofline::Args),
     Intensity(intensity::Args),
     Boards(boards::Args),
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Histogram(args) => args.run(),
         Command::Spectrum(args) => args.run(),
         Command::Sphere(args) => args.run(),
+        Command::Report(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Intensity(args) => args.run(),
         Command::Boards(args) => args.run(),

@@ -61,15 +61,19 @@ impl<K: Cost> KernelArgs<K> {
         }
         let mut rows = vec![row!["", "synthesised", "predicted", "error"]];
         for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()) {
-            let error = match found {
-                _ if found == expected => "exact".to_owned(),
-                0.0 => String::new(),
-                _ => format!("{:+.1}%", 100.0 * (expected / found - 1.0)),
-            };
-            rows.push(row![resource, amount(found), amount(expected), error]);
+            rows.push(row![resource, amount(found), amount(expected), error(expected, found)]);
         }
         let (command, rows) = (design::command(&design), table("lrrr", &rows));
         let method = format!("{tool}, {}. It gives no clock, and Vivado's counts will differ.", synth::SYNTHESIS);
         output::write(None, format!("{command}\n\n{rows}\n{method}\n"))
+    }
+}
+
+/// How far a prediction is from a tool's count.
+pub fn error(predicted: f64, found: f64) -> String {
+    match found {
+        _ if found == predicted => "exact".to_owned(),
+        0.0 => String::new(),
+        _ => format!("{:+.1}%", 100.0 * (predicted / found - 1.0)),
     }
 }

@@ -1,0 +1,194 @@
+//! `hdlgen report`: Vivado's results beside the estimate.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::kernels::for_kernel;
+use super::table::{row, table};
+use super::{design, output};
+use crate::cost::{Cost, Resources};
+use crate::design_file;
+use crate::estimate::{self, fit::amount};
+use crate::export::reports::search::{Found, Kind};
+use crate::export::reports::{ClockTiming, Timing, Utilization};
+use crate::units::{counted, figure};
+
+/// Read Vivado's utilization and timing reports, and set them beside the estimate
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hdlgen report sw-project")]
+pub struct Args {
+    /// A folder from `hdlgen export`, a Vivado project, or any folder with the two reports
+    #[arg(value_name = "DIR", required_unless_present_all = ["utilization", "timing"])]
+    folder: Option<PathBuf>,
+    /// The file from report_utilization, if DIR has several
+    #[arg(long, alias = "utilisation", value_name = "FILE")]
+    utilization: Option<PathBuf>,
+    /// The file from report_timing_summary, if DIR has several
+    #[arg(long, value_name = "FILE")]
+    timing: Option<PathBuf>,
+    /// The design that was built [default: DIR/design.toml, if it is there]
+    #[arg(long, value_name = "FILE")]
+    design: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// What the report needs to know of the design, whichever its kernel.
+struct Built {
+    command: String,
+    flags: Vec<String>,
+    top: String,
+    predicted: Resources,
+    units: u64,
+    unit: &'static str,
+    update: &'static str,
+}
+
+impl Built {
+    fn read<K: Cost>(path: &Path) -> Result<Self> {
+        let design: K = design_file::read(path)?;
+        Ok(Self {
+            command: design::command(&design),
+            flags: design.flags(),
+            top: design.interface().name,
+            predicted: estimate::area(&design).total(),
+            units: design.units(),
+            unit: K::UNIT,
+            update: K::UPDATE,
+        })
+    }
+
+    fn peak_updates_per_second(&self, mhz: f64) -> f64 {
+        self.units as f64 * mhz * 1e6
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let found = self.folder.as_deref().map(Found::search).transpose()?;
+        let path = |given: &Option<PathBuf>, kind| match (given, &found) {
+            (None, Some(found)) => found.report(kind),
+            _ => Ok(given.clone().unwrap_or_default()),
+        };
+        let paths = [path(&self.utilization, Kind::Utilization)?, path(&self.timing, Kind::Timing)?];
+        let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
+        let beside = self.folder.as_ref().map(|folder| folder.join("design.toml")).filter(|path| path.exists());
+        let built = self.design.or(beside).map(|path| for_kernel!(&path, Built::read)).transpose()?;
+
+        output::note(format_args!("read {} and {}", paths[0].display(), paths[1].display()));
+        doubts(&utilization, &timing, built.as_ref())
+            .iter()
+            .for_each(|doubt| output::note(format_args!("note: {doubt}")));
+        if self.json {
+            return output::json(None, &to_json(&utilization, &timing, built.as_ref()));
+        }
+        let header = &utilization.header;
+        let origin = [&header.design, &header.device, &header.tool].into_iter().flatten().cloned().collect::<Vec<_>>();
+        let heading = built.iter().map(|built| built.command.clone()).chain([origin.join(", ")]);
+        let heading: String = heading.filter(|line| !line.is_empty()).map(|line| line + "\n").collect();
+        let sections = [heading, area(&utilization, built.as_ref()), speed(&timing, built.as_ref())];
+        output::write(None, sections.join("\n").trim_start_matches('\n'))
+    }
+}
+
+fn doubts(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if !utilization.header.agrees_with(&timing.header) {
+        doubts.push("the two reports name different designs or FPGAs, so they are not of one run".to_owned());
+    }
+    if utilization.header.is_unplaced() || timing.header.is_unplaced() {
+        doubts.push("a report was written before place and route, which will change its figures".to_owned());
+    }
+    if let Some((Built { top, .. }, reported)) = built.zip(utilization.header.design.as_ref())
+        && !reported.starts_with(top)
+    {
+        doubts.push(format!("the reports are of {reported}, and the estimate is of the kernel {top} alone"));
+    }
+    doubts
+}
+
+fn area(utilization: &Utilization, built: Option<&Built>) -> String {
+    let measured = |resource: &str, used: f64, available: f64| {
+        let share = if available > 0.0 { format!("{:.1}%", 100.0 * used / available) } else { String::new() };
+        row![resource, amount(used), amount(available), share]
+    };
+    let mut rows = vec![row!["", "Vivado", "available", "share"]];
+    rows[0].extend(built.map(|_| row!["predicted", "error"]).unwrap_or_default());
+    for (index, (resource, used)) in utilization.used.named().into_iter().enumerate() {
+        let mut row = measured(resource, used, utilization.available.named()[index].1);
+        if let Some((_, predicted)) = built.map(|built| built.predicted.named()[index]) {
+            row.extend([amount(predicted), super::synth::error(predicted, used)]);
+        }
+        rows.push(row);
+    }
+    rows.extend(utilization.uram.map(|[used, available]| measured("URAM", used as f64, available as f64)));
+    table("lrrrrr", &rows)
+}
+
+fn speed(timing: &Timing, built: Option<&Built>) -> String {
+    let checks = [("setup", Some(timing.setup)), ("hold", timing.hold), ("pulse width", timing.pulse_width)];
+    let mut rows = vec![row!["timing", if timing.is_met() { "met" } else { "NOT met" }]];
+    for (check, slack) in checks.into_iter().filter_map(|(check, slack)| Some((check, slack?))) {
+        let mut text = format!("worst slack {:.3} ns", slack.worst);
+        if slack.failing_endpoints > 0 {
+            text +=
+                &format!(", total {:.3} ns over {}", slack.total, counted(slack.failing_endpoints, "failing endpoint"));
+        }
+        rows.push(row![check, text]);
+    }
+    let kernel = timing.kernel_clock();
+    let describe = |clock: &ClockTiming| {
+        format!("{} reaches {:.1} MHz; its target was {:.1} MHz", clock.name, clock.reached_mhz(), clock.target_mhz())
+    };
+    rows.push(row!["clock", describe(kernel)]);
+    let failing = timing.clocks.iter().filter(|clock| *clock != kernel && clock.setup.worst < 0.0);
+    rows.extend(failing.map(|clock| row!["other clock", describe(clock)]));
+    if let Some(built) = built {
+        let mhz = kernel.reached_mhz();
+        let (rate, units) = (figure(built.peak_updates_per_second(mhz) / 1e9), counted(built.units, built.unit));
+        rows.push(row![
+            "throughput",
+            format!("{rate} G {}s/s at most: {units} x {mhz:.1} MHz (predicted)", built.update)
+        ]);
+        rows.push(row!["", format!("`hdlgen estimate` with --clock {} adds a job's memory traffic", mhz.floor())]);
+    }
+    table("ll", &rows)
+}
+
+fn to_json(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> Value {
+    let counts = |Resources { lut, ff, bram36, dsp }| json!({ "lut": lut, "ff": ff, "bram36": bram36, "dsp": dsp });
+    let clock = |clock: &ClockTiming| {
+        json!({
+            "clock": clock.name, "clock_mhz": clock.reached_mhz(), "target_clock_mhz": clock.target_mhz(),
+            "clock_wns_ns": clock.setup.worst,
+        })
+    };
+    let (header, uram) =
+        (&utilization.header, |column: usize| json!({ "uram": utilization.uram.map(|it| it[column]) }));
+    let origin = json!({
+        "source": "synthesised", "tool": header.tool, "top": header.design, "part": header.device,
+        "state": header.state, "board": header.board().map(|board| board.name),
+    });
+    let rest = json!({
+        "available": joined([counts(utilization.available), uram(1)]),
+        "timing_met": timing.is_met(), "wns_ns": timing.setup.worst, "tns_ns": timing.setup.total,
+        "failing_endpoints": timing.setup.failing_endpoints, "whs_ns": timing.hold.map(|hold| hold.worst),
+        "clocks": timing.clocks.iter().map(clock).collect::<Vec<_>>(),
+    });
+    let kernel = timing.kernel_clock();
+    let of_design = built.map(|built| {
+        json!({
+            "flags": built.flags, "updates_per_second": built.peak_updates_per_second(kernel.reached_mhz()),
+            "estimate": joined([json!({ "source": "predicted" }), counts(built.predicted)]),
+        })
+    });
+    joined([origin, counts(utilization.used), uram(0), clock(kernel), rest].into_iter().chain(of_design))
+}
+
+/// One object with the keys of all.
+fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    Value::Object(objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten().collect())
+}
