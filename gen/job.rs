@@ -13,6 +13,17 @@ pub struct Job {
     pub ideal_cycles: u64,
 }
 
+impl Job {
+    pub fn scalar(&self, name: &str) -> u32 {
+        self.scalars.iter().find(|(known, _)| known == name).map_or(0, |found| found.1)
+    }
+
+    /// All its buffers together, without their padding.
+    pub fn bytes(&self) -> u64 {
+        self.buffers.iter().map(|(_, buffer)| buffer.bytes() as u64).sum()
+    }
+}
+
 /// Lengths are in bytes. Whoever places a buffer pads it to `BUFFER_ALIGNMENT`.
 #[derive(Debug, Clone)]
 pub enum Buffer {
@@ -21,6 +32,15 @@ pub enum Buffer {
     Output(usize),
     /// Written and read by the kernel, and of no interest to the host.
     Scratch(usize),
+}
+
+impl Buffer {
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Input(contents) => contents.len(),
+            Self::Output(bytes) | Self::Scratch(bytes) => *bytes,
+        }
+    }
 }
 
 /// What came back from a run.

@@ -115,7 +115,7 @@ impl Args {
         sizing::check_fit(&design, &queries, &targets)?;
         if is_sized {
             output::note(format_args!("design: {}", design::command(&design)));
-            output::note(format_args!("for a card: {}", design::export_command(&design, &self.run.board.board)));
+            output::note(format_args!("for a card: {}", design::export_command(&design, &self.run.board)));
         }
         Ok(Work { design, score_only, queries, targets })
     }

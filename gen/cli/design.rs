@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Usage;
+use super::board::BoardFlags;
 use crate::design_file;
 use crate::kernel::Kernel;
 
@@ -42,10 +43,17 @@ pub fn command<K: Kernel>(design: &K) -> String {
 }
 
 /// The command that makes this design's project for a board.
-pub fn export_command<K: Kernel>(design: &K, board: &str) -> String {
-    let (flags, folder) = (design.flags(), format!("{}-project", K::NAME));
+pub fn export_command<K: Kernel>(design: &K, board: &BoardFlags) -> String {
+    let (flags, folder, clock) = (design.flags(), format!("{}-project", K::NAME), board.clock().mhz.to_string());
     let flags = flags.iter().map(String::as_str);
-    pasteable(["export", K::NAME].into_iter().chain(flags).chain(["--board", board, "-o", &folder]))
+    pasteable(["export", K::NAME].into_iter().chain(flags).chain([
+        "--board",
+        &board.board,
+        "-o",
+        &folder,
+        "--clock",
+        &clock,
+    ]))
 }
 
 /// `hdlgen` with these arguments, quoted for a shell.

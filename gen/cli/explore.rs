@@ -71,8 +71,7 @@ impl<K: Cost> KernelArgs<K> {
         if let Some(path) = &self.plot {
             output::write(Some(path), chart(&best).svg()?)?;
         }
-        let export =
-            |design: &K| format!("{} --clock {}", design::export_command(design, &self.board.board), clock.mhz);
+        let export = |design: &K| design::export_command(design, &self.board);
         if self.json {
             let describe = |prediction: &Prediction<K>| {
                 let mut report = prediction.json();

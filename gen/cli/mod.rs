@@ -7,6 +7,7 @@ mod completions;
 mod design;
 mod estimate;
 mod explore;
+mod export;
 mod generate;
 mod histogram;
 mod intensity;
@@ -51,6 +52,7 @@ enum Command {
     Histogram(histogram::Args),
     Spectrum(spectrum::Args),
     Sphere(sphere::Args),
+    Export(export::Args),
     Report(report::Args),
     Roofline(roofline::Args),
     Intensity(intensity::Args),
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Histogram(args) => args.run(),
         Command::Spectrum(args) => args.run(),
         Command::Sphere(args) => args.run(),
+        Command::Export(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Roofline(args) => args.run(),
         Command::Intensity(args) => args.run(),

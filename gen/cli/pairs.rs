@@ -43,7 +43,7 @@ impl PairArgs {
     pub fn run<T>(&self, plan: &Plan, compute: impl FnOnce(&mut Engine) -> Result<T>) -> Result<(T, Option<Session>)> {
         if plan.is_sized {
             output::note(format_args!("design: {}", design::command(&plan.design)));
-            output::note(format_args!("for a card: {}", design::export_command(&plan.design, &self.run.board.board)));
+            output::note(format_args!("for a card: {}", design::export_command(&plan.design, &self.run.board)));
         }
         scaling(plan).into_iter().for_each(note);
         if self.run.engine == super::run::Engine::Sim {

@@ -41,7 +41,7 @@ pub fn upload(device: &mut dyn Device, interface: &Interface, job: &Job, placeme
         match argument.kind {
             ArgumentKind::Pointer { .. } => write_pointer(device, offset, layout.address(&argument.name))?,
             ArgumentKind::Scalar { bits } => {
-                let value = job.scalars.iter().find(|(name, _)| *name == argument.name).map_or(0, |found| found.1);
+                let value = job.scalar(&argument.name);
                 ensure!(u64::from(value) >> bits == 0, "{value} does not fit the {bits} bits of '{}'", argument.name);
                 device.write_register(offset, value)?;
             }

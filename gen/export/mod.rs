@@ -1,3 +1,79 @@
 //! From a design to a card: the folder for Vivado and Vitis, and the reports that come back.
 
+mod card;
+mod cases;
+mod host;
 pub mod reports;
+mod scripts;
+mod testbench;
+
+use anyhow::Result;
+
+use self::card::Card;
+use crate::boards::{Board, Clock, MemoryKind};
+use crate::interface::Interface;
+use crate::kernel::Kernel;
+use crate::{design_file, shell};
+
+/// The same vectors every time, so that the same flags give the same folder.
+const SEED: u64 = 1;
+
+/// One file of the folder. Its path is relative.
+pub struct File {
+    pub path: String,
+    pub text: String,
+}
+
+impl File {
+    fn new(path: impl Into<String>, text: String) -> Self {
+        Self { path: path.into(), text: text.trim_end().to_owned() + "\n" }
+    }
+}
+
+/// One design on one board.
+///
+/// Of a user's text, only names that were validated as words reach Tcl, Make, XML and C. Paths reach none of them.
+pub struct Project<'a> {
+    pub interface: Interface,
+    pub board: &'a Board,
+    pub clock: Clock,
+    /// What writes this folder again, for its README.
+    pub command: String,
+}
+
+impl Project<'_> {
+    /// Of the packaged IP. The vendor is Vivado's default for a user's own.
+    const VENDOR: &'static str = "user.org";
+    const LIBRARY: &'static str = "hdlgen";
+
+    pub fn files<K: Kernel>(&self, design: &K) -> Result<Vec<File>> {
+        let cases = cases::choose(design.suite(SEED)?)?;
+        let mut files = vec![
+            File::new("design.toml", design_file::to_toml(design)?),
+            File::new(format!("rtl/{}.v", self.name()), shell::verilog(design)?),
+        ];
+        files.extend(scripts::files(self)?);
+        files.extend(testbench::files(self, &cases)?);
+        files.extend(host::files(self, &cases[0])?);
+        Ok(files)
+    }
+
+    /// The whole card's block design, or why there is none.
+    pub fn card(&self) -> Result<&'static Card, &'static str> {
+        card::find(self.board, self.interface.ports)
+    }
+
+    fn name(&self) -> &str {
+        &self.interface.name
+    }
+
+    fn masters(&self) -> Vec<String> {
+        (0..self.interface.ports).map(shell::master_name).collect()
+    }
+
+    /// The memory that Vitis gives a master. Only an oversize design has more masters than there are channels.
+    fn vitis_bank(&self, port: usize) -> String {
+        let kind = if self.board.memory.kind == MemoryKind::Hbm2 { "HBM" } else { "DDR" };
+        format!("{kind}[{}]", port % self.board.memory.channels)
+    }
+}

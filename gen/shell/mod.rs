@@ -11,6 +11,7 @@ mod top;
 use anyhow::Result;
 use askama::Template;
 pub use datapath::{Datapath, Storage};
+pub use top::{Pin, axi_pins, master_name};
 
 use crate::interface::{Flow, Interface};
 use crate::kernel::Kernel;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::common::{Folder, fails, hdlgen, json, shared, stdout};
 
-pub const UTILIZATION: &str = include_str!("reports/utilization.rpt");
-pub const TIMING: &str = include_str!("reports/timing_summary.rpt");
+const UTILIZATION: &str = include_str!("reports/utilization.rpt");
+const TIMING: &str = include_str!("reports/timing_summary.rpt");
 
 fn folder_with(utilization: impl AsRef<[u8]>, timing: impl AsRef<[u8]>) -> Folder {
     let folder = Folder::new();

@@ -1,0 +1,132 @@
+//! `hdlgen export`: a folder for Vivado and Vitis.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
+
+use super::board::BoardFlags;
+use super::design::{self, DesignArgs};
+use super::kernels::per_kernel;
+use super::output;
+use crate::boards::Board;
+use crate::cost::Cost;
+use crate::estimate::fit::{Room, USUAL_FILL_PERCENT};
+use crate::export::{File, Project};
+
+/// Write a folder that takes a design to Vivado and to a card
+///
+/// It holds the Verilog, design.toml, Tcl scripts, a testbench, a C host program, a Makefile and a README, and can be
+/// moved to a machine without hdlgen.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hdlgen export sw --pes 256 --board ku3 -o sw-project")]
+pub struct Args {
+    #[command(subcommand)]
+    kernel: Kernels,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        self.kernel.run()
+    }
+}
+
+per_kernel!(Kernels, KernelArgs, "hdlgen export {kernel} {design} --board ku3 -o {kernel}-project");
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct KernelArgs<K: Cost> {
+    #[command(flatten)]
+    design: DesignArgs<K>,
+    #[command(flatten)]
+    board: BoardFlags,
+    /// The folder to write
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Export a design that is predicted not to fit the board
+    #[arg(long)]
+    allow_oversize: bool,
+    /// Write into a folder that is not empty. Files of the same names are replaced, and no others are touched
+    #[arg(long)]
+    force: bool,
+    /// Print what was written as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl<K: Cost> KernelArgs<K> {
+    fn run(self) -> Result<()> {
+        let (design, board, folder) = (self.design.design()?, self.board.load()?, &self.output);
+        let fits = self.check_fit(&design, &board)?;
+        ensure!(
+            is_empty(folder)? || self.force,
+            "{} is not empty; choose another folder, or pass --force",
+            folder.display()
+        );
+
+        let oversize = if fits { "" } else { " --allow-oversize" };
+        let command = design::export_command(&design, &self.board) + oversize;
+        let project = Project { interface: design.interface(), board: &board, clock: self.board.clock(), command };
+        let files = project.files(&design)?;
+        files.iter().try_for_each(|file| write(folder, file))?;
+        match project.card() {
+            Ok(_) => create(&folder.join("board"))?,
+            Err(reason) if board.vitis.is_none() => output::note(format_args!("note: {reason}")),
+            Err(_) => {}
+        }
+        if folder.join("reports").exists() {
+            output::note("note: reports/ is from an earlier export, until Vivado runs again");
+        }
+
+        if self.json {
+            let paths: Vec<_> = files.iter().map(|file| &file.path).collect();
+            let report = json!({
+                "flags": design.flags(), "board": board.name, "clock_mhz": project.clock.mhz, "fits": fits,
+                "files": paths,
+            });
+            return output::json(None, &report);
+        }
+        let summary = format!(
+            "{}\nis in {}, for the {} at {} MHz. Start with its README.md, or with `make ooc` there.\n",
+            design::command(&design),
+            folder.display(),
+            board.title,
+            project.clock.mhz
+        );
+        output::write(None, summary)
+    }
+
+    fn check_fit(&self, design: &K, board: &Board) -> Result<bool> {
+        if let Err(shortage) = Room::whole(board).check(design) {
+            ensure!(self.allow_oversize, "{shortage}\nTo export it all the same, pass --allow-oversize");
+            output::note(format_args!("note: {shortage}"));
+            return Ok(false);
+        }
+        let usual = Room::share(board, USUAL_FILL_PERCENT);
+        if !usual.holds(design) {
+            let room = usual.name();
+            output::note(format_args!("note: the design takes over {room}; PCIe and the memory may not fit beside it"));
+        }
+        Ok(true)
+    }
+}
+
+fn is_empty(folder: &Path) -> Result<bool> {
+    match fs::read_dir(folder) {
+        Ok(mut entries) => Ok(entries.next().is_none()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(true),
+        Err(error) => Err(anyhow!("cannot use {} as a folder: {error}", folder.display())),
+    }
+}
+
+fn create(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
+fn write(folder: &Path, file: &File) -> Result<()> {
+    let path = folder.join(&file.path);
+    create(path.parent().unwrap_or(folder))?;
+    output::write(Some(&path), &file.text)
+}

@@ -1,0 +1,12 @@
+# The whole card. The pins are in board/, and the IPs constrain their own clocks and crossings.
+create_clock -name pcie100 -period 10.000 [get_ports pcie100_clk_p]
+<%- if let Controller::Series7 = card.controller %>
+create_clock -name refclk200 -period 5.000 [get_ports refclk200_clk_p]
+create_clock -name refclk400m0_p -period 2.500 [get_ports refclk400m0_p]
+create_clock -name refclk400m1_p -period 2.500 [get_ports refclk400m1_p]
+<%- endif %>
+set_false_path -from [get_ports perst_n]
+
+# Unused pins are wired to other parts of the card, and must not be pulled down.
+set_property BITSTREAM.CONFIG.UNUSEDPIN Pullnone [current_design]
+set_property BITSTREAM.GENERAL.COMPRESS true [current_design]

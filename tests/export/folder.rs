@@ -1,0 +1,137 @@
+//! What `hdlgen export` writes, and when it refuses to.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use crate::common::{Folder, fails, hdlgen, json, stdout, words};
+use crate::{Export, HOSTILE, PP, SW, printed};
+
+/// On each line that has `before`, the name up to `after` in lower case, and the number after the line's `mark`.
+fn offsets(text: &str, before: &str, after: &str, mark: &str) -> BTreeMap<String, u32> {
+    let offset = |line: &str| {
+        let (name, rest) = line.split_once(before)?.1.split_once(after)?;
+        let digits: String = rest.split_once(mark)?.1.chars().take_while(char::is_ascii_hexdigit).collect();
+        Some((name.to_lowercase(), u32::from_str_radix(&digits, 16).ok()?))
+    };
+    text.lines().filter_map(offset).collect()
+}
+
+#[test]
+fn register_offsets_agree_between_the_verilog_the_header_and_kernel_xml() {
+    for (design, top) in [(SW, "hdlgen_sw"), (PP, "hdlgen_pp")] {
+        let export = Export::new(design, "u250");
+        let decoder = offsets(&export.read(&format!("rtl/{top}.v")), "localparam [11:0] ", "_AT", "12'h");
+        let header = offsets(&export.read(&format!("host/{top}.h")), "_REG_", " ", "0x");
+        assert_eq!(decoder, header);
+        assert_eq!(["control", "gier", "ier", "isr"].map(|name| header[name]), [0, 4, 8, 12]);
+
+        let arguments = offsets(&export.read("vitis/kernel.xml"), "<arg name=\"", "\"", " offset=\"0x");
+        let writable = decoder.into_iter().filter(|(_, offset)| (0x10..0x100).contains(offset));
+        assert!(arguments.len() >= 5);
+        assert_eq!(arguments, writable.collect());
+    }
+}
+
+#[test]
+fn kernel_xml_tells_pointers_from_scalars() {
+    let xml = Export::new(SW, "u200").read("vitis/kernel.xml");
+    let argument = |name: &str| xml.lines().find(|line| line.contains(&format!("<arg name=\"{name}\""))).unwrap();
+    for (name, attributes) in [
+        ("queries", ["id=\"0\"", "addressQualifier=\"1\"", "port=\"m_axi_gmem0\"", " size=\"0x8\""]),
+        ("query_length", ["id=\"1\"", "addressQualifier=\"0\"", "port=\"s_axi_control\"", " size=\"0x4\""]),
+        ("directions1", ["type=\"void*\"", "addressQualifier=\"1\"", "port=\"m_axi_gmem1\"", "hostSize=\"0x8\""]),
+    ] {
+        assert!(attributes.iter().all(|attribute| argument(name).contains(attribute)), "{}", argument(name));
+    }
+    assert_eq!(xml.matches("dataWidth=\"64\"").count(), 2);
+}
+
+#[test]
+fn the_design_file_gives_the_same_verilog_and_the_same_folder() {
+    for design in
+        ["sw --pes 3 --matrix BLOSUM62 --gap-open 11 --gap-extend 1 --mode global", "pp --lanes 1 --bins 16 --moments"]
+    {
+        let (kernel, first) = (&design[..2], Export::new(&format!("{design} --name top"), "7v3"));
+        let file = first.path("design.toml");
+        assert_eq!(stdout(&[kernel, "--design", &file]), first.read("rtl/top.v"));
+        let second = Export::with(&[kernel, "--design", &file, "--board", "7v3"]);
+        for file in ["README.md", "design.toml", "sim/top_tb.v", "sim/expected.mem", "host/top_example.h"] {
+            assert!(first.read(file) == second.read(file), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_not_empty_is_left_alone_unless_forced() {
+    let folder = Folder::new();
+    let root = folder.path("");
+    let command = [&["export"], &words(PP)[..], &["-o", &root]].concat();
+    let file = folder.file("Makefile", "mine");
+    folder.file("pins.xdc", "mine");
+    assert!(fails(&command, 1).contains("--force"));
+    assert_eq!((fs::read_dir(&root).unwrap().count(), folder.read("Makefile")), (2, "mine".to_owned()));
+
+    let report = json(&[&command[..], &["--force"]].concat());
+    assert!(folder.read("Makefile").contains("vivado") && folder.read("pins.xdc") == "mine");
+    assert!(
+        report["files"].as_array().unwrap().iter().all(|path| folder.root().join(path.as_str().unwrap()).is_file())
+    );
+    assert!(fails(&["export", "pp", "--force", "-o", &file], 1).contains("as a folder"));
+}
+
+#[test]
+fn a_design_that_does_not_fit_is_refused_unless_allowed() {
+    let folder = Folder::new();
+    let small = stdout(&["boards", "ku3", "--toml"]).replace("lut = 331_680", "lut = 300");
+    let (board, output) = (folder.file("small.toml", small), folder.path("out"));
+    let command = [&["export"], &words(PP)[..], &["--board", &board, "-o", &output]].concat();
+    let message = fails(&command, 1);
+    assert!(message.contains("does not fit") && message.contains("--allow-oversize"), "{message}");
+    assert!(!folder.root().join("out").exists());
+    assert_eq!(json(&[&command[..], &["--allow-oversize"]].concat())["fits"], false);
+}
+
+#[test]
+fn the_9h7_says_that_its_hbm_is_left_out() {
+    let folder = Folder::new();
+    let notes =
+        printed(hdlgen().args(["export"]).args(words(PP)).args(["--board", "9h7", "-o", &folder.path("")]), true);
+    assert!(notes.contains("HBM") && folder.read("README.md").contains("HBM"));
+}
+
+#[test]
+fn a_users_text_reaches_no_script() {
+    let folder = Folder::new();
+    let title = format!("title = '''*/ <&> {HOSTILE} \\'''");
+    let board = stdout(&["boards", "u200", "--toml"]);
+    let board: Vec<_> = board.lines().map(|line| if line.starts_with("title") { &title } else { line }).collect();
+    let board = folder.file(&format!("{HOSTILE}.toml"), board.join("\n"));
+    let matrix = folder.file(&format!("{HOSTILE}\\"), "  A  B  *\nA  2 -1 -2\nB -1  2 -2\n* -2 -2  1\n");
+    let export = Export::with(&["sw", "--pes", "2", "--gap", "2", "--matrix", &matrix, "--board", &board]);
+    for target in ["ooc", "xclbin", "sim-icarus"] {
+        printed(&mut export.make(target), true);
+    }
+    printed(export.make("host").arg("CFLAGS=-Wall -Wextra -Werror -pedantic"), true);
+    for file in ["Makefile", "vivado/common.tcl", "vitis/kernel.xml", "host/hdlgen_sw.h", "host/host.c"] {
+        assert!(!export.read(file).contains("exit 9"), "{file}");
+    }
+    fails(&["export", "sw", "--name", "a;exit", "-o", &folder.path("out")], 2);
+}
+
+#[test]
+fn the_commands_that_choose_a_design_print_an_export_command_that_works() {
+    let folder = Folder::new();
+    let atoms = folder.file("two.xyz", "2\n\nC 0 0 0\nO 1 1 1\n");
+    let reads = folder.file("reads.fa", ">a\nACGT\n");
+    for command in [
+        vec!["align", &reads, &reads, "--engine", "model"],
+        vec!["spectrum", &atoms, "--engine", "model", "--lanes", "2"],
+        words("explore sw --pes 4 --arrays 1 --query-length 4 --target-length 100"),
+    ] {
+        let text = printed(hdlgen().args(&command).args(["--board", "8k5", "--clock", "125"]), true);
+        let pasted = text.split_once("hdlgen export ").unwrap().1.lines().next().unwrap();
+        let written =
+            printed(hdlgen().arg("export").args(words(pasted)).arg("--force").current_dir(folder.root()), true);
+        assert!(written.contains("8K5 at 125 MHz"), "{written}");
+    }
+}
