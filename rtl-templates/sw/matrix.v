@@ -1,5 +1,6 @@
 // Recites the substitution matrix to the PEs, an entry a cycle, while sweep_i is high. Latency 2.
-// All <{ w.sweep_steps() }> pairs of codes are recited; one that is no letter gets <{ w.lowest_pair }>.
+// All <{ w.sweep_steps() }> pairs of codes are recited; one that is no letter scores <{ w.lowest_pair }>, the least that matters.
+// Each score has <{ w.open }> added, as the cells need it.
 module <{ name }>_matrix (
   input  wire clk,
   input  wire sweep_i,
@@ -18,7 +19,7 @@ module <{ name }>_matrix (
         <{ line }><% if !loop.last %>,<% endif %>
 <%- endfor %>};
 <%- endfor %>
-      default: line_q <= {<{ w.letters }>{<{ self.signed(w.pair, w.lowest_pair) }>}};
+      default: line_q <= {<{ w.letters }>{<{ self.candidate(w.lowest_pair) }>}};
     endcase
   end
 
@@ -29,7 +30,7 @@ module <{ name }>_matrix (
       if (letter < <{ w.letters }>) begin : g_known
         assign score[letter] = line_q[(<{ w.letters - 1 }> - letter) * <{ w.pair }> +: <{ w.pair }>];
       end else begin : g_unknown
-        assign score[letter] = <{ self.signed(w.pair, w.lowest_pair) }>;
+        assign score[letter] = <{ self.candidate(w.lowest_pair) }>;
       end
     end
   endgenerate

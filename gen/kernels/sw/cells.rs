@@ -21,19 +21,13 @@ macro_rules! sized {
 
 /// The cells that a datapath uses, as Verilog modules.
 pub fn modules(name: &str, datapath: &Datapath) -> Result<Vec<String>> {
-    let Datapath { open, extend, .. } = *datapath;
     let mut modules = Vec::new();
     let mut add = |suffix: &str, contract: &str, mut cell: Box<dyn Block>| {
         module(&format!("{name}_{suffix}"), contract, cell.as_mut()).map(|text| modules.push(text))
     };
     if !datapath.tabled {
-        let contract = "The best of a cell's three sources, all relative to its diagonal. Ties go diagonal, up, left.";
-        add("choice", contract, sized!(datapath.choice, N in 2..=9, Choice::<N>::new()))?;
-    }
-    if datapath.affine {
-        let contract = "The gap that leaves a cell, relative to it: the one that came in if that is strictly better \
-                        than a new one.";
-        add("gap", contract, sized!(datapath.gap_step, N in 3..=10, Gap::<N>::new(open, extend)))?;
+        let contract = "The best of a cell's three candidates, and its direction. Ties go diagonal, up, left.";
+        add("choice", contract, sized!(datapath.difference, N in 2..=9, Choice::<N>::new()))?;
     }
     if datapath.local {
         let near = datapath.height - 1;
@@ -45,18 +39,14 @@ pub fn modules(name: &str, datapath: &Datapath) -> Result<Vec<String>> {
 
 #[derive(LogicBlock)]
 struct Choice<const N: usize> {
-    pub diagonal_i: Signal<In, Signed<N>>,
-    pub up_i: Signal<In, Signed<N>>,
-    pub left_i: Signal<In, Signed<N>>,
-    pub up_gap_i: Signal<In, Signed<N>>,
-    pub left_gap_i: Signal<In, Signed<N>>,
-    pub via_up_o: Signal<Out, Signed<N>>,
-    pub via_left_o: Signal<Out, Signed<N>>,
-    pub best_o: Signal<Out, Signed<N>>,
+    pub diagonal_i: Signal<In, Bits<N>>,
+    pub up_i: Signal<In, Bits<N>>,
+    pub left_i: Signal<In, Bits<N>>,
+    pub up_beats_diagonal_i: Signal<In, Bit>,
+    pub left_beats_diagonal_i: Signal<In, Bit>,
+    pub left_beats_up_i: Signal<In, Bit>,
+    pub best_o: Signal<Out, Bits<N>>,
     pub source_o: Signal<Out, Bits<2>>,
-    up_beats_diagonal: Signal<Local, Bit>,
-    left_beats_diagonal: Signal<Local, Bit>,
-    left_beats_up: Signal<Local, Bit>,
     gap_wins: Signal<Local, Bit>,
     from_diagonal: Constant<Bits<2>>,
     from_up: Constant<Bits<2>>,
@@ -70,15 +60,11 @@ impl<const N: usize> Choice<N> {
             diagonal_i: Signal::default(),
             up_i: Signal::default(),
             left_i: Signal::default(),
-            up_gap_i: Signal::default(),
-            left_gap_i: Signal::default(),
-            via_up_o: Signal::default(),
-            via_left_o: Signal::default(),
+            up_beats_diagonal_i: Signal::default(),
+            left_beats_diagonal_i: Signal::default(),
+            left_beats_up_i: Signal::default(),
             best_o: Signal::default(),
             source_o: Signal::default(),
-            up_beats_diagonal: Signal::default(),
-            left_beats_diagonal: Signal::default(),
-            left_beats_up: Signal::default(),
             gap_wins: Signal::default(),
             from_diagonal: source(DIAGONAL),
             from_up: source(UP),
@@ -90,62 +76,16 @@ impl<const N: usize> Choice<N> {
 impl<const N: usize> Logic for Choice<N> {
     #[hdl_gen]
     fn update(&mut self) {
-        self.via_up_o.next = self.up_i.val() + self.up_gap_i.val();
-        self.via_left_o.next = self.left_i.val() + self.left_gap_i.val();
-        self.up_beats_diagonal.next = self.via_up_o.val() > self.diagonal_i.val();
-        self.left_beats_diagonal.next = self.via_left_o.val() > self.diagonal_i.val();
-        self.left_beats_up.next = self.via_left_o.val() > self.via_up_o.val();
-        self.gap_wins.next = self.up_beats_diagonal.val() | self.left_beats_diagonal.val();
+        self.gap_wins.next = self.up_beats_diagonal_i.val() | self.left_beats_diagonal_i.val();
         if !self.gap_wins.val() {
             self.best_o.next = self.diagonal_i.val();
             self.source_o.next = self.from_diagonal.val();
-        } else if self.left_beats_up.val() {
-            self.best_o.next = self.via_left_o.val();
+        } else if self.left_beats_up_i.val() {
+            self.best_o.next = self.left_i.val();
             self.source_o.next = self.from_left.val();
         } else {
-            self.best_o.next = self.via_up_o.val();
+            self.best_o.next = self.up_i.val();
             self.source_o.next = self.from_up.val();
-        }
-    }
-}
-
-#[derive(LogicBlock)]
-struct Gap<const N: usize> {
-    pub via_i: Signal<In, Signed<N>>,
-    pub best_i: Signal<In, Signed<N>>,
-    pub gap_o: Signal<Out, Signed<N>>,
-    pub continues_o: Signal<Out, Bit>,
-    extended: Signal<Local, Signed<N>>,
-    continued: Signal<Local, Signed<N>>,
-    extend: Constant<Signed<N>>,
-    opened: Constant<Signed<N>>,
-}
-
-impl<const N: usize> Gap<N> {
-    fn new(open: i32, extend: i32) -> Self {
-        Self {
-            via_i: Signal::default(),
-            best_i: Signal::default(),
-            gap_o: Signal::default(),
-            continues_o: Signal::default(),
-            extended: Signal::default(),
-            continued: Signal::default(),
-            extend: Constant::new(signed(extend.into())),
-            opened: Constant::new(signed((-open).into())),
-        }
-    }
-}
-
-impl<const N: usize> Logic for Gap<N> {
-    #[hdl_gen]
-    fn update(&mut self) {
-        self.extended.next = self.via_i.val() - self.extend.val();
-        self.continued.next = self.extended.val() - self.best_i.val();
-        self.continues_o.next = self.continued.val() > self.opened.val();
-        if self.continues_o.val() {
-            self.gap_o.next = self.continued.val();
-        } else {
-            self.gap_o.next = self.opened.val();
         }
     }
 }

@@ -32,7 +32,8 @@ pub struct Datapath {
     pub extend: i32,
     /// The best score of a pair of letters.
     pub highest_pair: i32,
-    /// The worst, or 0 if that is less: what the PEs past the query's end score.
+    /// The worst, or 0 if that is less: what the PEs past the query's end score. A pair that is worse than two new gaps
+    /// is never chosen, so this is at most one below them.
     pub lowest_pair: i32,
     /// How many letters the alphabet has.
     pub letters: u32,
@@ -46,18 +47,12 @@ pub struct Datapath {
     pub scores: (i64, i64),
 
     pub letter: u32,
-    /// What a PE looks up for two letters: whether they match, or their score.
+    /// What a PE looks up for two letters: whether they match, or their candidate.
     pub pair: u32,
-    /// A pair's score, and a cell less its diagonal.
-    pub substitution: u32,
-    /// A cell less its neighbour.
+    /// A cell less its neighbour, and a candidate: a way to a cell, less the diagonal, plus `open`.
     pub difference: u32,
-    /// An open gap, relative to the cell that it leaves; 0 when gaps are linear.
+    /// A gap's candidate; 0 when gaps are linear.
     pub gap: u32,
-    /// The three candidates for a cell, relative to its diagonal.
-    pub choice: u32,
-    /// A gap that continues, before it is compared with a new one.
-    pub gap_step: u32,
     /// What the zero floor needs of a cell's score; 0 without a floor.
     pub height: u32,
     /// A row's peak less its current cell.
@@ -79,14 +74,13 @@ impl Datapath {
     pub fn new(design: &Design) -> Self {
         let scoring = &design.scoring;
         let (open, extend) = (scoring.gap_open, scoring.gap_extend);
-        let (highest_pair, lowest_pair) = (scoring.best_score(), scoring.worst_score().min(0));
+        let (highest_pair, lowest_pair) = (scoring.best_score(), scoring.worst_score().clamp(-2 * open - 1, 0));
         let (local, affine, matrix) = (design.mode == Mode::Local, scoring.is_affine(), scoring.matrix().is_some());
         let tabled = !matrix && !affine && open == 1 && highest_pair <= 2 && lowest_pair >= -1;
         let signed = |least: i32, most: i32| signed_bits_for(least.into(), most.into());
         let gap_of = |letters: u64| i64::from(open) + (letters as i64 - 1) * i64::from(extend);
 
-        let difference = if tabled { 3 } else { signed(-open, highest_pair + open) };
-        let choice = signed(lowest_pair.min(-2 * open), highest_pair + open);
+        let difference = if tabled { 3 } else { signed(-open - 1, highest_pair + open).max(2) };
         let (height, segment) = match (local, tabled) {
             (false, _) => (0, SUMMED_SEGMENTS.0),
             (true, true) => (4, TABLED_SEGMENT),
@@ -105,8 +99,7 @@ impl Datapath {
 
         let letters = scoring.letters() as u32;
         let letter = bits_for(letters.into());
-        let substitution = signed(lowest_pair, highest_pair);
-        let gap = if affine { signed(-open, 0) } else { 0 };
+        let gap = if affine { difference } else { 0 };
         let longest_phase = design.pes.max(DRAIN_STEPS).max(if matrix { 1 << (2 * letter) } else { 0 });
         Self {
             local,
@@ -126,12 +119,9 @@ impl Datapath {
             slots: design.arrays.next_power_of_two(),
             scores: (lowest, highest),
             letter,
-            pair: if matrix { substitution } else { 1 },
-            substitution,
+            pair: if matrix { difference } else { 1 },
             difference,
             gap,
-            choice,
-            gap_step: signed(-2 * open - extend - highest_pair, 0).max(choice),
             height,
             lead: bits_for(gap_of(design.pes.into()) as u64).clamp(difference, score),
             column: bits_for(u64::from(design.pes) - 1),

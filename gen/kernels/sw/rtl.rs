@@ -49,6 +49,15 @@ impl Modules<'_> {
         self.w.decode(signal, *bits.borrow())
     }
 
+    /// A pair's score as the summed cell takes it.
+    fn candidate(&self, score: impl Number<i32>) -> String {
+        self.signed(self.w.difference, self.w.lowest_pair.max(*score.borrow()) + self.w.open)
+    }
+
+    fn low_height_bits(&self) -> u32 {
+        bits_for(self.w.lowest_pair.unsigned_abs().saturating_sub(1).into())
+    }
+
     fn score_origin(&self) -> String {
         let Datapath { score, highest_pair, scores: (lowest, _), .. } = self.w;
         let highest = format!("{} matches x {highest_pair}", self.d.max_query);
@@ -59,7 +68,7 @@ impl Modules<'_> {
     }
 
     fn link_fields(&self) -> String {
-        let fields = [("height", self.w.local), ("left gap", self.w.affine), ("cell - up", true)];
+        let fields = [("height", self.w.local), ("~left gap", self.w.affine), ("cell - up", true)];
         let present: Vec<_> = fields.into_iter().filter_map(|(field, present)| present.then_some(field)).collect();
         format!("{{{}}}", present.join(", "))
     }
@@ -71,7 +80,7 @@ impl Modules<'_> {
     fn top_border(&self) -> String {
         let step = |step: i32| self.signed(self.w.difference, step);
         match self.w.has_corner() {
-            true => format!("(corner_i ? {} : {})", step(-self.w.open), step(self.w.top_step())),
+            true => format!("corner_i ? {} : {}", step(-self.w.open), step(self.w.top_step())),
             false => step(self.w.top_step()),
         }
     }
@@ -84,7 +93,7 @@ impl Modules<'_> {
             (true, false) => -w.extend,
         };
         let down = if w.tabled { format!("3'b{:03b}", w.encode(down)) } else { self.signed(w.difference, down) };
-        let fields = [w.local.then(|| self.zero_height()), w.affine.then(|| self.signed(w.gap, -w.open)), Some(down)];
+        let fields = [w.local.then(|| self.zero_height()), w.affine.then(|| format!("~({down})")), Some(down)];
         format!("{{{}}}", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 
@@ -133,7 +142,7 @@ impl Modules<'_> {
     fn matrix_lines(&self) -> Vec<(char, Vec<String>)> {
         let scoring = &self.d.scoring;
         let row = |(query, letter): (u8, &u8)| {
-            let score = |target| format!("{:>7}", self.signed(self.w.pair, scoring.score(query, target)));
+            let score = |target| format!("{:>7}", self.candidate(scoring.score(query, target)));
             let scores: Vec<_> = (0..scoring.letters() as u8).map(score).collect();
             (char::from(*letter), scores.chunks(SCORES_IN_A_LINE).map(|line| line.join(",")).collect())
         };

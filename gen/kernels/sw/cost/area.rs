@@ -42,15 +42,15 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
     if w.tabled {
         area.logic("PE tables", pes, 8, 6 + u32::from(w.local));
     } else {
-        // Three comparators, the choice, and two differences.
-        area.logic("PE comparators", pes, 3 * w.choice, 0);
-        area.logic("PE sums", pes, 2 * w.substitution + 2 * w.difference, 2 * w.difference + w.substitution);
+        // Three margins, the choice, the raised neighbours and two differences.
+        area.logic("PE comparators", pes, 3 * w.difference, 0);
+        area.logic("PE sums", pes, 3 * w.difference + 2 * w.open.count_ones() + 1, 3 * w.difference);
     }
     if w.affine {
-        area.logic("PE gaps", 2 * pes, w.choice + 2 * w.gap_step + w.gap, w.gap);
+        area.logic("PE gaps", 2 * pes, 2 * w.gap + 1, w.gap);
     }
     if w.local && !w.tabled {
-        area.logic("PE floor", pes, w.substitution + if w.matrix { w.height } else { 1 }, 0);
+        area.logic("PE floor", pes, w.difference + if w.matrix { w.height } else { 1 }, 0);
     }
     if !w.local {
         area.logic("PE last column", pes, w.difference + 1, w.difference);
