@@ -61,11 +61,15 @@ def affine() -> None:
         table = Table(f"sw: {name}")
         few, many = (area_of(f"{flags} --pes {pes} --axi-width 64") for pes in (16, 64))
         note = f"{(many.ff - few.ff) / 48:.0f} FFs"
-        table.row("One more PE, from 16 to 64", (many.lut - few.lut) / 48, "LUTs", "synthesised", at_most=most, note=note)
+        table.row(
+            "One more PE, from 16 to 64", (many.lut - few.lut) / 48, "LUTs", "synthesised", at_most=most, note=note
+        )
         mhz = clock_of(f"{flags} --pes 16 --axi-width 64")
         table.row("ECP5 clock, whole kernel of 16 PEs", mhz, "MHz", "synthesised", at_least=120)
         job = simulate(f"{flags} --pes 16 --axi-width 64 --query-length 16 --target-length 2048 --targets 200")
-        table.row("Cells a cycle for each PE, 200 targets of 2,048", job["updates"] / 16 / job["cycles"], "", "simulated")
+        table.row(
+            "Cells a cycle for each PE, 200 targets of 2,048", job["updates"] / 16 / job["cycles"], "", "simulated"
+        )
 
 
 def throughput() -> None:
@@ -77,7 +81,14 @@ def throughput() -> None:
     for ports, least in [(1, 36), (2, 62)]:
         job = simulate(f"--pes 256 --ports {ports} {LONG_TARGET}")
         gcups, note = job["updates_per_second"] / 1e9, f"writes {job['bytes_written'] / job['seconds'] / 1e9:.2f} GB/s"
-        table.row(f"Directions, --ports {ports}, a target of 1,000,000", gcups, "GCUPS", "simulated", at_least=least, note=note)
+        table.row(
+            f"Directions, --ports {ports}, a target of 1,000,000",
+            gcups,
+            "GCUPS",
+            "simulated",
+            at_least=least,
+            note=note,
+        )
 
 
 def full_board() -> None:

@@ -2,13 +2,16 @@
 
 use bio::alphabets::dna;
 use fastrand::Rng;
+use rayon::prelude::*;
 
-use crate::common::words;
+use crate::common::{stdout, words};
 use crate::oracle::{BLOSUM62, DEFAULT, Rules, bases};
 use crate::{AFFINE, Input, PROTEIN, lines, scores};
 
 const BASES: &[u8] = b"AAACCCGGGTTTN";
 const AMINO_ACIDS: &[u8] = b"ACDEFGHIKLMNPQRSTVWY";
+const LONGEST_QUERY: usize = 24;
+const MODES: [&str; 3] = ["local", "global", "semi-global"];
 const AFFINE_RULES: Rules = Rules { pair: bases::<2, 3>, open: 3, extend: 1 };
 
 /// Pieces of one ancestor with changes and gaps, so that alignments are more than chance. Some are empty.
@@ -33,11 +36,13 @@ fn relatives(random: &mut Rng, alphabet: &[u8], ancestor: &[u8], count: usize, l
     (0..count).map(relative).collect()
 }
 
-fn check(run: fn(&Input, &str) -> String, design: &str, mode: &str, rules: &Rules, alphabet: &[u8], seed: u64) {
+type Engine = fn(&Input, &str) -> String;
+
+fn check(run: Engine, design: &str, mode: &str, rules: &Rules, alphabet: &[u8], seed: u64) {
     let random = &mut Rng::with_seed(seed);
     let ancestor: Vec<u8> = (0..90).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
     let (queries, targets) =
-        (relatives(random, alphabet, &ancestor, 7, 64), relatives(random, alphabet, &ancestor, 9, 150));
+        (relatives(random, alphabet, &ancestor, 7, LONGEST_QUERY), relatives(random, alphabet, &ancestor, 9, 150));
     let input = Input::of(&queries, &targets);
     let both_strands = alphabet == BASES && seed % 2 == 1;
     let flags = format!("{design} --mode {mode} {}", if both_strands { "--both-strands" } else { "" });
@@ -58,24 +63,54 @@ fn check_hardware(design: &str, mode: &str, rules: &Rules, alphabet: &[u8]) {
     (0..4).for_each(|seed| check(Input::hardware, design, mode, rules, alphabet, seed));
 }
 
+/// One for each kind of PE: tabled, then linear and affine gaps on bases and on a matrix.
+const SCORINGS: [(&str, Rules, &[u8]); 5] = [
+    ("", DEFAULT, BASES),
+    ("--match 3 --mismatch 2 --gap 4", Rules { pair: bases::<3, 2>, open: 4, extend: 4 }, BASES),
+    ("--match 1 --mismatch -9 --gap-open -2 --gap-extend -1", Rules { pair: bases::<1, 9>, open: 2, extend: 1 }, BASES),
+    ("--matrix PAM250 --gap 6", Rules { pair: bio::scores::pam250, open: 6, extend: 6 }, AMINO_ACIDS),
+    ("--matrix BLOSUM62 --gap-open 11 --gap-extend 1", BLOSUM62, AMINO_ACIDS),
+];
+
+fn scorings_and_modes() -> impl Iterator<Item = (&'static (&'static str, Rules, &'static [u8]), &'static str)> {
+    SCORINGS.iter().flat_map(|scoring| MODES.map(|mode| (scoring, mode)))
+}
+
+/// The eight ways to have several arrays, several ports and stripes, or not.
+fn shape(number: usize) -> String {
+    let [arrays, ports, striped] = [0, 1, 2].map(|bit| number >> bit & 1);
+    let pes = if striped == 1 { 7 } else { LONGEST_QUERY };
+    format!("--pes {pes} --max-query {LONGEST_QUERY} --arrays {} --ports {} --axi-width 64", 1 + arrays, 1 + ports)
+}
+
+/// Every scoring in every mode, in the shapes that `shapes` gives for that pair's number.
+fn check_combinations(shapes: fn(usize) -> Vec<usize>) {
+    scorings_and_modes().enumerate().par_bridge().for_each(|(number, ((scoring, rules, alphabet), mode))| {
+        for design in shapes(number).into_iter().map(|number| format!("{} {scoring}", shape(number))) {
+            check_hardware(&design, mode, rules, alphabet);
+            stdout(&words(&format!("sim sw {design} --mode {mode}")));
+        }
+    });
+}
+
 #[test]
 fn the_model_agrees_with_rust_bio_for_every_scoring_and_mode() {
-    let scorings = [
-        ("", DEFAULT, BASES),
-        (AFFINE, AFFINE_RULES, BASES),
-        (
-            "--match 1 --mismatch -9 --gap-open -2 --gap-extend -1",
-            Rules { pair: bases::<1, 9>, open: 2, extend: 1 },
-            BASES,
-        ),
-        (PROTEIN, BLOSUM62, AMINO_ACIDS),
-        ("--matrix PAM250 --gap 6", Rules { pair: bio::scores::pam250, open: 6, extend: 6 }, AMINO_ACIDS),
-    ];
-    for (design, rules, alphabet) in &scorings {
-        for mode in ["local", "global", "semi-global"] {
-            (4..8).for_each(|seed| check(Input::model, design, mode, rules, alphabet, seed));
-        }
+    for ((scoring, rules, alphabet), mode) in scorings_and_modes() {
+        (4..10).for_each(|seed| check(Input::model, scoring, mode, rules, alphabet, seed));
     }
+}
+
+#[test]
+#[ignore = "15 builds: `make verify` runs it"]
+fn every_pair_of_options_agrees_with_rust_bio_in_the_hardware() {
+    // Steps of 3 show each scoring and each mode both sides of every choice in a shape.
+    check_combinations(|number| vec![3 * number % 8]);
+}
+
+#[test]
+#[ignore = "120 builds: `make combinations` runs it"]
+fn every_combination_of_options_agrees_with_rust_bio_in_the_hardware() {
+    check_combinations(|_| (0..8).collect());
 }
 
 #[test]
@@ -87,10 +122,4 @@ fn local_affine_hardware_with_two_arrays_agrees_with_rust_bio() {
 fn protein_hardware_agrees_with_rust_bio() {
     check_hardware(PROTEIN, "local", &BLOSUM62, AMINO_ACIDS);
     check_hardware(PROTEIN, "global", &BLOSUM62, AMINO_ACIDS);
-}
-
-#[test]
-fn semi_global_hardware_with_three_arrays_and_two_ports_agrees_with_rust_bio() {
-    let design = "--pes 7 --max-query 64 --arrays 3 --ports 2 --axi-width 64 --match 3 --mismatch 2 --gap 4";
-    check_hardware(design, "semi-global", &Rules { pair: bases::<3, 2>, open: 4, extend: 4 }, BASES);
 }

@@ -85,4 +85,36 @@ impl Folder {
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).expect("a readable text file")
     }
+
+    /// Everything that a program printed, in a run in this folder that must succeed.
+    #[track_caller]
+    pub fn tool(&self, program: &str, arguments: &[&str]) -> String {
+        let run = Command::new(program).current_dir(self.root()).args(arguments).assert().success();
+        String::from_utf8_lossy(&[&run.get_output().stdout[..], &run.get_output().stderr].concat()).into_owned()
+    }
+
+    /// Writes the Verilog of a command such as `sw --pes 4` to `design.v`.
+    #[track_caller]
+    pub fn generate(&self, command: &str) -> String {
+        self.file("design.v", stdout(&words(command)))
+    }
+}
+
+/// Verilator and Icarus take the Verilog of a command such as `sw --pes 4` without a remark.
+#[track_caller]
+pub fn assert_lints_clean(command: &str) -> Folder {
+    let folder = Folder::new();
+    folder.generate(command);
+    let lint = "--lint-only -Wall -Wno-DECLFILENAME --default-language 1364-2005 design.v";
+    assert_eq!(folder.tool("verilator", &words(lint)), "", "{command}");
+    assert_eq!(folder.tool("iverilog", &words("-g2005 -Wall -o design.vvp design.v")), "", "{command}");
+    folder
+}
+
+/// So does Yosys, which finds no latch, loop or undriven wire.
+#[track_caller]
+pub fn assert_no_tool_has_a_remark(command: &str) {
+    let script =
+        "read_verilog design.v; hierarchy -check -auto-top; proc; check -assert; select -assert-none t:$dlatch";
+    assert_eq!(assert_lints_clean(command).tool("yosys", &["-q", "-p", script]), "", "{command}");
 }

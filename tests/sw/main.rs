@@ -1,0 +1,6 @@
+//! `hdlgen sw` and `hdlgen sim sw`, through the binary.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+mod simulation;
+mod verilog;
