@@ -50,8 +50,9 @@ def run(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     timeout: float = TIMEOUT_SECONDS,
+    code: int = 0,
 ) -> Run:
-    """Runs a command that must succeed, under a time and a memory cap. `env` adds to the environment."""
+    """Runs a command that must exit with `code`, under a time and a memory cap. `env` adds to the environment."""
     words = [str(word) for word in command]
     with tempfile.NamedTemporaryFile("r") as usage:
         # GNU time, because a child that Python forked would report Python's own peak memory as its least.
@@ -74,7 +75,7 @@ def run(
         )
         wall_seconds = time.perf_counter() - began
         user_seconds, system_seconds, peak_kib = map(float, usage.read().split())
-    if process.returncode != 0:
+    if process.returncode != code:
         cause = f"took over {timeout} s" if wall_seconds >= timeout else f"exited with {process.returncode}"
         raise RuntimeError(f"{' '.join(words)} {cause}:\n{process.stderr[-3000:]}")
     return Run(process.stdout, process.stderr, wall_seconds, user_seconds + system_seconds, peak_kib / 1024)

@@ -6,10 +6,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import common
 import numpy as np
 import pyausaxs
-
-import common
 
 PARTICLES = 40_000
 ROUNDS = 3

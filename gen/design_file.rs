@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::Kernel;
 use crate::text;
+use crate::toml_file::{Kind, LIMIT_MIB, TomlFile};
 
 const FORMAT: u32 = 1;
-const LIMIT_MIB: u64 = 1;
+const KIND: Kind = Kind { words: &["kernel", "mode"], way_out: "`hdlgen export` writes a valid design.toml" };
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,13 +60,45 @@ fn header(text: &str, path: &Path) -> Result<String> {
         "{} has format {format}, but this hdlgen reads format {FORMAT}; use the hdlgen that wrote it",
         path.display()
     );
-    Ok(kernel.to_ascii_lowercase())
+    Ok(kernel)
 }
 
 fn deserialise<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-        anyhow!("{}:{line}: {}; `hdlgen export` writes a valid design.toml", path.display(), error.message().trim_end())
-    })
+    TomlFile::new(text, &path.display().to_string(), &KIND)?.parse()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Debug;
+
+    use super::*;
+    use crate::kernels::sw::matrix::Matrix;
+    use crate::kernels::sw::scoring::Substitution;
+    use crate::kernels::{pp, sw};
+    use crate::toml_file::tests::damaged;
+
+    /// A file that is accepted must give a design that can be used, and written and read again.
+    fn survives<K: Kernel + PartialEq + Debug>(design: &K) {
+        let (valid, path) = (to_toml(design).unwrap(), Path::new("f"));
+        let retyped = format!("My design\n{}", valid.replace("axi_width", "AXI_Width").replace("local", "Local"));
+        assert_eq!(&parse::<K>(&retyped, path).unwrap(), design);
+        for text in damaged(&valid, 1000) {
+            match parse::<K>(&text, path) {
+                Ok(found) => {
+                    assert!(found.interface().ports > 0);
+                    assert_eq!(parse::<K>(&to_toml(&found).unwrap(), path).unwrap(), found);
+                }
+                Err(error) => assert!(error.to_string().starts_with('f'), "{error}"),
+            }
+        }
+    }
+
+    #[test]
+    fn no_damage_makes_the_reader_panic() {
+        survives(&pp::Design::default());
+        let mut design = sw::Design::from_flags(&Default::default()).unwrap();
+        survives(&design);
+        design.scoring.substitution = Substitution::Matrix(Matrix::parse("m", "A C\nA 2 -1\nC -1 3").unwrap());
+        survives(&design);
+    }
 }

@@ -22,6 +22,7 @@ mod plot;
 mod scattering;
 mod shell;
 mod text;
+mod toml_file;
 mod tools;
 mod units;
 mod verilog;

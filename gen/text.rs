@@ -39,3 +39,10 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<String> {
     ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {limit_mib} MiB", path.display());
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
+
+/// A line up to its `#` comment. What a spreadsheet writes for a failed formula is a bad value, not a comment.
+pub fn without_comment(line: &str) -> &str {
+    const FAILURES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let is_comment = |at: &usize| !FAILURES.iter().any(|failure| line[*at..].starts_with(failure));
+    &line[..line.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(line.len())]
+}

@@ -2,30 +2,23 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Board, table_of};
+use crate::toml_file::{Kind, TomlFile};
 
-pub const LIMIT_MIB: u64 = 1;
 const FORMAT: u32 = 1;
+const KIND: Kind =
+    Kind { words: &["family", "kind"], way_out: "`hdlgen boards ku3 --toml` prints a board file to start from" };
 
 pub fn parse(text: &str, origin: &str) -> Result<Board> {
-    let located = |error: toml::de::Error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        let line = before.matches('\n').count();
-        let quoted: String = text.lines().nth(line).unwrap_or_default().trim().chars().take(60).collect();
-        anyhow!(
-            "{origin}:{}: at `{quoted}`: {}; `hdlgen boards ku3 --toml` prints a board file to start from",
-            line + 1,
-            error.message()
-        )
-    };
+    let file = TomlFile::new(text, origin, &KIND)?;
     // A later format may have keys that this one lacks, so its number is judged before they are.
-    let table: toml::Table = text.parse().map_err(located)?;
+    let table: toml::Table = file.parse()?;
     if let Some(format) = table.get("format").and_then(toml::Value::as_integer) {
         ensure!(format == i64::from(FORMAT), "{origin}: `format` is {format}, and this hdlgen reads format {FORMAT}");
     }
-    let board: Board = toml::from_str(text).map_err(located)?;
+    let board: Board = file.parse()?;
     check_words(&board).and_then(|()| check_numbers(&board)).with_context(|| origin.to_owned())?;
     let keys: Vec<String> = board.figures().into_iter().map(|(key, _)| key).collect();
     for listed in board.unconfirmed.iter().chain(board.sources.keys()) {
@@ -87,5 +80,28 @@ impl Board {
             }
         }
         figures
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toml_file::tests::damaged;
+
+    #[test]
+    fn a_board_may_be_typed_in_capitals_and_with_decimal_commas() {
+        let typed = Board::toml("ku3").unwrap().replace("ddr3", "DDR3").replace("ultrascale", "UltraScale");
+        let typed = format!("My card\n{}", typed.replace("12.8", "12,8").replace("lut =", "LUT ="));
+        assert_eq!(parse(&typed, "f").unwrap(), Board::load("ku3").unwrap());
+    }
+
+    #[test]
+    fn no_damage_makes_the_reader_panic_or_give_a_rate_that_is_not_finite() {
+        for text in damaged(&Board::toml("u200").unwrap(), 1000) {
+            match parse(&text, "f") {
+                Ok(board) => assert!((board.memory.read_gb_per_s / board.pcie.peak_gb_per_s()).is_normal(), "{text}"),
+                Err(error) => assert!(error.to_string().starts_with('f'), "{error}"),
+            }
+        }
     }
 }

@@ -121,7 +121,7 @@ impl Board {
             let known = Self::names().collect::<Vec<_>>().join(", ");
             bail!("unknown board '{name}'; the known ones are {known}, or give the path of a TOML file");
         }
-        crate::text::read(Path::new(name), file::LIMIT_MIB)
+        crate::text::read(Path::new(name), crate::toml_file::LIMIT_MIB)
     }
 
     /// The built-in boards.

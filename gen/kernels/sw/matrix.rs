@@ -64,7 +64,7 @@ impl Matrix {
 
     /// Reads a line of letters, then a row of scores for each. A copy of a built-in matrix takes its name.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+        let uncommented = text.lines().map(text::without_comment);
         let mut lines = (1..).zip(uncommented);
         let Some((number, header, letters)) = lines.find_map(|(n, line)| Some((n, line, column_letters(line)?))) else {
             bail!("{name}: found no line of column letters, such as `A R N D ...`; a matrix is in NCBI's format");
@@ -178,7 +178,8 @@ fn read_row(fields: &[&str], letters: &str, rows: &mut [Option<Vec<i32>>]) -> Re
 
 fn whole_score(field: &str) -> Result<i32> {
     let number = field.replace('\u{2212}', "-").replace(',', ".").parse::<f64>();
-    let number = number.map_err(|_| anyhow!("{field:.20} is not a score"))?;
+    let number =
+        number.ok().filter(|number| number.is_finite()).with_context(|| format!("{field:.20} is not a score"))?;
     ensure!(number.fract() == 0.0, "{field:.20} is not a whole number; scale the matrix and round it");
     ensure!(number.abs() <= f64::from(MAX_SCORE), "{field:.20} is beyond ±{MAX_SCORE}; scale the matrix down");
     Ok(number as i32)
@@ -228,6 +229,8 @@ mod tests {
         for (text, message) in [
             ("A C\nA 1 0\nC 0", "m:3: row 'C' has 1 scores for 2 columns"),
             ("A C\nA 1 0.5", "m:2: 0.5 is not a whole number"),
+            ("A C\nA #N/A 0", "m:2: #N/A is not a score"),
+            ("A C\nA nan 0", "m:2: nan is not a score"),
             ("A C\nA 1 200", "m:2: 200 is beyond"),
             ("A C\nA 1 0\nA 1 0", "m:3: a second row"),
             ("A C\nG 1 0", "m:2: row 'G' has no column"),

@@ -22,7 +22,7 @@ struct Row {
 
 pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
     let (mut rows, mut stated_unit) = (Vec::new(), None);
-    let mut columns = [0, 1, 2];
+    let (mut columns, mut has_header) = ([0, 1, 2], false);
     let mut mark = DecimalMark::default();
     while let Some(line) = lines.next()? {
         let row = fields::split(&line);
@@ -39,14 +39,20 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
                     return Err(lines.error("commas part the fields and the decimals; save it with semicolons"));
                 }
                 rows.push(Row { line: lines.number(), q, intensity: intensity.unwrap_or(f64::NAN), sigma });
-                ensure!(rows.len() <= ROW_LIMIT, lines.error(format!("more than the limit of {ROW_LIMIT} rows")));
+            }
+            // So is a row with a damaged q. A remark such as "Concentration: 3.5" is no row.
+            (Some(None), Some(Some(_))) if (has_header || !rows.is_empty()) && !line.contains(':') => {
+                rows.push(Row { line: lines.number(), q: f64::NAN, intensity: f64::NAN, sigma: sigma.flatten() });
             }
             _ if rows.is_empty() => {
                 stated_unit = unit_in(&line).or(stated_unit);
-                columns = named_columns(&line).unwrap_or(columns);
+                if let Some(named) = named_columns(&line) {
+                    (columns, has_header) = (named, true);
+                }
             }
             _ => {}
         }
+        ensure!(rows.len() <= ROW_LIMIT, lines.error(format!("more than the limit of {ROW_LIMIT} rows")));
     }
     let name = lines.name().to_owned();
     Ok(Curve { points: usable(&rows, &name, notes)?, name, stated_unit })
@@ -64,7 +70,7 @@ fn usable(rows: &[Row], file: &str, notes: &mut Vec<String>) -> Result<Vec<Measu
     };
     let points: Vec<_> = rows.iter().filter_map(measurement).collect();
     let cause = format!(
-        "a value that is not finite, a negative q, or {} of 0 or less",
+        "a value that is no finite number, a negative q, or {} of 0 or less",
         if has_sigma { "a sigma" } else { "an I" }
     );
     ensure!(

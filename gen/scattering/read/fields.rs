@@ -3,13 +3,14 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::scattering::sample::Point;
+use crate::text;
 
 /// Further out than this, a double no longer resolves the finest grid.
 const COORDINATE_LIMIT: f64 = 1e9;
 
 /// The fields of a line, without a `#` comment or trailing empty fields.
 pub fn split(line: &str) -> Vec<&str> {
-    let line = line.split('#').next().unwrap_or_default().trim_end();
+    let line = text::without_comment(line).trim_end();
     let mut fields = if line.contains(';') {
         split_outside_quotes(line, ';')
     } else if line.contains(',') && !has_decimal_commas(line) {
@@ -17,7 +18,7 @@ pub fn split(line: &str) -> Vec<&str> {
     } else if line.contains('\t') && line.contains('"') {
         split_outside_quotes(line, '\t')
     } else {
-        line.split_whitespace().collect()
+        words(line).collect()
     };
     for field in &mut fields {
         *field = field.trim().trim_matches('"').trim();
@@ -28,10 +29,17 @@ pub fn split(line: &str) -> Vec<&str> {
     fields
 }
 
+/// Where tabs part the fields, a no-break space parts the thousands of a number.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let tabbed = line.contains('\t');
+    let parts = move |letter: char| letter.is_whitespace() && (letter.is_ascii() || !tabbed);
+    line.split(parts).filter(|word| !word.trim().is_empty())
+}
+
 /// Blanks separate the fields, and every comma lies inside a number.
 fn has_decimal_commas(line: &str) -> bool {
-    let mut with_comma = line.split_whitespace().filter(|word| word.contains(','));
-    line.split_whitespace().nth(1).is_some()
+    let mut with_comma = words(line).filter(|word| word.contains(','));
+    words(line).nth(1).is_some()
         && with_comma.all(|word| !word.ends_with(',') && number(word.trim_matches('"')).is_some())
 }
 
@@ -44,10 +52,24 @@ fn split_outside_quotes(line: &str, separator: char) -> Vec<&str> {
     line.split(separates).collect()
 }
 
-/// Also takes a decimal comma, Fortran's `D` exponent and a typographic minus. It may be `nan` or infinite.
+/// Also takes a decimal comma, thousands that are plainly parted, Fortran's `D` exponent and a typographic minus.
+/// It may be `nan` or infinite.
 pub fn number(field: &str) -> Option<f64> {
-    let plain = || field.replace(',', ".").replace(['D', 'd'], "e").replace('\u{2212}', "-").parse().ok();
-    field.parse().ok().or_else(plain)
+    let plain = |field: &str| field.replace(',', ".").replace(['D', 'd'], "e").replace('\u{2212}', "-").parse().ok();
+    field.parse().ok().or_else(|| plain(field)).or_else(|| plain(&without_thousands(field)?))
+}
+
+/// For `1,234.5`, `1.234,5`, `1'234.5`, and `1 234,5` or `1 234` with a no-break space.
+fn without_thousands(field: &str) -> Option<String> {
+    let separator = field.chars().find(|letter| ",.'\u{a0}\u{202f}".contains(*letter))?;
+    let is_three_digits = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    // Without a decimal mark after it, `1,234,567` could be three fields.
+    let is_plain = !matches!(separator, ',' | '.') || decimal_mark(field) != Some(separator);
+    (is_plain && field.split(separator).skip(1).all(is_three_digits)).then(|| field.replace(separator, ""))
+}
+
+fn decimal_mark(field: &str) -> Option<char> {
+    field.chars().rfind(|letter| matches!(letter, '.' | ','))
 }
 
 pub fn finite(field: &str, what: &str) -> Result<f64> {
@@ -76,7 +98,7 @@ pub struct DecimalMark(Option<char>);
 
 impl DecimalMark {
     pub fn check(&mut self, field: &str) -> Result<()> {
-        if let Some(mark) = field.chars().find(|letter| matches!(letter, '.' | ',')) {
+        if let Some(mark) = decimal_mark(field) {
             ensure!(
                 *self.0.get_or_insert(mark) == mark,
                 "{} mixes commas and points with the numbers before it; use one decimal mark and no thousands separator",
@@ -104,6 +126,14 @@ pub fn column_names(line: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn thousands_may_be_parted_where_the_decimal_mark_is_plain() {
+        for row in ["7,\"1,234.5\"", "7 1,234.5", "7;1.234,5", "7\t1\u{a0}234,5", "7;1'234.5", "7\u{a0}1234.5"] {
+            assert_eq!(split(row).into_iter().map(number).collect::<Vec<_>>(), [7.0, 1234.5].map(Some), "{row}");
+        }
+        assert_eq!(["1,234,567", "1,23.5", "1.2.3"].map(number), [None; 3]);
+    }
 
     #[test]
     fn every_way_to_save_a_row_gives_the_same_numbers() {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{BufRead, Read};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use crate::text;
 
@@ -71,9 +71,12 @@ impl Lines {
         let text = String::from_utf8_lossy(&self.pending[..whole]).replace("\r\n", "\n").replace('\r', "\n");
         self.ahead.extend(text.lines().map(|line| line.trim_end_matches(END_OF_FILE_MARK).to_owned()));
         self.pending.drain(..whole);
-        if self.pending.len() > LINE_LIMIT || text.contains('\0') {
-            bail!("{}: this is not a text file, or it has a line of more than 1 MiB", self.name);
+        let at = |index: usize| format!("{}:{}", self.name, self.number + index + 1);
+        if text.contains('\0') || self.pending.contains(&0) {
+            let index = self.ahead.iter().position(|line| line.contains('\0')).unwrap_or(self.ahead.len());
+            bail!("{}: binary data, not text; of compressed files only gzip is read", at(index));
         }
+        ensure!(self.pending.len() <= LINE_LIMIT, "{}: a line longer than the limit of 1 MiB", at(self.ahead.len()));
         Ok(more)
     }
 }

@@ -98,7 +98,12 @@ impl Table {
         let value = |column: Option<usize>| column.map_or("", |index| self.row[index].as_str());
         let model = match value(columns.model) {
             "" => 1,
-            number => number.parse().ok().with_context(|| format!("{} is not a model's number", quote(number)))?,
+            number => number.parse().ok().with_context(|| {
+                format!(
+                    "{} is not a model's number; has this row, or the one above, a value too many or too few?",
+                    quote(number)
+                )
+            })?,
         };
         if sites.current_model() != Some(model) {
             sites.start_model(model);

@@ -18,7 +18,7 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
     while let Some(line) = lines.next()? {
         let row = fields::split(&line);
         if layout.is_none() && is_data(&row, &header) {
-            let found = Layout::of(&header, &row).map_err(|cause| lines.error(cause))?;
+            let found = Layout::of(&header, &line, &row).map_err(|cause| lines.error(cause))?;
             notes.extend(found.remarks.iter().map(|remark| format!("{}: {remark}", lines.name())));
             if found.element.is_some() {
                 sample.matter = Matter::Atoms(Vec::new());
@@ -59,7 +59,7 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(header: &str, row: &[&str]) -> Result<Layout> {
+    fn of(header: &str, line: &str, row: &[&str]) -> Result<Layout> {
         let width = row.len();
         let mut layout = Layout {
             width,
@@ -69,7 +69,14 @@ impl Layout {
             angstroms_per_unit: 1.0,
             remarks: Vec::new(),
         };
-        let names = fields::column_names(header);
+        let mut names = fields::column_names(header);
+        // R numbers the rows, in quotes, and gives that column no name.
+        if names.len() + 1 == width && header.starts_with('"') && line.starts_with('"') {
+            names.insert(0, String::new());
+        }
+        if names.len() > width && line.ends_with([',', ';']) {
+            bail!("the column {} has no value; fill it in, or remove it", fields::quote(&names[width]));
+        }
         let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
         if let (true, Some(x), Some(y), Some(z)) =
             (names.len() == width, column(&["x"]), column(&["y"]), column(&["z"]))
@@ -93,6 +100,11 @@ impl Layout {
                 "the row has {width} fields, not x y z [weight]; name the columns in a header, and with decimal commas \
                  part the fields by semicolons or tabs"
             );
+        }
+        if !header.is_empty() && !header.starts_with('#') && names.len() != width {
+            layout
+                .remarks
+                .push(format!("the header does not name the rows' {width} columns, so their order is assumed"));
         }
         if header.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| word == "nm") {
             layout.angstroms_per_unit = 10.0;

@@ -158,6 +158,7 @@ fn a_header_names_the_columns_of_a_table_and_their_unit() {
         "id,Weight,X,Y,Z\n1,2,0,0,0.5\n2,-0.25,1.5,-2,3\n",
         ",x,y,z,w\n0,0,0,0.5,2\n1,1.5,-2,3,-0.25\n",
         "# x (nm) y (nm) z (nm) charge\n0 0 0.05 2\n0.15 -0.2 0.3 -0.25\n",
+        "\"x\" \"y\" \"z\" \"w\"\n\"1\" 0 0 0.5 2\n\"2\" 1.5 -2 3 -0.25\n",
         "2\n0 0 0.5 2\n1.5 -2 3 -0.25\n",
     ] {
         assert_eq!(read(text), expected, "{text}");
@@ -217,8 +218,10 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
         ("# nothing\n".into(), "f: no particles"),
         ("0\nempty\n".into(), "f: no particles"),
         (bare_atom("1", " O  ", "HOH"), "f: no particles but waters"),
-        ("\0\0\0".into(), "f: this is not a text file"),
-        ("1".repeat(2 << 20), "f: this is not a text file, or it has a line of more than 1 MiB"),
+        ("\0\0\0".into(), "f:1: binary data"),
+        ("1".repeat(2 << 20), "f:1: a line longer than the limit of 1 MiB"),
+        (format!("{TABLE}#DIV/0! 1 2 3\n"), "f:3: x is '#DIV/0!', which is not a number"),
+        ("id,x,y,z,weight\n1,0,0,0,\n".into(), "f:2: the column 'weight' has no value"),
     ];
     for (text, expected) in cases {
         let message = read_with(&text, Selection::default()).unwrap_err().to_string();
@@ -228,9 +231,11 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
 
 #[test]
 fn unusable_rows_of_a_curve_are_skipped_and_counted() {
-    let (curve, notes) = read_curve(&format!("{CURVE}0.03 nan 1\n0.04 5 0\nnan nan nan\n0.05 4\nend\n")).unwrap();
+    let (curve, notes) =
+        read_curve(&format!("{CURVE}0.03 nan 1\n0.04 5 0\nnan nan nan\n0.05 4\nn/a 4 1\n#N/A 4 1\nRg: 15\nend\n"))
+            .unwrap();
     assert_eq!(curve, read_curve(CURVE).unwrap().0);
-    assert!(notes.starts_with("f: skipped 4 of 6 rows (the first at line 3)"), "{notes}");
+    assert!(notes.starts_with("f: skipped 6 of 8 rows (the first at line 3)"), "{notes}");
     assert!(read_curve("q I\n\n0.1 1 0\n").unwrap_err().to_string().starts_with("f:3: no usable row"));
     assert!(read_curve("a title\n").unwrap_err().to_string().starts_with("f: no usable row"));
 }
