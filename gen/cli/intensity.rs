@@ -10,7 +10,7 @@ use super::table::{row, table};
 use super::{intensity_json, output};
 use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
-use crate::intensity::{self, Cases, Report, Request, Tally};
+use crate::intensity::{self, Cases, Findings, Report, Request, Tally};
 use crate::units::{counted, figure, grouped};
 
 const CASES: [&str; 2] = ["best", "worst"];
@@ -54,7 +54,10 @@ impl Args {
         }
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
-        let reports = intensity::count_files(&self.files, &self.request)?;
+        let Findings { reports, unused_macros } = intensity::count_files(&self.files, &self.request)?;
+        for name in unused_macros {
+            output::note(format_args!("note: -D {name} changed nothing: no file mentions {name}"));
+        }
         reports.iter().for_each(|report| self.note(report));
         if let Some(path) = &self.plot {
             let points = reports.iter().flat_map(|report| points(report, &reports)).collect();
@@ -68,7 +71,9 @@ impl Args {
 
     fn note(&self, Report { file, function, floats_as_data, work_items, .. }: &Report) {
         if *floats_as_data {
-            output::note(format_args!("note: {file}: tests on floats were counted as tests on data"));
+            output::note(format_args!(
+                "note: {file}: tests on floats were counted as tests on data, so the cases are bounds"
+            ));
         }
         if self.request.global_size.is_some() && work_items.is_none() {
             output::note(format_args!(

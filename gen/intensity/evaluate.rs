@@ -25,7 +25,7 @@ impl Evaluator<'_> {
             Expr::Binary(operator, scalar, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
                 // The caller may pass null, or the same array twice.
-                if left.arrays != right.arrays && left.arrays.union(right.arrays).any_in_dram() {
+                if left.arrays != right.arrays && ![left.arrays, right.arrays].contains(&Arrays::ON_CHIP) {
                     return Value::DATA;
                 }
                 self.binary(*operator, *scalar, left.number, right.number)

@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{panic, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use count::{Case, Counted, TooSlow};
 use functions::{Function, Functions};
@@ -37,10 +37,17 @@ const STACK_BYTES: usize = 512 << 20;
 struct Uses {
     parameters: BTreeSet<String>,
     trips: BTreeSet<usize>,
+    macros: BTreeSet<String>,
 }
 
-/// A report for each counted function of each file.
-pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Vec<Report>> {
+pub struct Findings {
+    /// One for each counted function of each file.
+    pub reports: Vec<Report>,
+    /// The names given with `-D` that no file mentions. They are no error, since a build's flags may be pasted whole.
+    pub unused_macros: Vec<String>,
+}
+
+pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Findings> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(STACK_BYTES);
         let counting = builder.spawn_scoped(scope, || count_all(paths, request)).context("cannot start a thread")?;
@@ -48,10 +55,11 @@ pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Vec<Report>> 
     })
 }
 
-fn count_all(paths: &[PathBuf], request: &Request) -> Result<Vec<Report>> {
+fn count_all(paths: &[PathBuf], request: &Request) -> Result<Findings> {
     let (mut reports, mut uses) = (Vec::new(), Uses::default());
     for path in paths {
         let source = Source::read(path, request)?;
+        uses.macros.extend(source.macros_mentioned(request));
         let functions = Functions::of(&source)?;
         for function in functions.choose(&source, &request.functions)? {
             reports.push(Kernel { source: &source, functions: &functions, function, request }.report(&mut uses)?);
@@ -61,7 +69,8 @@ fn count_all(paths: &[PathBuf], request: &Request) -> Result<Vec<Report>> {
         bail!("--function {name}: no file defines it");
     }
     uses.check(request)?;
-    Ok(reports)
+    let names = request.defines.iter().map(|define| define.name.clone());
+    Ok(Findings { reports, unused_macros: names.filter(|name| !uses.macros.contains(name)).collect() })
 }
 
 impl Uses {
@@ -100,27 +109,29 @@ struct Attempt {
 }
 
 impl Attempt {
-    /// The `--trips` flags that cut short a loop whose trips were known.
-    fn trips_unneeded(&self) -> BTreeSet<usize> {
-        self.best.as_ref().map(|best| &self.trips_named - &best.trips_needed).unwrap_or_default()
+    /// How many of those flags it made no use of.
+    fn trips_unused(&self) -> usize {
+        self.best
+            .as_ref()
+            .map_or(self.trips_named.len(), |best| self.trips_named.difference(&best.trips_needed).count())
     }
 }
 
 impl Kernel<'_> {
     fn report(&self, uses: &mut Uses) -> Result<Report> {
         let mut floats = Floats::Followed;
-        let mut attempt = self.attempt(floats, &BTreeSet::new(), uses)?;
+        let mut attempt = self.attempt(floats, uses)?;
         let too_slow = attempt.best.as_ref().is_err_and(|error| error.is::<TooSlow>());
-        let mut unneeded = attempt.trips_unneeded();
-        if attempt.uses_floats && (too_slow || !unneeded.is_empty()) {
-            let second = self.attempt(Floats::AsData, &BTreeSet::new(), uses)?;
-            if too_slow || (second.best.is_ok() && second.trips_unneeded().len() < unneeded.len()) {
-                (floats, unneeded, attempt) = (Floats::AsData, second.trips_unneeded(), second);
+        // `--trips` on a loop that floats end says that they are to count as data.
+        if attempt.uses_floats && (too_slow || attempt.trips_unused() > 0) {
+            let mut second = self.attempt(Floats::AsData, uses)?;
+            if too_slow || second.trips_unused() < attempt.trips_unused() {
+                if too_slow {
+                    let hint = "its floats count as data, since following them needs a higher --effort";
+                    second.best = second.best.map_err(|error| anyhow!("{error} ({hint})"));
+                }
+                (floats, attempt) = (Floats::AsData, second);
             }
-        }
-        if !unneeded.is_empty() {
-            // They may be meant for another file.
-            attempt = self.attempt(floats, &unneeded, uses)?;
         }
         let (lines, best) = (&self.source.lines, attempt.best?);
         let worst =
@@ -132,14 +143,13 @@ impl Kernel<'_> {
         Ok(Report { work_items, floats_as_data: floats == Floats::AsData, ..report })
     }
 
-    fn attempt(&self, floats: Floats, trips_ignored: &BTreeSet<usize>, uses: &mut Uses) -> Result<Attempt> {
+    fn attempt(&self, floats: Floats, uses: &mut Uses) -> Result<Attempt> {
         let lower::Lowered { mut program, has_work_items } =
             lower::lower(self.source, self.functions, self.function, self.request)?;
         uses.parameters.extend(program.parameters.iter().cloned());
         let mut trips_named = BTreeSet::new();
         ir::walk(&mut program.body, &mut |statement| {
             if let Stmt::Loop(lp) = statement {
-                lp.trips = lp.trips.filter(|flag| !trips_ignored.contains(flag));
                 trips_named.extend(lp.trips);
             }
         });

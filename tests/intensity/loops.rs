@@ -31,6 +31,15 @@ fn strides_tiles_and_remainders_are_summed() {
 }
 
 #[test]
+fn triangular_tiles_are_summed() {
+    let nest = "for (long x = 0; x < n; x += 8) for (long y = 0; y <= x; y += 8) for (long z = 0; z <= y; z += 8)
+        for (long i = x; i < min(x + 8, n); i++) for (long j = y; j < min(y + 8, i); j++)
+        for (long l = z; l < min(z + 8, j); l++) *a = 0;";
+    let n = 100_003;
+    assert_eq!(stores(nest, n), n * (n - 1) * (n - 2) / 6);
+}
+
+#[test]
 fn the_butterflies_of_an_fft_are_summed() {
     let stages =
         "for (long m = 2; m <= n; m <<= 1) for (long i = 0; i < n; i += m) for (long j = 0; j < m / 2; j++) *a = 0;";
@@ -74,6 +83,14 @@ fn the_cheaper_arm_may_change_along_a_loop() {
         if (*a) for (int j = 0; j < i; j++); else for (int j = i; j < 1000000; j++); }";
     let (n, shorter, longer) = (1_000_000, 250_000_000_000, 750_000_000_000);
     assert_eq!(cases(&report(source, "")), [shorter, longer].map(|inner| [inner + n, inner + n, n, n, 0]));
+}
+
+#[test]
+fn trips_leave_a_known_loop_alone() {
+    let one_line = "void k(char *a) { for (int i = 0; i < 100; i++) for (int j = 0; j < a[i]; j++) *a = 0; }";
+    assert_eq!(exact(one_line, "--trips 1=7")[4], 700);
+    let two_calls = "void fill(char *a, int n) { while (n--) *a = 0; }\nvoid k(char *a) { fill(a, 100); fill(a, *a); }";
+    assert_eq!(exact(two_calls, "--trips 1=7")[4], 107);
 }
 
 #[test]

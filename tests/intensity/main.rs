@@ -3,8 +3,10 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod dialects;
 mod generator;
 mod interpreter;
+mod kernels;
 mod known_answers;
 mod loops;
 mod output;

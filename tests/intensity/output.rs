@@ -4,19 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use super::common::{Folder, json, stdout, words};
+use super::common::{Folder, hdlgen, json, words};
 use super::{cases, report, report_on};
-
-#[test]
-fn the_manual_shows_what_its_commands_print() {
-    let manual = include_str!("../../docs/intensity.md");
-    let sessions: Vec<&str> = manual.split("```console\n$ hdlgen ").skip(1).collect();
-    assert!(sessions.len() >= 2);
-    for session in sessions {
-        let (command, shown) = session.split("```").next().unwrap().split_once('\n').unwrap();
-        assert_eq!(stdout(&words(command)), shown, "{command}");
-    }
-}
 
 #[test]
 fn arrays_and_lines_have_their_shares() {
@@ -58,6 +47,25 @@ fn headers_are_found_beside_the_file_and_through_the_flag() {
     );
     let report = json(&["intensity", &path, "-I", &library.path(""), "--trips", "length.h:3=10"]);
     assert_eq!(cases(&report), [[77, 7, 70, 70, 0]; 2]);
+}
+
+#[test]
+fn headers_count_the_same_however_they_were_saved() {
+    let (folder, library) = (Folder::new(), Folder::new());
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    folder.file("sizes.h", utf16("#include \"rows.h\"\r\n#include <fill.h>\r\n"));
+    // This comment's last letter, in Shift JIS, ends in the byte of a backslash.
+    folder.file("rows.h", b"// \x95\x5c\r\n#define ROWS 7\r\n");
+    library.file("fill.h", utf16("static void fill(char *s) {\r\n while (*s) *s = 0; }"));
+    let source = b"#include \"sizes.h\"\nvoid k(char *s) { // \x95\x5c\n for (int i = 0; i < ROWS; i++)\n fill(s); }";
+    let report = json(&["intensity", &folder.file("k.c", source), "-I", &library.path(""), "--trips", "fill.h:2=10"]);
+    assert_eq!(cases(&report), [[7, 7, 140, 70, 70]; 2]);
+}
+
+#[test]
+fn a_macro_that_no_file_mentions_gets_a_note() {
+    let run = hdlgen().args(words("intensity examples/intensity/vector_add.c -DN=8 -DSIZE=8")).assert().success();
+    run.stderr("note: -D SIZE changed nothing: no file mentions SIZE\n");
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::fs;
 
 use fastrand::Rng;
 
-use super::common::{Folder, hdlgen};
+use super::common::{Folder, hdlgen, words};
 use super::generator::{Generator, as_c};
 use super::interpreter::interpret;
+use super::kernels::KERNELS;
 use super::{cases, report};
 
 const KERNELS_A_SEED: usize = 40;
@@ -37,49 +38,22 @@ fn random_kernels_count_as_a_plain_interpreter_does() {
 
 #[test]
 fn a_damaged_kernel_is_counted_or_refused_and_never_panics() {
-    let pieces = [
-        "(",
-        ")",
-        "{",
-        "}",
-        "[",
-        "]",
-        "*",
-        "&",
-        "-",
-        "0",
-        "1.5",
-        "99999999999999999999",
-        "0x7fffffffffffffff",
-        "struct s",
-        "void",
-        "\"",
-        "'",
-        "é",
-        "\n#",
-        "__attribute__((",
-        "sizeof",
-        "return",
-        "break;",
-        "/ 0",
-        "<< 70",
-        ".x",
-        "->y",
-        ",",
-        "unsigned",
-        "n",
-        "a",
+    let pieces = words(
+        "( ) { } [ ] * & - 0 1.5 99999999999999999999 0x7fffffffffffffff struct void \" ' é # __attribute__(( sizeof return \
+         break; /0 <<70 .x ->y , unsigned n a (int2)(1,2) static_cast<int>( extern\"C\" typedef case __local \"text\"",
+    );
+    let mut kernels = vec![
+        ("examples/intensity/matmul_tiled.c".to_owned(), "--param n=100"),
+        ("examples/intensity/sw_naive.c".to_owned(), "-DM=8"),
+        ("examples/intensity/blur.cl".to_owned(), "--global-size 8,8 --param width=7,height=8"),
     ];
-    let examples = [
-        ("matmul_tiled.c", &["--param", "n=100"][..]),
-        ("sw_naive.c", &["-DM=8"]),
-        ("blur.cl", &["--global-size", "8,8", "--param", "width=7,height=8"]),
-    ];
+    kernels.extend(KERNELS.map(|(name, flags, _)| (format!("tests/intensity/kernels/{name}"), flags)));
     let folder = Folder::new();
-    for seed in seeds(90) {
+    for seed in seeds(100) {
         let mut random = Rng::with_seed(seed);
-        let (name, flags) = examples[random.usize(..examples.len())];
-        let text = fs::read_to_string(format!("{}/examples/intensity/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let (path, flags) = &kernels[random.usize(..kernels.len())];
+        let (name, flags) = (path.rsplit('/').next().unwrap(), words(flags));
+        let text = fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let mut words: Vec<&str> = text.split_inclusive([' ', '(', '[']).collect();
         for _ in 0..random.usize(1..3) {
             let (at, other) = (random.usize(..words.len()), words[random.usize(..words.len())]);

@@ -9,8 +9,8 @@ fn what_is_not_known_is_an_error_with_its_line_and_its_flag() {
     refused("void k(char *s) {\n for (int i = 0;; i++) if (s[i]) break; }", "", &["k.c:2:", "--trips 2=N"]);
     refused("void k(char *s) { int n = 1; if (*s) n = 2;\n while (n--); }", "", &["k.c:2:", "--trips 2=N"]);
     refused("void k(char *s) { int n = 1, *p = &n; *p = 2;\n while (n--); }", "", &["k.c:2:", "--trips 2=N"]);
-    refused("void k(int n) {\n for (int i = 0; i < n; i++); }", "", &["k.c:2:", "--param n=N"]);
-    refused("int mode = 1; void k(int *a) {\n if (mode) *a = 0; }", "", &["k.c:2:", "--param mode=N"]);
+    refused("void k(int n) {\n for (int i = 0; i < n; i++); }", "", &["k.c:2:", "--param n=VALUE"]);
+    refused("int mode = 1; void k(int *a) {\n if (mode) *a = 0; }", "", &["k.c:2:", "--param mode=VALUE"]);
     refused("float f(float);\nvoid k(float *a) { *a = f(*a); }", "", &["k.c:2:", "'f'", "-I", "-D"]);
     refused("void k(int *a) {\n a[N] = 0; }", "", &["k.c:2:", "-D N="]);
     refused("\n#include \"sizes.h\"\nvoid k() {}", "", &["k.c:2:", "sizes.h", "-I"]);
@@ -22,6 +22,27 @@ fn what_is_not_known_is_an_error_with_its_line_and_its_flag() {
     );
     refused("void k(int *a) { int t, *p = *a ? a : &t;\n *p = 0; }", "", &["k.c:2:", "DRAM"]);
     refused("void one() {} void two() {}", "", &["one, two", "--function"]);
+}
+
+#[test]
+fn a_users_function_is_not_taken_for_a_library_one_of_the_same_name() {
+    for (prototype, call) in [
+        ("float dot(float *, float *, int)", "dot(a, a, 9)"),
+        ("int step(int)", "step(*a)"),
+        ("int max(int, int)", "max(*a, 1)"),
+        ("void log(float *, int)", "log(a, 1)"),
+        ("void barrier(int)", "barrier(1)"),
+    ] {
+        refused(&format!("{prototype};\nvoid k(float *a) {{ {call}; }}"), "", &["k.c:2:", "cannot see the body"]);
+    }
+    assert_eq!(exact("int half(int x) { return x / 2; } void k(int *a) { *a = half(*a); }", ""), [1, 0, 2, 4, 4]);
+}
+
+#[test]
+fn what_cannot_be_parsed_is_named_where_it_can_be() {
+    refused("\nnamespace n {}", "", &["k.c:2:", "'namespace' is C++"]);
+    refused("kernel void k(\nread_only image2d_t in) {}", "", &["k.c:2:", "'image2d_t'", "buffer"]);
+    refused("\nvoid k(int n) {}", "-D n=3", &["k.c:2:", "-D n=3", "--param"]);
 }
 
 #[test]
@@ -91,6 +112,12 @@ fn files_past_the_limits_are_refused() {
     refused(&format!("#define M0 {}\n{macros}M39", "x".repeat(999)), "", &["k.c", "4 MiB"]);
     let helpers: String = (1..40).map(|n| format!("void f{n}() {{ f{0}(); f{0}(); }}\n", n - 1)).collect();
     refused(&format!("void f0() {{}}\n{helpers}"), "", &["k.c:", "inlined"]);
+    let structs: String = (1..20).map(|n| format!("typedef struct {{ s{} a, b; }} s{n};\n", n - 1)).collect();
+    refused(
+        &format!("typedef int *s0;\n{structs}void k(s19 *p) {{ p[0] = p[1]; }}"),
+        "",
+        &["k.c:14:", "10000 members"],
+    );
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The counting rules, one at a time. Every expected count is by hand.
 
-use super::common::Folder;
-use super::{cases, exact, report, report_on};
+use super::{cases, exact, report};
 
 fn body(statements: &str) -> [u64; 5] {
     exact(&format!("#include <string.h>\n#include <math.h>\nvoid k(int *a, short *b, int x) {{ {statements} }}"), "")
@@ -105,41 +104,12 @@ fn a_branch_on_data_takes_operations_and_bytes_from_the_same_arm() {
 }
 
 #[test]
-fn hls_sources_are_read_as_they_are_written() {
-    let source = r#"#include <stdint.h>
-        #include <cstring>
-        #include "hls_math.h"
-        typedef unsigned int uint;
-        struct pixel { uint8_t r, g; };
-        constexpr int size = 10;
-        extern "C" {
-        void top(const pixel *__restrict in, uint16_t out[size], bool kernel) {
-        #pragma HLS INTERFACE m_axi port=in depth=10
-            int local[size] __attribute__((xcl_array_partition(complete, 1)));
-            rows: for (uint i = 0; i < size; i++) {
-                _Pragma("HLS PIPELINE II=1")
-                out[i] = std::max(in[i].r, in[i].g);
-                if (0) printf("%d\n", local[i]);
-            }
-        }
-        }
-        int main() { top(0, 0, true); puts("done"); }"#;
-    assert_eq!(cases(&report_on(&Folder::new().file("top.cpp", source), "")), [[20, 10, 30, 20, 20]; 2]);
+fn pointers_on_the_chip_can_be_compared() {
+    assert_eq!(body("int t[8]; for (int *p = t; p != &t[8]; p++) *p = *a;"), [8, 8, 24, 32, 0]);
+    assert_eq!(body("int t[8], *p = t; if (p != a) *a = 0; if (!p) *b = 0;"), [0, 1, 1, 0, 4]);
 }
 
 #[test]
-fn opencl_groups_copy_once_and_vectors_count_their_lanes() {
-    let source = "kernel __attribute__((reqd_work_group_size(64, 1, 1)))
-        void k(global const float4 *in, __global float *out, local float4 *tile) {
-            size_t own = get_local_id(0);
-            event_t copied = async_work_group_copy(tile, in, 64, 0);
-            wait_group_events(1, &copied);
-            tile[own] *= (float4)(1.0f, 2.0f, 3.0f, 4.0f);
-            barrier(CLK_LOCAL_MEM_FENCE);
-            if (own == 0) out[get_group_id(0)] = in[0].x;
-        }";
-    assert_eq!(exact(source, "--global-size 640"), [2560, 640, 640 + 20, 640 * 16 + 40, 40]);
-    assert_eq!(exact(source, "--global-size 640 --local-size 640"), [2560, 640, 642, 64 * 16 + 4, 4]);
-    let atomic = "__kernel void k(__global int *h, __constant uchar *v) { atomic_inc(&h[v[get_global_id(0)]]); }";
-    assert_eq!(exact(atomic, "--global-size 1e6"), [1_000_000, 0, 2_000_000, 5_000_000, 4_000_000]);
+fn a_string_is_an_array_on_the_chip() {
+    assert_eq!(body(r#"for (int i = 0; i < sizeof("AC" "GT") - 1; i++) a[i] = "ACGT"[i];"#), [4, 4, 8, 0, 16]);
 }

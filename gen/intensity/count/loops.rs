@@ -6,6 +6,7 @@ use anyhow::{Error, Result};
 
 use super::{Counter, Exits, Path};
 use crate::intensity::ir::Loop;
+use crate::intensity::source::Line;
 use crate::intensity::value::Cause;
 
 /// Where a loop's test may lead. Both are set when it depends on data.
@@ -14,15 +15,39 @@ struct Tested {
     failed: Option<Path>,
 }
 
+/// A loop that is being followed.
+pub(super) struct Running {
+    pub line: Line,
+    /// The pieces that it has needed so far.
+    pub pieces: u64,
+    /// Whether `--trips` settles it.
+    trips_given: bool,
+    /// Whether data could have ended it.
+    met_data: bool,
+}
+
 impl Counter<'_> {
     pub(super) fn run_loop(&mut self, lp: &Loop, path: Path, exits: &mut Exits) -> Result<Option<Path>> {
-        self.active.push((lp.line, 0));
-        match lp.trips {
-            Some(flag) => self.run_trips(lp, self.request.trips[flag].count.into(), path, exits)?,
-            None => drop(self.advance(lp, None, path, exits)?),
+        let running = |trips_given| Running { line: lp.line, pieces: 0, trips_given, met_data: false };
+        // A line may hold two loops, and a helper's loop may be known at one call and not at the next.
+        if let Some(flag) = lp.trips {
+            self.active.push(running(true));
+            let mut settled = Exits::new();
+            self.run_trips(lp, self.request.trips[flag].count.into(), path.clone(), &mut settled)?;
+            if self.active.pop().is_some_and(|ran| ran.met_data) {
+                self.trips_needed.insert(flag);
+                self.pass_on(settled, exits);
+                return Ok(exits.remove(&lp.end));
+            }
         }
+        self.active.push(running(false));
+        self.advance(lp, None, path, exits)?;
         self.active.pop();
         Ok(exits.remove(&lp.end))
+    }
+
+    fn running(&mut self) -> &mut Running {
+        self.active.last_mut().expect("only a running loop has iterations")
     }
 
     /// Data does not end the loop before its last trip, and does end it then.
@@ -48,14 +73,12 @@ impl Counter<'_> {
     }
 
     pub(super) fn iteration(&mut self, lp: &Loop, path: Path, exits: &mut Exits) -> Result<Option<Path>> {
-        if let Some(running) = self.active.last_mut() {
-            running.1 += 1;
-        }
+        self.running().pieces += 1;
         self.check_effort(lp.line)?;
         let path = self.test_before(lp, Some(path), exits)?;
         let mut early = Exits::new();
         let path = self.body(lp, path, &mut early)?;
-        if path.is_none() || lp.trips.is_none() {
+        if path.is_none() || !self.running().trips_given {
             self.pass_on(early, exits);
         }
         match path {
@@ -67,9 +90,7 @@ impl Counter<'_> {
     fn body(&mut self, lp: &Loop, path: Option<Path>, early: &mut Exits) -> Result<Option<Path>> {
         let Some(path) = path else { return Ok(None) };
         let path = self.run(&lp.body, path, early)?;
-        if path.is_some() && !early.is_empty() {
-            self.trips_needed.extend(lp.trips);
-        }
+        self.running().met_data |= path.is_some() && !early.is_empty();
         Ok(path)
     }
 
@@ -90,12 +111,16 @@ impl Counter<'_> {
     fn test(&mut self, lp: &Loop, mut path: Path) -> Result<Tested> {
         let mut before = mem::take(&mut path.cost);
         let mut exits = Exits::new();
-        let outer = mem::replace(&mut self.trips_given, lp.trips.is_some());
+        let trips_given = self.running().trips_given;
+        let outer = mem::replace(&mut self.trips_given, trips_given);
         let mut passed = self.run(&lp.test, path, &mut exits)?;
         self.trips_given = outer;
         let mut failed = exits.remove(&lp.end);
         if passed.is_some() && failed.is_some() {
-            self.trips_needed.insert(lp.trips.ok_or_else(|| self.needs_trips(lp))?);
+            if !trips_given {
+                return Err(self.needs_trips(lp));
+            }
+            self.running().met_data = true;
         }
         if let Some(failed) = &mut failed {
             // A test counts once an iteration: the failing test of a `do` is its last iteration's.
@@ -119,6 +144,11 @@ impl Counter<'_> {
     }
 
     pub(super) fn needs_trips(&self, lp: &Loop) -> Error {
-        self.unknown(lp.line, "the number of trips of this loop", Cause::Data)
+        match lp.trips.map(|flag| &self.request.trips[flag]) {
+            Some(trips) => {
+                self.lines.error(lp.line, format_args!("data cannot end this loop as early as {trips} says; raise it"))
+            }
+            None => self.unknown(lp.line, "the number of trips of this loop", Cause::Data),
+        }
     }
 }

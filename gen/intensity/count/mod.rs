@@ -65,8 +65,8 @@ struct Counter<'a> {
     region: Region,
     ledger: Ledger,
     habits: BTreeMap<Label, runs::Habits>,
-    /// The loops that are running, each with the number of pieces that it has needed so far.
-    active: Vec<(Line, u64)>,
+    /// Outermost first.
+    active: Vec<loops::Running>,
     /// A hash of the branches taken, by which a repeating pattern is recognised.
     trace: u64,
     /// Set inside the test of a loop that `--trips` settles.
@@ -238,7 +238,7 @@ impl Counter<'_> {
         if self.steps <= self.request.step_limit() {
             return Ok(());
         }
-        let line = self.active.iter().max_by_key(|running| running.1).map_or(line, |running| running.0);
+        let line = self.active.iter().max_by_key(|running| running.pieces).map_or(line, |running| running.line);
         Err(Error::new(TooSlow(format!(
             "{}: the iterations here follow no pattern that can be summed, and are too many to step through; \
              use smaller sizes, or allow ten times the work with --effort {}",
@@ -254,7 +254,7 @@ impl Counter<'_> {
             Cause::LocalSize => "the size of a work-group; give it with --local-size N".to_owned(),
             Cause::Parameter(index) => {
                 let name = &self.program.parameters[index];
-                format!("'{name}', which has no value; give it one with --param {name}=N")
+                format!("'{name}', which has no value; give it one with --param {name}=VALUE")
             }
             Cause::Data => format!("data; give it with --trips {}=N", self.lines.flag_name(line)),
         };

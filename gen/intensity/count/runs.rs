@@ -19,7 +19,8 @@ use crate::intensity::value::{Number, Value};
 
 /// After this many runs of one in a row, plain steps are cheaper than more guesses.
 const MISSES_BEFORE_STEPPING: u32 = 24;
-const FIRST_STEPS: i128 = 32;
+const FIRST_STEPS: u64 = 32;
+const GUESSES_A_TRY: u32 = 12;
 /// A loop of fewer runs is not worth a block.
 const RUNS_BEFORE_BLOCKS: usize = 3;
 const LONGEST_PATTERN: usize = 64;
@@ -30,7 +31,20 @@ const LONGEST_BLOCK: i128 = 1 << 64;
 pub struct Habits {
     /// By the length of a block, how far each carried variable moved.
     strides: BTreeMap<i128, Vec<i128>>,
+    /// Runs of one, in a row.
     misses: u32,
+    /// Plain steps that are due before the next guess, over all the times that the loop is reached.
+    steps_due: u64,
+}
+
+impl Habits {
+    /// Guessing is tried again ever more seldom, and never given up: a loop's first visits are often unlike the rest.
+    fn record(&mut self, run: &Run) {
+        self.misses = if run.blocks == 1.into() { self.misses + 1 } else { 0 };
+        if self.misses >= MISSES_BEFORE_STEPPING && self.misses.is_multiple_of(GUESSES_A_TRY) {
+            self.steps_due = FIRST_STEPS << ((self.misses - MISSES_BEFORE_STEPPING) / GUESSES_A_TRY).min(40);
+        }
+    }
 }
 
 struct Run {
@@ -84,29 +98,23 @@ impl Counter<'_> {
     ) -> Result<Option<Path>> {
         let mut planner = Planner::default();
         let mut done = Affine::from(0);
-        let (mut block, mut steps_left, mut next_steps) = (1, 0, FIRST_STEPS);
-        let mut guesses_left = 0;
+        let mut block = 1;
         loop {
             let left = limit.map(|limit| Affine::from(limit).minus(&done));
             if left.as_ref().is_some_and(|left| self.region.sign(left).is_le()) {
                 return Ok(Some(path));
             }
-            if steps_left == 0 && guesses_left == 0 && self.habits(lp).misses >= MISSES_BEFORE_STEPPING {
-                (steps_left, next_steps, guesses_left) = (next_steps, 2 * next_steps, MISSES_BEFORE_STEPPING / 2);
-                (planner, block) = (Planner::default(), 1);
-            }
-            if steps_left > 0 || self.region.is_full() {
+            let steps_due = &mut self.habits(lp).steps_due;
+            if mem::replace(steps_due, steps_due.saturating_sub(1)) > 0 || self.region.is_full() {
                 let Some(next) = self.iteration(lp, path, exits)? else { return Ok(None) };
-                (path, done, steps_left) = (next, done.shifted(1), 0.max(steps_left - 1));
+                (path, done, planner, block) = (next, done.shifted(1), Planner::default(), 1);
                 continue;
             }
             if block > left.as_ref().map_or(LONGEST_BLOCK, |left| left.constant / 2) {
                 block = 1;
             }
             let Some(run) = self.sum_run(lp, block, left, path, exits)? else { return Ok(None) };
-            let misses = &mut self.habits(lp).misses;
-            *misses = if run.blocks.constant == 1 { misses.saturating_add(1) } else { 0 };
-            guesses_left = guesses_left.saturating_sub(1);
+            self.habits(lp).record(&run);
             done = done.plus_times(block, &run.blocks);
             block = planner.next_block(block, &run, done.constant);
             path = run.path;

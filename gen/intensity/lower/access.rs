@@ -4,6 +4,7 @@ use anyhow::Result;
 use lang_c::ast::*;
 use lang_c::span::{Node, Span};
 
+use super::literals::string_bytes;
 use super::places::{Contents, Operand, Place};
 use super::types::Type;
 use super::{Binding, Lowerer};
@@ -12,7 +13,10 @@ use crate::intensity::value::Scalar;
 
 pub fn names_an_object(expression: &Expression) -> bool {
     match expression {
-        Expression::Identifier(_) | Expression::Member(_) | Expression::CompoundLiteral(_) => true,
+        Expression::Identifier(_)
+        | Expression::Member(_)
+        | Expression::CompoundLiteral(_)
+        | Expression::StringLiteral(_) => true,
         Expression::UnaryOperator(unary) => unary.node.operator.node == UnaryOperator::Indirection,
         Expression::BinaryOperator(binary) => binary.node.operator.node == BinaryOperator::Index,
         _ => false,
@@ -24,6 +28,10 @@ impl Lowerer<'_> {
         let at = expression.span;
         self.descend(at, |this| match &expression.node {
             Expression::Identifier(name) => this.object(&name.node.name, at),
+            Expression::StringLiteral(parts) => {
+                let letter = Type::Scalar(Scalar::Integer { bits: 8, signed: true });
+                Ok(this.addressed(&Type::Array(letter.into(), string_bytes(&parts.node))))
+            }
             Expression::Member(member) => this.member(&member.node),
             Expression::CompoundLiteral(literal) => {
                 let ty = this.type_name(&literal.node.type_name.node)?;
@@ -97,7 +105,10 @@ impl Lowerer<'_> {
         }
         let place = self.place(expression)?;
         match place.ty {
-            Type::Vector(scalar, _) => Ok(Operand::new(Type::Scalar(scalar).pointer(), place.address)),
+            Type::Vector(scalar, _) => {
+                self.escape(&place.contents);
+                Ok(Operand::new(Type::Scalar(scalar).pointer(), place.address))
+            }
             _ => self.load(&place, expression.span),
         }
     }
@@ -109,9 +120,7 @@ impl Lowerer<'_> {
         };
         let name = &member.identifier.node.name;
         let part = match whole.ty {
-            Type::Vector(scalar, lanes) => {
-                swizzle(name, lanes).map(|lanes| Place { ty: Type::with_lanes(scalar, lanes), ..whole })
-            }
+            Type::Vector(..) => self.swizzle(whole, name),
             _ => named_field(&whole, name),
         };
         part.ok_or_else(|| self.error(member.identifier.span, format_args!("there is no member named '{name}' here")))
@@ -144,14 +153,4 @@ pub fn named_field(whole: &Place, name: &str) -> Option<Place> {
         own if own == name => field(whole, index),
         _ => None,
     })
-}
-
-/// The number of lanes that `.xy`, `.s01` or `.lo` selects.
-fn swizzle(name: &str, lanes: u32) -> Option<u32> {
-    let selected = match name.strip_prefix(['s', 'S']) {
-        _ if ["lo", "hi", "even", "odd"].contains(&name) => return Some(lanes.div_ceil(2)),
-        Some(digits) => digits.chars().all(|digit| digit.is_ascii_hexdigit()).then_some(digits),
-        None => name.chars().all(|letter| "xyzwrgba".contains(letter)).then_some(name),
-    };
-    selected.map(|selected| selected.len() as u32).filter(|count| (1..=16).contains(count))
 }

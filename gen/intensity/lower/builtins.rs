@@ -6,11 +6,11 @@ use lang_c::span::{Node, Span};
 
 use super::places::{Contents, Operand, Place};
 use super::types::Type;
-use super::{Binding, Lowerer, math, work_items};
+use super::{Binding, Lowerer, work_items};
 use crate::intensity::ir::{Direction, Expr, Operation, Stmt, Transfer, Unit};
 use crate::intensity::value::Scalar;
 
-const FREE: [&str; 9] = [
+const FREE: [&str; 7] = [
     "barrier",
     "work_group_barrier",
     "mem_fence",
@@ -18,22 +18,22 @@ const FREE: [&str; 9] = [
     "write_mem_fence",
     "wait_group_events",
     "prefetch",
-    "ap_wait",
-    "ap_wait_n",
 ];
 const ATOMICS: [&str; 11] = ["add", "sub", "inc", "dec", "min", "max", "and", "or", "xor", "xchg", "cmpxchg"];
 
 impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, name: &str, arguments: &[Node<Expression>], at: Span) -> Result<Operand> {
         let arguments: Vec<Operand> = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
-        if let Some(stem) = math::stem(name) {
+        if let Some(stem) = self.math_stem(name) {
             return self.math(name, stem, arguments, at);
         }
         let lanes = |prefix| name.strip_prefix(prefix)?.parse::<u32>().ok().filter(|lanes| (2..=16).contains(lanes));
         let is_atomic =
             name.strip_prefix("atomic_").or(name.strip_prefix("atom_")).is_some_and(|rest| ATOMICS.contains(&rest));
+        let is_opencl = self.source.is_opencl;
         match (name.trim_start_matches("__builtin_"), &arguments[..]) {
-            _ if FREE.contains(&name) => Ok(Operand::void()),
+            ("ap_wait" | "ap_wait_n", _) => Ok(Operand::void()),
+            _ if is_opencl && FREE.contains(&name) => Ok(Operand::void()),
             ("expect", [value, _]) => Ok(value.clone()),
             ("get_work_dim", []) => Ok(self.work_dimensions()),
             (_, [dimension]) if work_items::QUERIES.contains(&name) => self.query(name, dimension, at),
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
                 self.once_a_group(at, |this| this.block_copy(to, Some(from), length, element, at).map(drop))?;
                 Ok(Operand::new(Type::INT, Expr::DATA))
             }
-            (_, [pointer, ..]) if is_atomic => {
+            (_, [pointer, ..]) if is_opencl && is_atomic => {
                 let place = self.element(pointer, at)?;
                 let float = place.ty.scalar().is_some_and(Scalar::is_float);
                 self.count(at, Operation::Arithmetic { float, unit: Unit::Plain }, 1);
@@ -58,12 +58,12 @@ impl Lowerer<'_> {
             (_, [_, _, pointer]) if lanes("vstore").is_some() => {
                 self.vector_access(Direction::Write, pointer, lanes("vstore"), at)
             }
-            (_, [value]) => self.conversion(name, value).ok_or_else(|| self.unseen(name, at)),
+            (_, [value]) if is_opencl => self.conversion(name, value).ok_or_else(|| self.unseen(name, at)),
             _ => Err(self.unseen(name, at)),
         }
     }
 
-    fn unseen(&self, name: &str, at: Span) -> anyhow::Error {
+    pub(super) fn unseen(&self, name: &str, at: Span) -> anyhow::Error {
         let advice =
             format!("#include the file that defines it (-I DIR finds that), or replace it with -D '{name}(...)=0'");
         self.error(at, format_args!("cannot see the body of '{name}'; {advice}"))

@@ -6,16 +6,25 @@ use anyhow::Result;
 use lang_c::ast::{CallExpression, Declarator, DeclaratorKind, DerivedDeclarator, Expression, ParameterDeclaration};
 use lang_c::span::{Node, Span};
 
-use super::places::{Contents, Operand};
+use super::places::{Contents, Operand, Place};
 use super::specifiers::Named;
 use super::types::Type;
 use super::{Binding, Frame, Lowerer};
 use crate::intensity::functions::Function;
+use crate::intensity::source::Mark;
+
+pub enum Argument {
+    Value(Operand),
+    /// What a reference parameter names.
+    Object(Place),
+}
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, Node { node: call, span }: &Node<CallExpression>) -> Result<Operand> {
         let name = match &call.callee.node {
-            Expression::Identifier(name) if self.lookup(&name.node.name).is_none() => &name.node.name,
+            Expression::Identifier(name) if matches!(self.lookup(&name.node.name), None | Some(Binding::Type(_))) => {
+                &name.node.name
+            }
             _ => return Err(self.error(*span, "function pointers are not counted; call the function by name")),
         };
         let Some(function) = self.functions.get(name) else { return self.builtin(name, &call.arguments, *span) };
@@ -27,12 +36,21 @@ impl Lowerer<'_> {
                 format_args!("recursion is not counted ({}); write it as a loop", chain.join(" calls ")),
             ));
         }
-        let arguments = call.arguments.iter().map(|argument| self.reference(argument)).collect::<Result<_>>()?;
+        let (_, parameters) = self.signature(Type::Void, &function.definition.node.declarator)?;
+        let mut arguments = Vec::new();
+        for (index, argument) in call.arguments.iter().enumerate() {
+            arguments.push(
+                match parameters.get(index).is_some_and(|taken| self.is_marked(taken.span, Mark::Reference)) {
+                    true => Argument::Object(self.referent(argument)?),
+                    false => Argument::Value(self.reference(argument)?),
+                },
+            );
+        }
         self.inline(function, Some(arguments), *span)
     }
 
     /// With no arguments, the function is the kernel, and the host supplies them.
-    pub(super) fn inline(&mut self, function: Function, arguments: Option<Vec<Operand>>, at: Span) -> Result<Operand> {
+    pub(super) fn inline(&mut self, function: Function, arguments: Option<Vec<Argument>>, at: Span) -> Result<Operand> {
         let definition = &function.definition.node;
         let nothing = self.local(&Type::Void);
         self.with_names(|this| {
@@ -77,7 +95,7 @@ impl Lowerer<'_> {
     fn bind_parameters(
         &mut self,
         parameters: &[Node<ParameterDeclaration>],
-        arguments: Option<Vec<Operand>>,
+        arguments: Option<Vec<Argument>>,
         at: Span,
     ) -> Result<()> {
         let mut arguments = arguments.map(Vec::into_iter);
@@ -87,27 +105,36 @@ impl Lowerer<'_> {
             if matches!(ty, Type::Void) {
                 continue;
             }
-            let mut place = self.local(&ty.decayed());
-            match arguments.as_mut().map(Iterator::next) {
-                None => self.receive(&name, &place, *span)?,
-                Some(None) => return Err(self.error(at, format_args!("this call has no argument for '{name}'"))),
-                Some(Some(argument)) => {
-                    self.copy(&place, &argument.clone().converted(&place.ty));
-                    let same_target =
-                        argument.ty.target().zip(place.ty.target()).is_some_and(|(given, taken)| given.is(taken));
-                    match (&place.contents, &argument.contents) {
-                        (Contents::Variable(variable), target @ (Contents::Variable(_) | Contents::Fields(_)))
-                            if same_target =>
-                        {
-                            place.contents = Contents::Alias(*variable, Rc::new(target.clone()));
-                        }
-                        (_, target) if argument.ty.target().is_some() => self.escape(target),
-                        _ => {}
-                    }
+            let place = match arguments.as_mut().map(Iterator::next) {
+                None if ty.record().is_some() && self.is_marked(*span, Mark::Reference) => {
+                    Place { ty, address: self.dram(&name, *span)?, contents: Contents::Data }
                 }
-            }
+                None => {
+                    let place = self.addressed(&ty.decayed());
+                    self.receive(&name, &place, *span)?;
+                    place
+                }
+                Some(None) => return Err(self.error(at, format_args!("this call has no argument for '{name}'"))),
+                Some(Some(Argument::Object(referent))) => self.refer(referent, &ty, at)?,
+                Some(Some(Argument::Value(value))) => self.pass(&value, &ty.decayed()),
+            };
             self.bind(&name, Binding::Object(place));
         }
         Ok(())
+    }
+
+    /// A helper's copy of an argument. Through `&x`, the helper's uses of `x` are still followed.
+    fn pass(&mut self, argument: &Operand, ty: &Type) -> Place {
+        let mut place = self.addressed(ty);
+        self.copy(&place, &argument.clone().converted(ty));
+        let same_target = argument.ty.target().zip(ty.target()).is_some_and(|(given, taken)| given.is(taken));
+        match (&place.contents, &argument.contents) {
+            (Contents::Variable(variable), target @ (Contents::Variable(_) | Contents::Fields(_))) if same_target => {
+                place.contents = Contents::Alias(*variable, Rc::new(target.clone()));
+            }
+            (_, target) if argument.ty.target().is_some() => self.escape(target),
+            _ => {}
+        }
+        place
     }
 }

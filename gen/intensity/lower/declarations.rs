@@ -7,9 +7,10 @@ use lang_c::ast::*;
 use lang_c::span::{Node, Span};
 
 use super::access::field;
-use super::places::{Contents, Operand, Place, on_chip};
+use super::places::{Contents, Operand, Place};
 use super::specifiers::Named;
 use super::types::Type;
+use super::vectors::lanes;
 use super::{Binding, Lowerer};
 use crate::intensity::ir::Expr;
 use crate::intensity::source::Mark;
@@ -53,9 +54,12 @@ impl Lowerer<'_> {
             let named = self.declarator(base.clone(), Some(&one.declarator))?;
             match &named.ty {
                 ty if storage.is_typedef => self.bind(&named.name, Binding::Type(ty.clone())),
-                Type::Function => {}
+                Type::Function => drop(self.prototypes.insert(named.name)),
+                _ if self.is_marked(one.declarator.span, Mark::Reference) => {
+                    self.define_reference(named, one.initializer.as_ref(), *at)?
+                }
                 _ if storage.is_extern && one.initializer.is_none() && self.lookup(&named.name).is_some() => {}
-                _ => self.define(named, storage, one.initializer.as_ref(), *at)?,
+                _ => self.descend(*at, |this| this.define(named, storage, one.initializer.as_ref(), *at))?,
             }
         }
         Ok(())
@@ -92,7 +96,7 @@ impl Lowerer<'_> {
             (ty, _) => ty,
         };
         let is_global = self.scopes.len() == 1 || storage.is_extern;
-        let mut place = self.local(&ty);
+        let mut place = self.addressed(&ty);
         self.bind(&name, Binding::Object(place.clone()));
         let (statements, constant) = self.capture(|this| match initializer {
             Some(initializer) => this.initialize(&place, initializer),
@@ -132,12 +136,17 @@ impl Lowerer<'_> {
             Type::Scalar(scalar) if matches!(place.contents, Contents::Variable(_)) => {
                 self.parameter(name, *scalar, at)?
             }
-            Type::Pointer(_) if self.source.marks(at.start..at.end).any(|mark| *mark == Mark::Local) => on_chip(),
+            Type::Pointer(_) if self.is_marked(at, Mark::Local) => {
+                self.addressed(&Type::Array(Rc::new(Type::INT), None)).address
+            }
             Type::Pointer(_) => self.dram(name, at)?,
+            Type::Vector(..) => {
+                return lanes(place).try_for_each(|(lane, part)| self.receive(&format!("{name}.{lane}"), &part, at));
+            }
             ty => {
                 for (index, member) in ty.record().into_iter().flat_map(|record| &record.fields).enumerate() {
                     if let Some(part) = field(place, index) {
-                        self.receive(&format!("{name}.{}", member.name), &part, at)?;
+                        self.descend(at, |this| this.receive(&format!("{name}.{}", member.name), &part, at))?;
                     }
                 }
                 return Ok(());

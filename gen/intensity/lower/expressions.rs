@@ -7,7 +7,7 @@ use lang_c::span::{Node, Span};
 use super::Lowerer;
 use super::access::{names_an_object, offset};
 use super::literals::literal;
-use super::places::{Contents, Operand, on_chip};
+use super::places::{Contents, Operand};
 use super::types::Type;
 use crate::intensity::ir::{Expr, Operation, Operator, Unit};
 use crate::intensity::value::Scalar;
@@ -33,9 +33,6 @@ impl Lowerer<'_> {
             Expression::Constant(constant) => {
                 literal(&constant.node).ok_or_else(|| this.error(at, "no type holds this literal"))
             }
-            Expression::StringLiteral(_) => {
-                Ok(Operand::new(Type::Scalar(Scalar::Integer { bits: 8, signed: true }).pointer(), on_chip()))
-            }
             Expression::UnaryOperator(unary) => this.unary(&unary.node),
             Expression::BinaryOperator(binary) => match binary.node.operator.node {
                 BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr => this.truth_value(expression),
@@ -45,7 +42,10 @@ impl Lowerer<'_> {
             Expression::Call(call) => this.call(call),
             Expression::Cast(cast) => {
                 let ty = this.type_name(&cast.node.type_name.node)?;
-                Ok(this.value(&cast.node.expression)?.converted(&ty))
+                match &cast.node.expression.node {
+                    Expression::Comma(parts) if ty.lanes() > 1 => this.vector_literal(&ty, parts),
+                    _ => Ok(this.value(&cast.node.expression)?.converted(&ty)),
+                }
             }
             Expression::Comma(list) => list.iter().try_fold(Operand::integer(Scalar::INT, 0), |earlier, item| {
                 let later = this.value(item)?;

@@ -6,8 +6,10 @@ use lang_c::span::Node;
 
 use super::Lowerer;
 use super::access::{entries, field};
+use super::literals::string_bytes;
 use super::places::{Contents, Operand, Place, on_chip};
 use super::types::Type;
+use super::vectors::lanes;
 use crate::intensity::ir::Expr;
 use crate::intensity::value::{Scalar, Value};
 
@@ -48,6 +50,7 @@ impl Lowerer<'_> {
                     }
                     field(place, next)
                 }
+                Type::Vector(..) if items.len() as u32 == place.ty.lanes() => lanes(place).nth(next).map(|lane| lane.1),
                 _ => Some(place.clone()),
             };
             let is_aggregate = |part: &Place| matches!(part.ty, Type::Array(..) | Type::Record(_));
@@ -67,6 +70,7 @@ impl Lowerer<'_> {
     fn zero(&mut self, place: &Place) {
         match &place.contents {
             Contents::Variable(_) => self.copy(place, &Operand::integer(Scalar::INT, 0).converted(&place.ty)),
+            Contents::Fields(_) if place.ty.lanes() > 1 => self.clear(&place.contents),
             Contents::Fields(fields) => {
                 (0..fields.len()).filter_map(|index| field(place, index)).for_each(|part| self.zero(&part))
             }
@@ -86,9 +90,7 @@ impl Lowerer<'_> {
                 items.iter().all(|item| is_plain(&item.node)).then_some(items.len() as u64)
             }
             Initializer::Expression(expression) => match &expression.node {
-                Expression::StringLiteral(parts) if parts.node.iter().all(|part| !part.contains('\\')) => {
-                    Some(parts.node.iter().map(|quoted| quoted.len().saturating_sub(2) as u64).sum::<u64>() + 1)
-                }
+                Expression::StringLiteral(parts) => string_bytes(&parts.node),
                 _ => None,
             },
         }

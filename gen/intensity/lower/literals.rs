@@ -16,6 +16,12 @@ pub fn literal(constant: &Constant) -> Option<Operand> {
     }
 }
 
+/// With the closing zero. None where escapes or a prefix make that less than plain.
+pub fn string_bytes(quoted: &[String]) -> Option<u64> {
+    let bytes = |part: &String| (part.starts_with('"') && !part.contains('\\')).then(|| part.len() as u64 - 2);
+    Some(quoted.iter().map(bytes).sum::<Option<u64>>()? + 1)
+}
+
 fn integer(literal: &Integer) -> Option<Operand> {
     let radix = match literal.base {
         IntegerBase::Decimal => 10,

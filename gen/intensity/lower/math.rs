@@ -9,37 +9,54 @@ use super::types::Type;
 use crate::intensity::ir::{Direction, Expr, Operation, Operator, Unit};
 use crate::intensity::value::Scalar;
 
-/// Of these, the result is a float.
-const REAL: &str = "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi cbrt ceil copysign cos cosh cospi cross \
-    degrees distance divide dot erf erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod fract frexp hypot ldexp \
-    length lgamma log log10 log1p log2 logb mad mix modf nearbyint nextafter normalize pow pown powr radians recip \
-    remainder rint rootn round rsqrt scalbn sign sin sincos sinh sinpi smoothstep sqrt step tan tanh tanpi tgamma trunc";
-/// Of these, an integer.
-const WHOLE: &str = "all any ilogb isfinite isinf isnan llrint llround lrint lround signbit popcount clz ctz \
-    popcountl popcountll clzl clzll ctzl ctzll";
+/// The functions of math.h whose result is a float.
+const REAL: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 \
+    fabs fdim floor fma fmax fmin fmod frexp hypot ldexp lgamma log log10 log1p log2 logb modf nearbyint nextafter pow \
+    remainder rint round rsqrt scalbn sin sincos sinh sqrt tan tanh tgamma trunc";
+/// OpenCL's own. In C, these names are free for the user's functions.
+const OPENCL_REAL: &str = "acospi asinpi atanpi cospi cross degrees distance divide dot fract length mad mix normalize \
+    pown powr radians recip rootn sign sinpi smoothstep step tanpi";
+/// Of these, the result is an integer.
+const WHOLE: &str = "ilogb isfinite isinf isnan llrint llround lrint lround signbit";
+const OPENCL_WHOLE: &str = "all any clz ctz popcount";
 /// Of these, it has the type of the arguments.
-const GENERIC: &str = "abs labs llabs abs_diff add_sat bitselect clamp hadd mad24 mad_hi mad_sat max min mul24 mul_hi \
-    rhadd rotate select sub_sat";
+const GENERIC: &str = "abs labs llabs clamp max min";
+const OPENCL_GENERIC: &str =
+    "abs_diff add_sat bitselect hadd mad24 mad_hi mad_sat mul24 mul_hi rhadd rotate select sub_sat";
+/// These give a second result through a pointer.
+const WITH_POINTERS: &str = "fract frexp modf sincos";
 
 fn is_among(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|listed| listed == name)
 }
 
-/// The name without `native_` or the `f` of `sqrtf`, if it is a math function's.
-pub fn stem(name: &str) -> Option<&str> {
-    let bare =
-        ["native_", "half_", "fast_", "__builtin_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-    let is_known = |stem: &&str| [REAL, WHOLE, GENERIC].iter().any(|list| is_among(list, stem));
-    Some(bare).filter(is_known).or(bare.strip_suffix(['f', 'l']).filter(is_known))
-}
-
 impl Lowerer<'_> {
+    /// The name without `native_` or the `f` of `sqrtf`, if it is a math function's.
+    pub(super) fn math_stem<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let is_standard = |stem: &&str| is_among(REAL, stem) || is_among(WHOLE, stem);
+        if let Some(bare) = name.strip_prefix("__builtin_") {
+            let bits = Some(bare.trim_end_matches('l')).filter(|stem| is_among(OPENCL_WHOLE, stem));
+            return bits.or_else(|| self.math_stem(bare));
+        }
+        if self.source.is_opencl {
+            let bare =
+                ["native_", "half_", "fast_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+            if [REAL, OPENCL_REAL, OPENCL_WHOLE, OPENCL_GENERIC].iter().any(|list| is_among(list, bare)) {
+                return Some(bare);
+            }
+        }
+        // A file that declares a `max` has its own somewhere.
+        let is_generic = is_among(GENERIC, name) && (name.ends_with("abs") || !self.prototypes.contains(name));
+        Some(name).filter(|name| is_generic || is_standard(name)).or(name.strip_suffix(['f', 'l']).filter(is_standard))
+    }
+
     pub(super) fn math(&mut self, name: &str, stem: &str, arguments: Vec<Operand>, at: Span) -> Result<Operand> {
         let (numbers, pointers): (Vec<_>, Vec<_>) =
             arguments.into_iter().partition(|argument| argument.ty.scalar().is_some());
         let given = numbers.iter().filter_map(|number| number.ty.scalar()).reduce(Scalar::common);
-        let given = given.ok_or_else(|| self.error(at, format_args!("{name} needs a number")))?;
-        let scalar = match is_among(REAL, stem) {
+        let given = given.filter(|_| pointers.is_empty() || is_among(WITH_POINTERS, stem));
+        let given = given.ok_or_else(|| self.unseen(name, at))?;
+        let scalar = match is_among(REAL, stem) || is_among(OPENCL_REAL, stem) {
             false => given.promoted(),
             true if self.source.is_opencl && given.is_float() => given,
             true if !name.ends_with(stem) && name.ends_with('f') => Scalar::FLOAT,
@@ -55,20 +72,16 @@ impl Lowerer<'_> {
             };
             self.count(at, Operation::Arithmetic { float: scalar.is_float(), unit }, lanes);
         }
-        // `sincos` and its like give a second result through a pointer.
         for pointer in &pointers {
-            let bytes = pointer
-                .ty
-                .target()
-                .and_then(Type::bytes)
-                .ok_or_else(|| self.error(at, format_args!("{name} takes numbers")))?;
+            let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.unseen(name, at))?;
             self.transfer(at, Direction::Write, &pointer.expr, bytes);
         }
         let ty = Type::with_lanes(scalar, lanes);
         let operands: Vec<Expr> = numbers.into_iter().map(|number| number.converted(&ty).expr).collect();
         let expr = Operand::new(ty, formula(stem, scalar, &operands).filter(|_| lanes == 1).unwrap_or(Expr::DATA));
         let lanes = if ["dot", "length", "distance", "all", "any"].contains(&stem) { 1 } else { lanes };
-        let ty = Type::with_lanes(if is_among(WHOLE, stem) { Scalar::INT } else { scalar }, lanes);
+        let is_whole = is_among(WHOLE, stem) || is_among(OPENCL_WHOLE, stem);
+        let ty = Type::with_lanes(if is_whole { Scalar::INT } else { scalar }, lanes);
         Ok(Operand::derived(ty.clone(), expr.converted(&ty).expr, is_constant))
     }
 }

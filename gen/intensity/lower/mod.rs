@@ -11,12 +11,14 @@ mod literals;
 mod math;
 mod places;
 mod records;
+mod references;
 mod specifiers;
 mod statements;
 mod types;
+mod vectors;
 mod work_items;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::mem;
 
@@ -27,7 +29,7 @@ use lang_c::span::Span;
 use super::functions::{Function, Functions};
 use super::ir::{Declared, Expr, Label, Operation, Program, STORED_POINTERS, Stmt, Variable};
 use super::request::Request;
-use super::source::{Line, Source};
+use super::source::{Line, Mark, Source};
 use super::value::{Arrays, Value};
 use places::Place;
 use types::Type;
@@ -63,8 +65,12 @@ struct Lowerer<'a> {
     /// The block being written.
     block: Vec<Stmt>,
     scopes: Vec<HashMap<String, Binding>>,
+    /// The functions that are declared without a body.
+    prototypes: HashSet<String>,
     frames: Vec<Frame>,
     grid: work_items::Grid,
+    /// Where the next named object on the chip is put.
+    free_address: i128,
     labels: usize,
     nodes: usize,
     depth: usize,
@@ -83,8 +89,10 @@ pub fn lower(source: &Source, functions: &Functions, kernel: Function, request: 
         program: Program::default(),
         block: Vec::new(),
         scopes: vec![HashMap::new()],
+        prototypes: HashSet::new(),
         frames: Vec::new(),
         grid: work_items::Grid::default(),
+        free_address: places::FIRST_ADDRESS_ON_CHIP,
         labels: 0,
         nodes: 0,
         depth: 0,
@@ -108,6 +116,10 @@ impl Lowerer<'_> {
 
     fn error(&self, at: Span, message: impl Display) -> Error {
         self.source.lines.error(self.line(at), message)
+    }
+
+    fn is_marked(&self, at: Span, mark: Mark) -> bool {
+        self.source.marks(at.start..at.end).any(|found| *found == mark)
     }
 
     fn emit(&mut self, statement: Stmt) {

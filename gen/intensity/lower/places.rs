@@ -6,13 +6,17 @@ use anyhow::Result;
 use lang_c::span::Span;
 
 use super::Lowerer;
-use super::types::Type;
+use super::types::{LARGEST_OBJECT, Type};
+use super::vectors;
 use crate::intensity::evaluate::fold;
 use crate::intensity::ir::{Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
 use crate::intensity::value::{Arrays, Number, Scalar, Value};
 
 /// A struct larger than this is treated as an array is: its contents are data.
 const MOST_FOLLOWED_BYTES: u64 = 1024;
+
+/// Arrays in DRAM start at 0, so a pointer to the chip equals none of them, nor null.
+pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
 
 /// How an object's contents are followed.
 #[derive(Clone)]
@@ -21,6 +25,7 @@ pub enum Contents {
     Variable(Variable),
     /// A helper's parameter that was handed `&x`, with the contents of `x`.
     Alias(Variable, Rc<Contents>),
+    /// A struct's members, or a vector's lanes.
     Fields(Rc<[Contents]>),
     Constant(Value),
     /// A `const` array's integers, from an index on.
@@ -70,6 +75,7 @@ impl Place {
         let (expr, contents) = match (&ty, contents) {
             (_, Contents::Constant(value)) => return Operand::constant(ty, value),
             (Type::Array(..) | Type::Record(_), contents) => (address, contents),
+            (Type::Vector(..), contents @ Contents::Fields(_)) => (Expr::DATA, contents),
             (_, Contents::Variable(variable)) => (Expr::Variable(variable), Contents::Data),
             (_, Contents::Alias(variable, target)) => (Expr::Variable(variable), (*target).clone()),
             (Type::Scalar(_), Contents::Table(table, index)) => (Expr::Entry(table, Box::new(index)), Contents::Data),
@@ -115,6 +121,7 @@ impl Operand {
             (Type::Scalar(from), Type::Scalar(to)) if from == to => self.expr,
             (Type::Scalar(_), Type::Scalar(to)) => Expr::Convert(*to, Box::new(self.expr)),
             (Type::Record(_), Type::Record(_)) => return self,
+            (Type::Vector(..), _) if self.ty.is(ty) => return self,
             (Type::Pointer(_), Type::Pointer(_)) => self.expr,
             (_, Type::Pointer(_)) if self.known_integer() == Some(0) => self.expr,
             _ => Expr::DATA,
@@ -129,10 +136,20 @@ impl Lowerer<'_> {
         Place { ty: ty.clone(), address: on_chip(), contents: self.follow(ty) }
     }
 
+    /// The same with an address of its own, so that pointers into it can be compared.
+    pub(super) fn addressed(&mut self, ty: &Type) -> Place {
+        let address = Value { number: Number::Integer(self.free_address.into()), arrays: Arrays::ON_CHIP };
+        self.free_address += i128::from(ty.bytes().unwrap_or(LARGEST_OBJECT)) + 1;
+        Place { address: Expr::Constant(address), ..self.local(ty) }
+    }
+
     fn follow(&mut self, ty: &Type) -> Contents {
         self.nodes += 1;
         match (ty, ty.record()) {
             (Type::Scalar(_) | Type::Pointer(_), _) => Contents::Variable(self.variable(ty.target().is_some())),
+            (&Type::Vector(scalar, lanes), _) if vectors::is_followed(scalar, lanes) => {
+                Contents::Fields((0..lanes).map(|_| Contents::Variable(self.variable(false))).collect())
+            }
             (_, Some(record)) if !record.is_union && (1..=MOST_FOLLOWED_BYTES).contains(&record.bytes) => {
                 let fields = record.fields.iter();
                 Contents::Fields(
@@ -209,7 +226,9 @@ impl Lowerer<'_> {
                 self.escape(target);
                 self.emit(Stmt::Set(*variable, value.expr.clone()));
             }
+            (Contents::Fields(_), None) => self.copy_lanes(place, value),
             (_, Some(record)) if record.holds_pointers || matches!(place.contents, Contents::Fields(_)) => {
+                self.nodes += record.fields.len();
                 for (index, field) in record.fields.iter().enumerate() {
                     let part = |address, contents: &Contents| Place {
                         ty: field.ty.clone(),

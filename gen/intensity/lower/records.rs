@@ -13,6 +13,8 @@ use super::types::{Field, LARGEST_OBJECT, Record, Type};
 use super::{Binding, Lowerer};
 use crate::intensity::source::Mark;
 
+const MOST_MEMBERS: usize = 10_000;
+
 /// What attributes ask of a record or of one member.
 #[derive(Clone, Copy, Default)]
 struct Wishes {
@@ -47,6 +49,10 @@ impl Lowerer<'_> {
         });
         let record = lay_out(members, definition.kind.node == StructKind::Union, wishes, pack.flatten());
         let record = record.ok_or_else(|| self.error(*span, "a member of this struct has no size, or is too large"))?;
+        if record.members > MOST_MEMBERS {
+            let cause = format!("with the structs inside it, this one is past the limit of {MOST_MEMBERS} members");
+            return Err(self.error(*span, format_args!("{cause}; use arrays")));
+        }
         cell.set(record).map_err(|_| self.error(*span, "this struct is defined inside itself"))?;
         Ok(Type::Record(cell))
     }
@@ -115,5 +121,13 @@ fn lay_out(members: Vec<Member>, is_union: bool, wishes: Wishes, pack: Option<u6
         }
     }
     let holds_pointers = fields.iter().any(|field| field.ty.holds_pointers());
-    Some(Record { fields, is_union, bytes: end_bit.div_ceil(8).next_multiple_of(alignment), alignment, holds_pointers })
+    let members = fields.iter().map(|field| 1 + field.ty.record().map_or(0, |inner| inner.members)).sum();
+    Some(Record {
+        fields,
+        is_union,
+        members,
+        bytes: end_bit.div_ceil(8).next_multiple_of(alignment),
+        alignment,
+        holds_pointers,
+    })
 }

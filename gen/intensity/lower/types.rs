@@ -24,6 +24,8 @@ pub struct Record {
     pub bytes: u64,
     pub alignment: u64,
     pub holds_pointers: bool,
+    /// Its members, and theirs.
+    pub members: usize,
 }
 
 pub struct Field {
@@ -44,11 +46,13 @@ impl Type {
         Type::Pointer(Rc::new(self))
     }
 
-    /// Whether these are the same scalar, pointer or record type.
+    /// Whether these are the same type.
     pub fn is(&self, other: &Type) -> bool {
         match (self, other) {
             (Type::Scalar(mine), Type::Scalar(theirs)) => mine == theirs,
+            (Type::Vector(..), Type::Vector(..)) => (self.scalar(), self.lanes()) == (other.scalar(), other.lanes()),
             (Type::Pointer(mine), Type::Pointer(theirs)) => mine.is(theirs),
+            (Type::Array(mine, _), Type::Array(theirs, _)) => mine.is(theirs),
             (Type::Record(mine), Type::Record(theirs)) => Rc::ptr_eq(mine, theirs),
             _ => false,
         }

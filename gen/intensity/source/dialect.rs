@@ -1,5 +1,8 @@
 //! Makes plain C of what HLS and OpenCL users write. What matters of the rest is kept as marks.
 
+use std::collections::HashSet;
+use std::mem;
+
 use anyhow::Result;
 
 use super::Lines;
@@ -11,6 +14,8 @@ use crate::intensity::request::parse_integer;
 pub enum Mark {
     Kernel,
     Local,
+    /// C++'s `&`, before a declared name.
+    Reference,
     Packed,
     /// `#pragma pack`: from here on, the most that a member is aligned to.
     Pack(Option<u64>),
@@ -21,17 +26,32 @@ pub enum Mark {
 }
 
 const QUALIFIERS: [&str; 7] = ["kernel", "local", "global", "constant", "private", "read_only", "write_only"];
-const TEMPLATES: [&str; 9] =
-    ["template", "ap_int", "ap_uint", "ap_fixed", "ap_ufixed", "ap_axis", "ap_axiu", "static_cast", "reinterpret_cast"];
+const TEMPLATES: [&str; 7] = ["template", "ap_int", "ap_uint", "ap_fixed", "ap_ufixed", "ap_axis", "ap_axiu"];
+const CASTS: [&str; 3] = ["static_cast", "reinterpret_cast", "const_cast"];
+const NUMBER_TYPES: [&str; 7] = ["char", "short", "int", "long", "unsigned", "float", "double"];
 
 #[derive(Default)]
-struct Plain {
+struct Plain<'a> {
+    is_opencl: bool,
+    is_cpp: bool,
     text: String,
     marks: Vec<(usize, Mark)>,
+    /// The last token that was copied.
+    previous: &'a str,
     /// For each open brace, whether it is an `extern "C"` block's.
     braces: Vec<bool>,
+    /// For each open parenthesis, whether it holds the operand of a C++ cast.
+    parentheses: Vec<bool>,
     /// What `#pragma pack(push)` saved, then what holds now.
     packing: Vec<Option<u64>>,
+    /// The typedefs that have `__local` in them.
+    local_types: HashSet<&'a str>,
+    /// Where the typedef at hand began, as a number of marks.
+    typedef_from: Option<usize>,
+    /// Between `=` and `;`.
+    in_value: bool,
+    /// Between `case` and its colon.
+    in_case: bool,
 }
 
 pub fn to_plain_c(
@@ -41,7 +61,7 @@ pub fn to_plain_c(
     is_cpp: bool,
 ) -> Result<(String, Vec<(usize, Mark)>)> {
     let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
-    let mut plain = Plain::default();
+    let mut plain = Plain { is_opencl, is_cpp, ..Plain::default() };
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         if let Some(name) = template(&texts[at..]) {
@@ -49,7 +69,7 @@ pub fn to_plain_c(
             return Err(lines.error(token.line, format_args!("C++ templates are not counted ({name}<...>); {advice}")));
         }
         lines.record(plain.text.len(), token.line);
-        at += plain.take(&texts[at..], is_opencl, is_cpp);
+        at += plain.take(&texts[at..]);
     }
     Ok((plain.text, plain.marks))
 }
@@ -62,12 +82,18 @@ fn template(rest: &[&str]) -> Option<String> {
     }
 }
 
-impl Plain {
+impl<'a> Plain<'a> {
     /// Gives the number of tokens used.
-    fn take(&mut self, rest: &[&str], is_opencl: bool, is_cpp: bool) -> usize {
+    fn take(&mut self, rest: &[&'a str]) -> usize {
         let word = rest[0];
         let bare = word.trim_start_matches("__");
-        let is_qualifier = word != bare || (is_opencl && rest.get(1).is_some_and(|next| is_word(next)));
+        let is_qualifier = word != bare || (self.is_opencl && rest.get(1).is_some_and(|next| is_word(next)));
+        if let Some((ty, used)) = self.cpp_cast(rest) {
+            self.text += &format!("(({})( ", ty.join(" ").replace("std :: ", ""));
+            self.parentheses.push(true);
+            self.previous = "(";
+            return used;
+        }
         match rest {
             ["extern", "\"C\"", "{", ..] => {
                 self.braces.push(true);
@@ -78,6 +104,7 @@ impl Plain {
             ["__attribute__" | "__attribute", "(", ..] => return 1 + self.attributes(&rest[1..]),
             ["[", "[", ..] => return bracketed(rest).len(),
             ["}", ..] if self.braces.pop() == Some(true) => {}
+            ["&", name, next, ..] if is_word(name) && self.declares_reference(next) => self.mark(Mark::Reference),
             _ if is_qualifier && QUALIFIERS.contains(&bare) => match bare {
                 "kernel" => self.mark(Mark::Kernel),
                 "local" => self.mark(Mark::Local),
@@ -85,20 +112,74 @@ impl Plain {
                 _ => {}
             },
             _ if word.starts_with('#') => self.pack(word),
-            _ => {
-                // In C++ a tag names its type.
-                if let ["struct" | "union" | "enum", tag, "{", ..] = rest
-                    && is_cpp
-                    && (self.text.ends_with("; ") || self.text.ends_with("} "))
-                    && !self.braces.contains(&false)
-                {
-                    self.text += &format!("typedef {word} {tag} {tag}; ");
-                }
-                self.braces.extend((word == "{").then_some(false));
-                self.text.extend([word, " "]);
+            // In C++ a tag names its type.
+            ["struct" | "union" | "enum", tag, "{", ..]
+                if self.is_cpp && [";", "}"].contains(&self.previous) && self.at_file_scope() =>
+            {
+                self.text += &format!("typedef {word} {tag} {tag}; ");
+                self.copy(word);
             }
+            _ => self.copy(word),
         }
         1
+    }
+
+    fn copy(&mut self, word: &'a str) {
+        match word {
+            "{" => self.braces.push(false),
+            "(" => self.parentheses.push(false),
+            ")" if self.parentheses.pop() == Some(true) => self.text += ")",
+            "=" => self.in_value = true,
+            "case" | "default" => self.in_case = true,
+            "typedef" => self.typedef_from = Some(self.marks.len()),
+            ";" => {
+                self.in_value = false;
+                if self
+                    .typedef_from
+                    .take()
+                    .is_some_and(|from| self.marks[from..].iter().any(|mark| mark.1 == Mark::Local))
+                {
+                    self.local_types.insert(self.previous);
+                }
+            }
+            _ if self.local_types.contains(word) => self.mark(Mark::Local),
+            _ => {}
+        }
+        self.text.extend([word, " "]);
+        // C11 wants a statement after a case label, where C++ and C23 take a declaration or the closing brace.
+        if word == ":" && mem::take(&mut self.in_case) {
+            self.text += "; ";
+        }
+        self.previous = word;
+    }
+
+    fn at_file_scope(&self) -> bool {
+        !self.braces.contains(&false)
+    }
+
+    /// Whether the `&` before a name and `next` is one that C has no meaning for.
+    fn declares_reference(&self, next: &str) -> bool {
+        let follows_type = is_word(self.previous) || self.previous == "*";
+        match next {
+            "=" => (follows_type || self.previous == ",") && self.is_cpp,
+            "," | ")" => (follows_type || self.previous == "(") && self.at_file_scope() && !self.in_value,
+            _ => false,
+        }
+    }
+
+    /// The type in `static_cast<type>(` or `float(`, and the number of those tokens.
+    fn cpp_cast<'b>(&self, rest: &'b [&'a str]) -> Option<(&'b [&'a str], usize)> {
+        let starts_operand = self.previous == "return" || !(is_word(self.previous) || ";{}".contains(self.previous));
+        match rest {
+            [cast, "<", ..] if CASTS.contains(cast) => {
+                let end = rest.iter().position(|token| [">", ";"].contains(token))?;
+                rest[end..].starts_with(&[">", "("]).then(|| (&rest[2..end], end + 2))
+            }
+            [ty, "(", first, ..] if NUMBER_TYPES.contains(ty) && self.is_cpp && starts_operand => {
+                (!["*", "&"].contains(first)).then(|| (&rest[..1], 2))
+            }
+            _ => None,
+        }
     }
 
     fn mark(&mut self, mark: Mark) {

@@ -5,9 +5,8 @@ use std::path::Path;
 
 use anyhow::{Error, anyhow};
 
-use super::LIMIT_MIB;
 use super::preprocess::MAIN_FILE;
-use crate::text;
+use super::read_text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
@@ -72,9 +71,13 @@ impl Lines {
         anyhow!("{}: {message}", self.name(line))
     }
 
+    pub(super) fn all_texts(&self) -> impl Iterator<Item = String> {
+        (0..self.files.len()).flat_map(|file| self.texts(file))
+    }
+
     /// A file's lines as the user wrote them; none if it can no longer be read.
     pub fn texts(&self, file: usize) -> Vec<String> {
-        let header = || text::read(Path::new(&self.files[file]), LIMIT_MIB).unwrap_or_default();
+        let header = || read_text(Path::new(&self.files[file])).unwrap_or_default();
         let text = if file == 0 { self.main_text.clone() } else { header() };
         text.lines().map(str::to_owned).collect()
     }

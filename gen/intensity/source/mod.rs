@@ -1,8 +1,10 @@
 //! From a file to a syntax tree, with the way back to its lines.
 
 mod dialect;
+mod headers;
 mod lines;
 mod preprocess;
+mod syntax;
 mod tokens;
 
 use std::ops::Range;
@@ -28,24 +30,37 @@ pub struct Source {
     marks: Vec<(usize, Mark)>,
 }
 
+fn read_text(path: &Path) -> Result<String> {
+    // In Shift JIS, GBK and Big5 a letter's second byte may be a backslash, which would join the next line to a comment.
+    Ok(text::read(path, LIMIT_MIB)?.replace("\u{fffd}\\\n", "\u{fffd}\n"))
+}
+
 impl Source {
     pub fn read(path: &Path, request: &Request) -> Result<Source> {
-        let text = text::read(path, LIMIT_MIB)?;
+        let text = read_text(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_opencl =
             extension == "cl" || ["__kernel", "__global", "kernel void"].iter().any(|word| text.contains(word));
         let expanded = preprocess::expand(path, &text, is_opencl, request)?;
         let mut lines = Lines::new(path, text);
         let tokens = tokens::split(&expanded, &mut lines, request)?;
-        let is_cpp = ["cpp", "cc", "cxx", "hpp"].contains(&extension.as_str());
+        let is_cpp = ["cpp", "cc", "cxx", "hpp"].contains(&extension.as_str())
+            || tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["extern", "\"C\""]);
         let (plain, marks) = dialect::to_plain_c(&tokens, &mut lines, is_opencl, is_cpp)?;
-        let parsed = parse_preprocessed(&Config::with_gcc(), plain).map_err(|error| {
-            let next = error.source.get(error.offset..).and_then(|rest| rest.split_whitespace().next());
-            let place = next.map_or("the end of the file".to_owned(), |token| format!("'{token:.40}'"));
-            let advice = "check the syntax, and that every type is declared; of C++, only what is also C is read";
-            lines.error(lines.at(error.offset), format_args!("cannot parse the C at {place}; {advice}"))
-        })?;
+        let parsed = parse_preprocessed(&Config::with_gcc(), plain);
+        let parsed = parsed.map_err(|error| syntax::explain(&error, &lines, request))?;
         Ok(Source { unit: parsed.unit, lines, is_opencl, marks })
+    }
+
+    /// The names of the `-D` flags that the file or its headers mention.
+    pub fn macros_mentioned(&self, request: &Request) -> Vec<String> {
+        let mut lines: Vec<String> =
+            request.defines.iter().map(|define| define.text[define.name.len()..].into()).collect();
+        if !lines.is_empty() {
+            lines.extend(self.lines.all_texts());
+        }
+        let names = request.defines.iter().map(|define| define.name.clone());
+        names.filter(|name| lines.iter().any(|line| tokens::mentions(line, name))).collect()
     }
 
     pub fn marks(&self, offsets: Range<usize>) -> impl DoubleEndedIterator<Item = &Mark> {

@@ -1,10 +1,12 @@
 //! Runs the C preprocessor, with a prelude in place of the system's headers.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
+use super::headers::Headers;
 use crate::intensity::request::Request;
 use crate::tools::Tool;
 
@@ -14,45 +16,40 @@ const EXPANDED_LIMIT_MIB: u64 = 4;
 const LIMIT_SECONDS: u64 = 5;
 const MEMORY_LIMIT_MIB: u64 = 1024;
 
-/// Headers that may be included and are empty.
-const KNOWN_HEADERS: &str = "assert.h complex.h ctype.h errno.h float.h inttypes.h limits.h math.h memory.h stdalign.h \
-    stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h tgmath.h time.h unistd.h sys/time.h \
-    sys/types.h algorithm cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring iostream vector \
-    ap_axi_sdata.h ap_fixed.h ap_int.h ap_utils.h hls_half.h hls_math.h hls_stream.h hls_vector.h clc.h";
-
 pub fn expand(path: &Path, text: &str, is_opencl: bool, request: &Request) -> Result<String> {
     ensure!(!text.contains('\0'), "{}: not a text file; give the kernel's C source", path.display());
-    for folder in &request.include {
-        ensure!(folder.is_dir(), "-I {}: no such folder", folder.display());
-    }
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let [input, output, headers] = ["<input>", "<output>", "<headers>"].map(|name| scratch.path().join(name));
-    let prepare = || {
-        fs::create_dir_all(headers.join("sys"))?;
-        KNOWN_HEADERS.split_whitespace().try_for_each(|name| fs::write(headers.join(name), ""))?;
-        fs::write(
-            &input,
-            format!("#line 1 \"<prelude>\"\n{}#line 1 \"{MAIN_FILE}\"\n{text}\n", prelude(is_opencl, request)),
-        )
-    };
-    prepare().context("cannot write a temporary file")?;
+    let headers = Headers::new(scratch.path(), path, &request.include)?;
+    let whole = format!("#line 1 \"<prelude>\"\n{}#line 1 \"{MAIN_FILE}\"\n{text}\n", prelude(is_opencl, request));
+    let (input, output) = (headers.write_beside("<input>", &whole)?, scratch.path().join("<output>"));
+    loop {
+        // -dD keeps the #define lines, to show which of them override a -D. -H lists the headers.
+        let command =
+            Tool::CC.command().args(["-E", "-dD", "-H", "-x", "c", "-std=gnu11", "-nostdinc", "-undef", "-w"]);
+        let command = command.arg("-Wfatal-errors").args(headers.flags());
+        let command = command.args(request.defines.iter().map(|define| format!("-D{}", define.text)));
+        let command = command.limit(LIMIT_SECONDS, MEMORY_LIMIT_MIB, EXPANDED_LIMIT_MIB);
+        let finished = command.arg("-o").arg(&output).arg(&input).output()?;
+        let messages = String::from_utf8_lossy(&finished.stderr);
+        let included: BTreeSet<&Path> = messages.lines().filter_map(listed_header).collect();
+        let mut decoded_any = false;
+        for header in included.into_iter().filter(|header| header.is_file() && !header.starts_with(scratch.path())) {
+            decoded_any |= headers.decode(header)?;
+        }
+        if decoded_any {
+            continue;
+        }
+        if !finished.status.success() {
+            return Err(explain(path, &messages));
+        }
+        let expanded = fs::read(&output).context("cannot read the preprocessor's output")?;
+        return Ok(String::from_utf8_lossy(&expanded).into_owned());
+    }
+}
 
-    let beside = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // -dD keeps the #define lines, to show which of them override a -D.
-    let mut command = Tool::CC.command().args(["-E", "-dD", "-x", "c", "-std=gnu11", "-nostdinc", "-undef", "-w"]);
-    command =
-        command.args(["-Wfatal-errors", "-iquote"]).arg(Path::new(".").join(beside)).arg("-idirafter").arg(&headers);
-    for folder in &request.include {
-        command = command.arg("-I").arg(Path::new(".").join(folder));
-    }
-    let command = command.args(request.defines.iter().map(|define| format!("-D{}", define.text)));
-    let command = command.limit(LIMIT_SECONDS, MEMORY_LIMIT_MIB, EXPANDED_LIMIT_MIB);
-    let finished = command.arg("-o").arg(&output).arg(&input).output()?;
-    if !finished.status.success() {
-        return Err(explain(path, &String::from_utf8_lossy(&finished.stderr)));
-    }
-    let expanded = fs::read(&output).context("cannot read the preprocessor's output")?;
-    Ok(String::from_utf8_lossy(&expanded).into_owned())
+/// `... path/name.h`, with a dot for each level of inclusion.
+fn listed_header(line: &str) -> Option<&Path> {
+    Some(Path::new(line.strip_prefix('.')?.trim_start_matches('.').strip_prefix(' ')?))
 }
 
 fn prelude(is_opencl: bool, request: &Request) -> String {
@@ -80,7 +77,7 @@ fn explain(path: &Path, messages: &str) -> Error {
         return anyhow!(
             "{file}: the preprocessor stopped; its limits are {EXPANDED_LIMIT_MIB} MiB of output, {MEMORY_LIMIT_MIB} MiB \
              of memory and {LIMIT_SECONDS} s ({})",
-            messages.lines().find(|line| !line.is_empty()).unwrap_or("no message")
+            messages.lines().find(|line| !line.is_empty() && listed_header(line).is_none()).unwrap_or("no message")
         );
     };
     let without_column = place.rsplit_once(':').map(|parts| parts.0).filter(|rest| rest.contains(':'));

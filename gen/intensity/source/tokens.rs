@@ -25,6 +25,10 @@ pub fn is_word(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
+pub fn mentions(line: &str, word: &str) -> bool {
+    line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|found| found == word)
+}
+
 pub fn split<'a>(expanded: &'a str, lines: &mut Lines, request: &Request) -> Result<Vec<Token<'a>>> {
     let mut tokens = Vec::new();
     let mut given = HashMap::new();
