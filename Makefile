@@ -49,7 +49,12 @@ lint: $(VENV)/lint.installed
 	$(VENV)/bin/mypy
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
 
-verify:
+verify: verify-package
+
+.PHONY: verify-package
+verify-package:
+	@scripts/need cc git $(SIMULATOR_TOOLS)
+	CARGO="$(CARGO)" scripts/check-package
 
 bench: $(addprefix bench-,$(BENCHES))
 
