@@ -1,10 +1,12 @@
 //! The kernel as an engine, in the simulator or on a card.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::engine::Engine;
+use super::pieces::Scan;
 use super::traceback::{self, Step};
 use crate::device::Session;
+use crate::job::Outcome;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::{Batch, Design};
 
@@ -13,20 +15,42 @@ pub struct Hardware<'a> {
     pub session: &'a mut Session,
 }
 
+impl Hardware<'_> {
+    /// Gives `None` for a job that does not fit the memory.
+    fn run(&mut self, batch: &Batch) -> Result<Option<Outcome>> {
+        let job = batch.job(self.design)?;
+        (job.bytes() <= self.session.memory_bytes()).then(|| self.session.run(&job)).transpose()
+    }
+}
+
 impl Engine for Hardware<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]]) -> Result<Vec<Vec<Hit>>> {
-        let mut hits = Vec::new();
-        for queries in queries.chunks(self.design.arrays as usize) {
-            let batch = Batch { queries, targets, directions: false };
-            let outcome = self.session.run(&batch.job(self.design)?)?;
-            hits.extend(batch.hits(self.design, &outcome)?);
+        let (design, mut hits) = (self.design, Vec::new());
+        for queries in queries.chunks(design.arrays as usize) {
+            hits.extend(Scan { scoring: &design.scoring, mode: design.mode, queries }.run(
+                targets,
+                &mut |targets| {
+                    let batch = Batch { queries, targets, directions: false };
+                    self.run(&batch)?.map(|outcome| batch.hits(design, &outcome)).transpose()
+                },
+            )?);
         }
         Ok(hits)
     }
 
     fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
         let batch = Batch { queries: &[query], targets, directions: true };
-        let outcome = self.session.run(&batch.job(self.design)?)?;
+        let Some(outcome) = self.run(&batch)? else {
+            ensure!(
+                targets.len() > 1,
+                "the traceback of {} letters against {} does not fit the card's memory; pass --score-only",
+                query.len(),
+                targets[0].len()
+            );
+            let half = targets.len() / 2;
+            let first = self.trace(query, &targets[..half], &query_ends[..half])?;
+            return Ok([first, self.trace(query, &targets[half..], &query_ends[half..])?].concat());
+        };
         let directions = batch.directions(self.design, &outcome)?;
         let walk = |index: usize| {
             let direction = |row, column| directions.get(0, index, row, column);

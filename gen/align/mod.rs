@@ -8,6 +8,7 @@ pub mod engine;
 pub mod formats;
 pub mod hardware;
 pub mod model;
+mod pieces;
 mod reader;
 pub mod search;
 mod sequence;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
@@ -10,13 +10,14 @@ use serde_json::{Map, Value, json};
 use super::board::BoardFlags;
 use super::{Usage, output};
 use crate::device::simulator::{Build, Instruments, Setup, Simulator};
-use crate::device::{Device, Session, Totals};
+use crate::device::{Card, Device, Session, Totals};
 use crate::kernel::Kernel;
 use crate::shell;
 use crate::text;
 
 /// Netlists of large designs run to hundreds of megabytes.
 const RTL_LIMIT_MIB: u64 = 1024;
+const FIRST_CARD: &str = "/dev/xdma0";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Engine {
@@ -24,6 +25,8 @@ pub enum Engine {
     Sim,
     /// Software that gives the same bits, much faster than simulation
     Model,
+    /// A card that holds the design, through the XDMA driver
+    Card,
 }
 
 #[derive(clap::Args)]
@@ -39,6 +42,12 @@ pub struct RunArgs {
     /// Write a trace of the simulation, for GTKWave or Surfer
     #[arg(long, value_name = "FILE.fst")]
     waves: Option<PathBuf>,
+    /// What the names of the card's device files start with [default: /dev/xdma0]
+    #[arg(long, value_name = "PATH")]
+    device: Option<PathBuf>,
+    /// How long one job may take on the card [default: 10 s more than 50 times its ideal time]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
     /// Write cycles, bytes and speed as JSON
     #[arg(long, value_name = "FILE.json")]
     stats: Option<PathBuf>,
@@ -60,10 +69,15 @@ impl RunArgs {
 
     /// As `open`, for hardware that is under test. `seed` picks a simulation's power-up values.
     pub fn open_unchecked<K: Kernel>(&self, design: &K, seed: u64, coverage: Option<&Path>) -> Result<Option<Session>> {
-        for (flag, given) in
-            [("rtl", self.rtl.is_some()), ("waves", self.waves.is_some()), ("coverage", coverage.is_some())]
-        {
-            ensure!(!given || self.engine == Engine::Sim, Usage(format!("--{flag} goes only with --engine sim")));
+        let (sim, card) = ((Engine::Sim, "sim"), (Engine::Card, "card"));
+        for (flag, given, (engine, name)) in [
+            ("rtl", self.rtl.is_some(), sim),
+            ("waves", self.waves.is_some(), sim),
+            ("coverage", coverage.is_some(), sim),
+            ("device", self.device.is_some(), card),
+            ("timeout", self.timeout.is_some(), card),
+        ] {
+            ensure!(!given || self.engine == engine, Usage(format!("--{flag} goes only with --engine {name}")));
         }
         self.check_stats_folder()?;
         let (board, clock) = (&self.board.load()?, self.board.clock());
@@ -71,6 +85,10 @@ impl RunArgs {
             Engine::Model => return Ok(None),
             Engine::Sim => {
                 Box::new(self.simulator(design, &Setup { board, clock, seed, waves: self.waves.as_deref(), coverage })?)
+            }
+            Engine::Card => {
+                let device = self.device.as_deref().unwrap_or(Path::new(FIRST_CARD));
+                Box::new(Card::open(device, board, design.interface().ports, clock, self.timeout)?)
             }
         };
         Ok(Some(Session::new(device, design.interface())))
@@ -128,4 +146,10 @@ impl RunArgs {
         }
         Ok(report)
     }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0);
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "a time-out is a number of seconds above 0".to_owned())
 }

@@ -1,5 +1,6 @@
 //! Registers and memory behind one trait, and the host code that runs a job on any such device.
 
+mod card;
 pub mod host;
 mod layout;
 mod session;
@@ -12,6 +13,7 @@ use anyhow::Result;
 
 use crate::interface::registers::{AP_START, CONTROL};
 use crate::job::Counters;
+pub use card::Card;
 pub use layout::{Access, Layout, Placement, Region};
 pub use session::{Session, Totals};
 use simulator::Simulator;

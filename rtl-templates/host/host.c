@@ -20,7 +20,7 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { BAD_FILES = 1, BAD_USAGE = 2, BAD_HARDWARE = 3 };
-enum { PAGE_BYTES = 4096, TIMEOUT_SECONDS = 10 };
+enum { PAGE_BYTES = 4096, TIMEOUT_SECONDS = 30 };
 
 static int registers, to_card, from_card;
 

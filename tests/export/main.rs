@@ -1,10 +1,12 @@
 //! From a design to a card, against stand-ins for Vivado and for the XDMA driver's files.
 
+mod card;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod folder;
 mod report;
 mod scripts;
+mod stand_in;
 mod testbench;
 
 use std::fs;
