@@ -115,10 +115,11 @@ impl<K: Kernel> KernelArgs<K> {
                     lines.extend(identity.err().map(|error| format!("note: {error}")));
                     lines.push(reproduction);
                     if trials.len() > 1 {
-                        lines.push(format!(
-                            "to trace it alone, add: --only {} --waves failure.fst",
-                            shlex::try_quote(&trial.name)?
-                        ));
+                        let only = shlex::try_quote(&trial.name)?;
+                        lines.push(match session.device().simulator() {
+                            Some(_) => format!("to trace it alone, add: --only {only} --waves failure.fst"),
+                            None => format!("to run it alone, add: --only {only}"),
+                        });
                     }
                     return Err(HardwareFault(lines.join("\n")).into());
                 }

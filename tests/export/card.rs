@@ -85,7 +85,8 @@ fn align_gives_the_alignments_that_were_worked_out_by_hand() {
 fn histogram_and_spectrum_give_what_the_model_gives() {
     let (export, mut card) = histogram();
     let atoms = export.scratch.file("atoms.xyz", "5\n\nC 0 0 0\nO 1.2 0 0\nN 0 1.5 0\nC 1 1 1\nO 0 0 2\n");
-    for command in [vec!["histogram", &atoms, "--bin-width", "0.125"], vec!["spectrum", &atoms, "--bin-width", "0.25"]] {
+    for command in [vec!["histogram", &atoms, "--bin-width", "0.125"], vec!["spectrum", &atoms, "--bin-width", "0.25"]]
+    {
         let result = export.scratch.path("result.txt");
         card.serve(on_card(&export, &card, &command).args(["-o", &result]), Behaviour::Works, 0);
         assert_eq!(export.scratch.read("result.txt"), on_model(&export, &command));
