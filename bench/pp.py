@@ -1,4 +1,6 @@
-"""The pair-distance kernel: busy lanes, traffic, the area of a lane, the clock and the scale."""
+"""The pair-distance kernel: busy lanes, traffic, a lane's area, the clock and the scale. Arguments choose parts."""
+
+import sys
 
 from common import Table, area, clock, hdlgen, report
 
@@ -49,17 +51,7 @@ def scale() -> None:
     table.row("512 lanes on 4,096 particles, exact", job["cycles"], "cycles", "simulated")
 
 
-def published_job() -> None:
-    table = Table("pp: 2 million particles on 70% of a 7V3, at 250 MHz")
-    for name, flags, most in [("4096 bins", [], 35), (" ".join(NARROW), NARROW, 15)]:
-        best = report("explore", "pp", "--particles", 2_000_000, "--board", "7v3", "--clock", 250, *flags)["designs"][0]
-        table.row(name, best["seconds"], "s", "predicted", at_most=most, note=" ".join(best["flags"]))
-    table.row("The method's authors, on an Intel D5005", 81.57, "s", "published")
-
-
 if __name__ == "__main__":
-    throughput()
-    lane_area()
-    clocks()
-    scale()
-    published_job()
+    parts = {part.__name__: part for part in [throughput, lane_area, clocks, scale]}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -57,7 +57,7 @@ def _scoring(dealer: Dealer, large: bool) -> str:
 
 def _sw(dealer: Dealer, large: bool) -> Sample:
     arrays = dealer.deal("arrays", [1, 1, 1, 2, 3, 5])
-    pes = max(2, (dealer.randint(200, 300) if large else dealer.spread(8, 64)) // arrays)
+    pes = max(2, (dealer.randint(120, 180) if large else dealer.spread(8, 64)) // arrays)
     max_query = pes * dealer.randint(2, 40) if dealer.deal("striped", [False, False, True]) else pes
     output = dealer.deal("output", ["--score-only", "--score-only", "", "", "--ports 2"])
     mode = dealer.deal("mode", ["local", "local", "global", "semi-global"])
@@ -74,7 +74,7 @@ def _sw(dealer: Dealer, large: bool) -> Sample:
 
 
 def _pp(dealer: Dealer, large: bool) -> Sample:
-    lanes = dealer.randint(12, 24) if large else dealer.spread(1, 7)
+    lanes = dealer.randint(9, 12) if large else dealer.spread(1, 5)
     design = (
         f"pp --lanes {lanes} --bins {1 << dealer.deal('bins', range(4, 15))} "
         f"--coord-bits {dealer.deal('coordinates', range(6, 21))} --weight-bits {dealer.deal('weights', range(2, 17))} "

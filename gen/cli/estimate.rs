@@ -56,7 +56,7 @@ pub struct KernelArgs<K: Workload> {
 impl<K: Workload> KernelArgs<K> {
     fn run(self) -> Result<()> {
         let board = self.board.load()?;
-        let (design, job) = K::workload(&self.input, &self.design, &self.size)?;
+        let (design, job) = K::workload(&self.input, &self.design, &self.size, &board)?;
         let room = Room::share(&board, USUAL_FILL_PERCENT);
         let search = Search { board: &board, clock: self.board.clock(), room, launches: &*job };
         let prediction = search.predict(design)?;
@@ -159,6 +159,10 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
             usual.name()
         ));
     }
+    if present.footprint_bytes > present.dram_bytes {
+        let [needed, there] = [present.footprint_bytes, present.dram_bytes].map(|bytes| scaled(bytes as f64, "B"));
+        lines.push(format!("one pass needs {needed} of DRAM, and its channels hold {there}; cut the job into parts"));
+    }
     for other in faster {
         let (gain, command) = (present.seconds() / other.seconds(), design::command(&other.design));
         lines.push(format!("{gain:.2} times as fast: {command}"));
@@ -169,6 +173,6 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
     if present.launch_seconds() > present.seconds() {
         lines.push("launching takes longer than the kernel; give each pass more work".to_owned());
     }
-    lines.push(format!("`hdlgen explore {}` searches all the designs for this job", K::NAME));
+    lines.push(format!("`hdlgen explore {}` searches all the designs for a job of a given size", K::NAME));
     lines
 }

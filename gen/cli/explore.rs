@@ -125,7 +125,7 @@ fn chart<K: Cost>(best: &[Prediction<K>]) -> Roofline {
     roofs.sort_by_key(|roof| roof.channels);
     roofs.dedup_by_key(|roof| roof.channels);
     let point = |(rank, prediction): (u32, &Prediction<K>)| {
-        prediction.point(format!("{rank}: {}", counted(prediction.design.units(), K::UNIT)))
+        prediction.point(format!("#{rank}, {}", counted(prediction.design.units(), K::UNIT)))
     };
     let ceilings = best.iter().take(1).map(Prediction::ceiling).collect();
     Roofline { roofs, ceilings, points: (1..).zip(best).map(point).collect() }

@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::Result;
 
 pub use area::{Area, Resources, multiplexer};
-pub use work::{Launch, Step, Transfers};
+pub use work::{Launch, ReadWaits, Step, Transfers};
 
 use crate::boards::Board;
 use crate::interface::Stream;

@@ -20,12 +20,20 @@ pub struct Step {
     /// The core's cycles when memory keeps up.
     pub cycles: u64,
     pub transfers: Vec<Transfers>,
-    /// How often the core also stands still from a read's `start_o` to its first item.
-    pub read_waits: u64,
-    /// The cycles of each such wait that the core spends on work that is already counted.
-    pub read_wait_overlap: u64,
+    /// The cycles by which each read starts before its stretch does, and can fill its buffer.
+    pub read_ahead: u64,
+    pub read_waits: ReadWaits,
     /// How often it stands still from a write's last item to `idle_i`. The shell's wait before done is one of them.
     pub write_waits: u64,
+}
+
+/// The times that the core also stands still, from starting some read streams until each has its first item.
+#[derive(Debug, Clone, Default)]
+pub struct ReadWaits {
+    pub streams: &'static [&'static str],
+    pub count: u64,
+    /// The cycles of each wait that the core spends on work that is already counted.
+    pub overlap: u64,
 }
 
 /// Transfers on one stream: the first of `items` items, and each later one of `shrink` fewer.
@@ -37,12 +45,14 @@ pub struct Transfers {
     pub shrink: u64,
     /// If not 0, the core takes or gives the items in pieces of this many, and leaves the stream alone in between.
     pub piece: u64,
+    /// The cycles for each beat, on average, in which a write stream could take an item and the core has none.
+    pub gaps: f64,
 }
 
 impl Transfers {
     /// `count` transfers of the same length.
     pub fn of(stream: &str, count: u64, items: u64) -> Self {
-        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0 }
+        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0, gaps: 0.0 }
     }
 
     /// The beats of them all, each transfer's last being padded.

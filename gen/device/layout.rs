@@ -13,7 +13,12 @@ const ALIGNMENT: u64 = BUFFER_ALIGNMENT as u64;
 const PAGE: u64 = 4096;
 
 /// The most that `Placement::Aligned` spends on a buffer beyond its length.
-pub const OVERHEAD_BYTES: u64 = 2 * PAGE;
+const OVERHEAD_BYTES: u64 = 2 * PAGE;
+
+/// What a job's buffers may add up to, in a channel of this size.
+pub fn job_bytes(interface: &Interface, channel_bytes: u64) -> u64 {
+    channel_bytes.saturating_sub(interface.arguments.len() as u64 * OVERHEAD_BYTES)
+}
 
 /// Every placement leaves a gap after each buffer, so that the simulator sees an overrun.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use anyhow::Result;
 use crate::interface::registers::{AP_START, CONTROL};
 use crate::job::Counters;
 pub use card::Card;
-pub use layout::{Access, Layout, Placement, Region};
+pub use layout::{Access, Layout, Placement, Region, job_bytes};
 pub use session::{Session, Totals};
 use simulator::Simulator;
 

@@ -38,7 +38,7 @@ impl Session {
     /// How large a job's buffers may be, together, and fit whichever ports they are behind.
     pub fn memory_bytes(&self) -> u64 {
         let sizes = (0..self.interface.ports).map(|port| self.device.memory(port)).map(|range| range.end - range.start);
-        sizes.min().unwrap_or(0).saturating_sub(self.interface.arguments.len() as u64 * layout::OVERHEAD_BYTES)
+        layout::job_bytes(&self.interface, sizes.min().unwrap_or(0))
     }
 
     /// Runs a job that must succeed.

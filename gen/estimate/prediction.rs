@@ -25,6 +25,9 @@ pub struct Prediction<K> {
     pub upload_bytes: u64,
     pub download_bytes: u64,
     pub pcie_gb_per_s: f64,
+    /// What the largest pass keeps in the card's DRAM, and what the channels in use hold.
+    pub footprint_bytes: u64,
+    pub dram_bytes: u64,
 }
 
 impl<K: Cost> Prediction<K> {
@@ -33,10 +36,12 @@ impl<K: Cost> Prediction<K> {
         let total = |each: fn(&Launch) -> u64| {
             launches.iter().fold(0u64, |sum, launch| sum.saturating_add(each(launch).saturating_mul(launch.repeats)))
         };
+        let channels = interface.ports.min(board.memory.channels);
+        let footprint = |launch: &Launch| launch.upload_bytes.saturating_add(launch.download_bytes);
         Ok(Self {
             area: super::area_within(&design, &interface),
             fits: Room::whole(board).holds(&design),
-            roof: Roof::new(board, clock, interface.ports.min(board.memory.channels))?,
+            roof: Roof::new(board, clock, channels)?,
             clock,
             timing: Bus::new(&interface, &board.memory, clock).time(launches),
             updates: total(|launch| launch.updates),
@@ -44,6 +49,8 @@ impl<K: Cost> Prediction<K> {
             upload_bytes: total(|launch| launch.upload_bytes),
             download_bytes: total(|launch| launch.download_bytes),
             pcie_gb_per_s: board.pcie.peak_gb_per_s(),
+            footprint_bytes: launches.iter().map(footprint).max().unwrap_or(0),
+            dram_bytes: board.memory.channel_bytes() * channels as u64,
             design,
         })
     }

@@ -58,6 +58,7 @@ impl Roofline {
             rows.push((None, why.to_owned()));
             rows.push((None, "fewer LUTs than 32-bit units would, so it may stand above the 32-bit roof.".to_owned()));
         }
+        rows.extend(self.points.iter().map(|point| (None, self.caption(point))));
         rows
     }
 
@@ -104,22 +105,30 @@ impl Roofline {
         }
         for (point, dots) in self.points.iter().zip(&dots) {
             let Some(&dot) = dots.iter().max_by_key(|(_, y)| *y) else { continue };
-            let text = self.label(point);
+            let text = label(point);
             let (x, y) = space.place(dot, text.chars().count() as i32 * LETTER_WIDTH);
             let (side, gap) = if x > dot.0 { (HPos::Left, 3) } else { (HPos::Right, -3) };
+            space.add_line([dot, (x, y)]);
             area.draw(&PathElement::new([dot, (x, y)], INK.mix(0.45)))?;
             area.draw_text(&text, &plot::font().pos(Pos::new(side, VPos::Center)), (x + gap, y))?;
         }
         Ok(())
     }
 
-    fn label(&self, point: &Point) -> String {
-        let name: String = plot::printable(&point.label).chars().take(LONGEST_LABEL).collect();
-        match self.heights(point)[..] {
-            [gops] => format!("{name} ({} op/B, {} GOPS)", figure(point.intensity), figure(gops)),
-            _ => format!("{name} ({} op/B)", figure(point.intensity)),
-        }
+    fn caption(&self, point: &Point) -> String {
+        let heights: Vec<_> = self.heights(point).into_iter().map(figure).collect();
+        let reach = if point.gops.is_some() { "" } else { "at most " };
+        format!(
+            "{}: {} operations a byte, {reach}{} GOPS",
+            label(point),
+            figure(point.intensity),
+            heights.join(" and ")
+        )
     }
+}
+
+fn label(point: &Point) -> String {
+    plot::printable(&point.label).chars().take(LONGEST_LABEL).collect()
 }
 
 /// The whole decades that hold every value that a logarithm can show.

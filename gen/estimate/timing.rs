@@ -1,25 +1,28 @@
 //! The cycles and bytes of a job's steps, behind the shell and a board's DRAM.
 
 use crate::boards::{Clock, Memory};
-use crate::cost::{Launch, Step, Transfers};
-use crate::interface::{Flow, Interface};
+use crate::cost::{Launch, ReadWaits, Step, Transfers};
+use crate::interface::{Flow, Interface, Stream};
 use crate::shell::{Datapath, Storage};
 
 // Pipeline depths in rtl-templates/common, in cycles.
 /// From `ap_start` to the core's start, and from its done to `ap_done`.
 const RUN: f64 = 9.0;
-/// From a read's start to its first item, but for the DRAM's latency.
-const READ_START: f64 = 12.0;
+/// From a read's start to its first beat in the buffer, but for the arbiter's turn and the DRAM's latency.
+const READ_START: f64 = 8.0;
 /// From room in a read buffer to the beat that fills it, likewise.
 const READ_REFILL: f64 = 10.0;
 /// From a write's last item to idle, but for its beats and the DRAM's latency.
 const WRITE_END: f64 = 10.0;
 /// From a packed word to the register being free, when a stream has no FIFO.
-const WRITE_HANDOVER: f64 = 8.0;
+const WRITE_HANDOVER: f64 = 7.0;
 /// The least from one burst of a stream to its next.
-const BURST_INTERVAL: f64 = 6.0;
+const BURST_INTERVAL: f64 = 4.0;
 /// Bursts that may await their write response.
 const WRITES_IN_FLIGHT: f64 = 30.0;
+
+/// Memory is named as the limit only when it is this much busier than the core.
+const CLEARLY_BUSIER: f64 = 1.005;
 
 /// What sets the pace.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,16 +67,6 @@ pub struct Bus<'a> {
     write_beat: f64,
 }
 
-/// What a step asks of one port, in cycles.
-#[derive(Clone, Copy, Default)]
-struct PortLoad {
-    channel: f64,
-    read_bus: f64,
-    write_bus: f64,
-    /// Before its busiest write stream has a burst to send, and that stream's beats.
-    idle_at_first: (f64, f64),
-}
-
 impl<'a> Bus<'a> {
     pub fn new(interface: &'a Interface, memory: &Memory, clock: Clock) -> Self {
         let beat = |gb_per_s| f64::from(interface.axi_width / 8) / clock.bytes_per_cycle(gb_per_s);
@@ -91,7 +84,7 @@ impl<'a> Bus<'a> {
                 timing.paced[limit as usize] += repeats * cycles;
                 timing.paced[Limit::Latency as usize] += repeats * self.waits(step);
                 for transfers in &step.transfers {
-                    let path = self.datapath(transfers);
+                    let path = self.datapath(&transfers.stream);
                     let total = match path.stream.flow {
                         Flow::Read => &mut timing.bytes_read,
                         Flow::Write => &mut timing.bytes_written,
@@ -104,47 +97,103 @@ impl<'a> Bus<'a> {
         timing
     }
 
-    fn datapath(&self, transfers: &Transfers) -> Datapath<'a> {
-        let stream = self.interface.streams.iter().find(|stream| stream.name == transfers.stream);
+    fn datapath(&self, name: &str) -> Datapath<'a> {
+        let stream = self.interface.streams.iter().find(|stream| stream.name == name);
         Datapath { stream: stream.expect("a step uses its kernel's own streams"), axi_width: self.interface.axi_width }
     }
 
     fn waits(&self, step: &Step) -> f64 {
-        let read = (READ_START + self.latency - step.read_wait_overlap as f64).max(0.0);
-        step.read_waits as f64 * read + step.write_waits as f64 * (WRITE_END + self.latency)
+        let ReadWaits { streams, count, overlap } = step.read_waits;
+        let paths = || streams.iter().map(|name| self.datapath(name));
+        // The last to be served, which may be any of them, comes behind a burst of each other.
+        let bursts: f64 = paths().map(|path| f64::from(path.burst_beats()) * self.read_beat.max(1.0)).sum();
+        let behind = bursts - bursts / streams.len().max(1) as f64;
+        let read = behind + paths().map(|path| self.first_item(&path)).fold(0.0, f64::max);
+        count as f64 * (read - overlap as f64).max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency)
     }
 
-    /// The slowest of the core, each stream by itself, and each port.
+    /// The cycles from a read's start to its first item.
+    fn first_item(&self, path: &Datapath) -> f64 {
+        let buffer = match path.storage() {
+            Storage::Registers => 1.0,
+            Storage::Distributed => 2.0,
+            Storage::Block => 3.0,
+        };
+        let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
+        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency + buffer + f64::from(conversion)
+    }
+
+    /// A step lasts until the core, each stream by itself, and each port are all done. The busiest is its limit.
     fn pace(&self, step: &Step) -> (Limit, f64) {
         let core = step.cycles as f64;
-        let mut ports = vec![PortLoad::default(); self.interface.ports];
-        let mut paces = vec![(Limit::Core, core)];
-        for transfers in step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0) {
-            let path = self.datapath(transfers);
-            let (count, beats) = (transfers.count as f64, beats(&path, transfers) as f64);
-            let port = &mut ports[path.stream.port];
-            if path.stream.flow == Flow::Read {
-                port.channel += beats * self.read_beat;
-                port.read_bus += beats;
-                let stalls = self.read_stalls(&path, transfers);
-                paces.push((Limit::Latency, stalls));
-                continue;
+        let mut loads = vec![Load { limit: Limit::Core, busy: core, idle: 0.0 }];
+        for port in 0..self.interface.ports {
+            let moving = step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0);
+            let here = moving.map(|transfers| (self.datapath(&transfers.stream), transfers));
+            let (reads, writes): (Vec<_>, Vec<_>) =
+                here.filter(|(path, _)| path.stream.port == port).partition(|(path, _)| path.stream.flow == Flow::Read);
+            let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
+            let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
+            let write_beats: f64 = writes.iter().map(|write| write.beats).sum();
+
+            for (path, transfers) in &reads {
+                loads.push(Load { limit: Limit::Latency, busy: self.read_stalls(path, transfers), idle: 0.0 });
             }
-            let Write { head, alone, tail } = self.write(&path, transfers, beats / count, core / count);
-            port.channel += beats * self.write_beat;
-            port.write_bus += beats;
-            if beats > port.idle_at_first.1 {
-                port.idle_at_first = (count * head, beats);
+            for write in &writes {
+                // Once it has begun, a stream with no FIFO stands still while the others' bursts go by.
+                let exposed = if write.is_buffered { 0.0 } else { (1.0 - write.head / core.max(1.0)).max(0.0) };
+                let others = exposed * (write_beats - write.beats) * self.sent();
+                loads.push(Load { limit: Limit::Latency, busy: write.alone + others, idle: write.head });
+                loads.push(Load { limit: Limit::Core, busy: core, idle: write.tail });
             }
-            paces.extend([(Limit::Core, core + count * tail), (Limit::Latency, count * (head + alone))]);
+            // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
+            let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
+            let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.read_beat);
+            let idle = head * (1.0 - reading / core.max(1.0)).max(0.0);
+            loads.extend([
+                Load { limit: Limit::Channel, busy: reading + write_beats * self.write_beat, idle },
+                Load { limit: Limit::Bus, busy: read_beats, idle: 0.0 },
+                Load { limit: Limit::Bus, busy: write_beats, idle: head },
+            ]);
         }
-        for PortLoad { channel, read_bus, write_bus, idle_at_first: (head, _) } in ports {
-            paces.extend([(Limit::Channel, head + channel), (Limit::Bus, read_bus.max(head + write_bus))]);
+        let beyond_core = loads.iter().filter(|load| load.busy > core * CLEARLY_BUSIER);
+        let busiest = beyond_core.max_by(|one, other| one.busy.total_cmp(&other.busy));
+        (
+            busiest.map_or(Limit::Core, |load| load.limit),
+            loads.iter().map(|load| load.busy + load.idle).fold(0.0, f64::max),
+        )
+    }
+
+    /// Those of a port's reads that do not reach their buffers in the cycles `ahead` of the step.
+    fn beats_left_to_read(&self, reads: &[(Datapath, &Transfers)], ahead: u64) -> f64 {
+        let (mut all, mut room, mut time) = (0.0, 0.0, 0.0_f64);
+        for (path, transfers) in reads {
+            let (count, beats) = (transfers.count as f64, beats(path, transfers) as f64);
+            all += beats;
+            room += beats.min(count * f64::from(path.beats()));
+            time = time.max(count * (ahead as f64 - self.first_item(path)));
         }
-        paces.into_iter().fold((Limit::Core, 0.0), |slowest, pace| if pace.1 > slowest.1 { pace } else { slowest })
+        all - f64::min(room, time / self.read_beat.max(1.0))
+    }
+
+    /// The cycles from one beat of a write burst to the next.
+    fn sent(&self) -> f64 {
+        self.write_beat.max(1.0)
+    }
+
+    /// A port's arbiter offers its streams a cycle each, in turn. These are the cycles of one such round.
+    fn round(&self, stream: &Stream) -> f64 {
+        self.interface.streams.iter().filter(|other| (other.port, other.flow) == (stream.port, stream.flow)).count()
+            as f64
+    }
+
+    /// A stream's bursts are whole rounds apart.
+    fn in_whole_rounds(&self, stream: &Stream, cycles: f64) -> f64 {
+        (cycles / self.round(stream)).ceil() * self.round(stream)
     }
 
     /// The cycles in which a read stream can deliver, given that it asks only for what its buffer has room for.
+    /// None count if the buffer holds all that the core takes at a time.
     fn read_stalls(&self, path: &Datapath, transfers: &Transfers) -> f64 {
         let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
         let buffered = f64::from(path.beats()) * items_a_beat;
@@ -155,33 +204,53 @@ impl<'a> Bus<'a> {
         };
         let items = transfers.items as f64 - (transfers.shrink * (transfers.count - 1)) as f64 / 2.0;
         let piece = if transfers.piece == 0 { items } else { transfers.piece as f64 }.max(1.0);
+        if piece <= buffered {
+            return 0.0;
+        }
         transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece))
     }
 
-    /// One transfer of `beats`, whose items the core makes in `core` cycles.
-    fn write(&self, path: &Datapath, transfers: &Transfers, beats: f64, core: f64) -> Write {
-        let (burst, sent) = (f64::from(path.burst_beats()), self.write_beat.max(1.0));
-        let beat = match path.storage() {
-            Storage::Registers => {
-                let (packed, beats) = (f64::from(path.items_per_beat()), f64::from(path.beats_per_item()));
-                let word = packed + WRITE_HANDOVER + (beats - 1.0) * BURST_INTERVAL;
-                (word / beats).max((self.latency + WRITE_END) / WRITES_IN_FLIGHT)
-            }
-            Storage::Distributed | Storage::Block => BURST_INTERVAL / burst,
-        };
-        let made = core / beats;
+    /// Transfers whose items the core makes in `core` cycles.
+    fn write(&self, path: &Datapath, transfers: &Transfers, core: f64) -> Write {
+        let (count, all_beats) = (transfers.count as f64, beats(path, transfers) as f64);
+        let (beats, burst) = (all_beats / count, f64::from(path.burst_beats()));
+        let is_buffered = path.storage() != Storage::Registers;
+        let mut beat = self.in_whole_rounds(path.stream, BURST_INTERVAL) / burst;
+        if !is_buffered {
+            let word =
+                |gaps| self.in_whole_rounds(path.stream, f64::from(path.items_per_beat()) + gaps + WRITE_HANDOVER);
+            let (fewer, share_with_more) = (transfers.gaps.floor(), transfers.gaps.fract());
+            let word = word(fewer) * (1.0 - share_with_more) + word(fewer + 1.0) * share_with_more;
+            beat = beat.max(word / f64::from(path.beats_per_item())).max((self.latency + WRITE_END) / WRITES_IN_FLIGHT);
+        }
+        let made = core / all_beats;
         let piece = beats * transfers.piece as f64 / transfers.items as f64;
         // A burst is sent once it is whole. The last may be short, and so queue behind the one before.
         let last = (beats - 1.0) % burst + 1.0;
-        let queued = if beats > burst { (burst * sent - last * made).max(0.0) } else { 0.0 };
-        let tail = (queued + last * sent).max((piece - 1.0) * beat);
-        Write { head: burst.max(piece).min(beats) * made, alone: (beats - 1.0) * beat, tail }
+        let queued = if beats > burst { (burst * self.sent() - last * made).max(0.0) } else { 0.0 };
+        let tail = (queued + last * self.sent()).max((piece - 1.0) * beat);
+        Write {
+            beats: all_beats,
+            is_buffered,
+            head: count * burst.max(piece).min(beats) * made,
+            alone: count * (beats - 1.0) * beat,
+            tail: count * tail,
+        }
     }
 }
 
-/// The cycles of one write transfer.
+/// The cycles for which one thing is at work in a step, and those in which it must stand idle besides.
+struct Load {
+    limit: Limit,
+    busy: f64,
+    idle: f64,
+}
+
+/// A step's transfers on one write stream.
 struct Write {
-    /// Before it has a burst to send.
+    beats: f64,
+    is_buffered: bool,
+    /// The cycles before it has a burst to send.
     head: f64,
     /// To hand over all its bursts, on a port of its own.
     alone: f64,

@@ -58,12 +58,14 @@ module <{ name }>_array (
 
   // The window's lowest distance. Its top bit, which no distance has, stands for all that do not fit.
   reg [ROOT_BITS+30:0] lowest_q;
-  reg [4:0] rotation_q;
+  // Digit n is n mod BIN_BITS. A divider here would set the clock.
+  localparam [127:0] ROTATIONS = 128'h<{ "{:032x}"|format(shape.rotations()) }>;
+  reg [3:0] rotation_q;
   wire [31:0] window_bin = first_bin_i >> BIN_BITS << BIN_BITS;
 
   always @(posedge clk) begin
     lowest_q <= {31'd0, window_bin[ROOT_BITS-1:0]} << bin_shift_i;
-    rotation_q <= bin_shift_i % 5'd<{ shape.bin_bits }>;
+    rotation_q <= ROTATIONS[4*bin_shift_i+:4];
   end
   assign kept[0] = {ROOT_BITS{1'b1}} << bin_shift_i;
   assign window[0] = {|{window_bin[31:ROOT_BITS], lowest_q[ROOT_BITS+30:ROOT_BITS]}, lowest_q[ROOT_BITS-1:0] >> BIN_BITS << BIN_BITS};
@@ -101,7 +103,7 @@ module <{ name }>_array (
   always @(posedge clk) begin
     sweep_q <= rst ? {SWEEP_DELAY{1'b0}} : {sweep_q[SWEEP_DELAY-2:0], sweep_i};
     bin_q <= sweep_q[SWEEP_DELAY-2] ? bin_q + 1'b1 : {BIN_BITS{1'b0}};
-    address_q <= bin_q << rotation_q | bin_q >> (5'd<{ shape.bin_bits }> - rotation_q);
+    address_q <= bin_q << rotation_q | bin_q >> (4'd<{ shape.bin_bits }> - rotation_q);
   end
   assign sweep[0] = sweep_q[SWEEP_DELAY-1];
   assign address[0] = address_q;

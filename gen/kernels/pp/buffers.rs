@@ -9,6 +9,9 @@ use crate::job::{Buffer, Job, Outcome};
 
 const FORMAT_VERSION: u32 = 1;
 
+pub const HELD: &str = "held";
+pub const PASSING: &str = "passing";
+pub const REPORT: &str = "report";
 pub const HISTOGRAM: &str = "histogram";
 pub const TOO_MANY_PARTICLES: &str = "too_many_particles";
 pub const BAD_BIN_SHIFT: &str = "bad_bin_shift";
@@ -39,9 +42,9 @@ pub fn interface(design: &Design) -> Interface {
         ports: 1,
         arguments: arguments(design, &shape),
         streams: vec![
-            stream("held", Flow::Read, shape.particle_bits(), COUNT_BITS),
-            stream("passing", Flow::Read, shape.particle_bits(), COUNT_BITS),
-            stream("report", Flow::Write, shape.entry_bits(), shape.bin_bits + 1),
+            stream(HELD, Flow::Read, shape.particle_bits(), COUNT_BITS),
+            stream(PASSING, Flow::Read, shape.particle_bits(), COUNT_BITS),
+            stream(REPORT, Flow::Write, shape.entry_bits(), shape.bin_bits + 1),
         ],
         errors: [
             (TOO_MANY_PARTICLES, format!("a set has more than {MAX_PARTICLES} particles")),

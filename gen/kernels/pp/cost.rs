@@ -1,13 +1,15 @@
 //! What a design takes of an FPGA, and what a job takes of it.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
-use super::buffers::histogram_bytes;
+use super::buffers::{HELD, PASSING, REPORT, histogram_bytes};
 use super::shape::{COUNT_BITS, LANES_A_GROUP, MOMENT_LATENCY, PAIR_BITS, SPILL_TURNS, Shape};
-use super::{Design, Flags, LANES, Size};
+use super::{BINS, Design, Flags, LANES, Pass, Sets, Size};
 use crate::boards::Board;
-use crate::cost::{Area, Cost, Fits, Launch, Step, Transfers, largest};
-use crate::interface::AxiWidth;
+use crate::cost::{Area, Cost, Fits, Launch, ReadWaits, Step, Transfers, largest};
+use crate::interface::{AxiWidth, Flow, Stream};
 
 /// From start to the first row, and from the last row to done, apart from the sweeps and the report themselves.
 const CONTROL_CYCLES: u64 = 11;
@@ -65,7 +67,8 @@ impl Cost for Design {
     fn alternatives(&self, _: &Size) -> Vec<Self> {
         let more_lanes = self.with_lanes((2 * self.lanes).min(*LANES.end()));
         let widest_bus = Self { axi_width: AxiWidth::default(), ..self.clone() };
-        [more_lanes, widest_bus].into_iter().filter(|other| other != self).collect()
+        let fewer_windows = Self { bins: (2 * self.bins).min(*BINS.end()), ..self.clone() };
+        [more_lanes, widest_bus, fewer_windows].into_iter().filter(|other| other != self).collect()
     }
 }
 
@@ -164,44 +167,68 @@ fn bin_ram(area: &mut Area, shape: &Shape, copies: u32, bits: u32) {
     }
 }
 
+/// These passes, those of one size together. A pair is useful once, however many windows it is sent through.
+pub fn launches<'a>(design: &Design, passes: impl Iterator<Item = Pass<'a>>) -> Vec<Launch> {
+    let mut repeats = BTreeMap::new();
+    for Pass { sets, first_bin, .. } in passes {
+        let [first, second] = sets.both().map(|set| set.len() as u64);
+        let second = matches!(sets, Sets::Two(..)).then_some(second);
+        *repeats.entry((first, second, first_bin == 0)).or_default() += 1;
+    }
+    let repeated = |((first, second, is_first_window), repeats)| {
+        let one = launch(design, first, second);
+        Launch { repeats, updates: if is_first_window { one.updates } else { 0 }, ..one }
+    };
+    repeats.into_iter().map(repeated).collect()
+}
+
 /// One pass: `first` particles among themselves, or against `second` others.
 pub fn launch(design: &Design, first: u64, second: Option<u64>) -> Launch {
     let shape = Shape::of(design);
-    let (lanes, bins) = (u64::from(design.lanes), u64::from(design.bins));
-    let (full_rows, rest) = (first / lanes, first % lanes);
+    let (lanes, bins, pause) = (u64::from(design.lanes), u64::from(design.bins), u64::from(shape.pause_cycles()));
+    let with_spills = |cycles: u64| cycles + if shape.spills { 2 * cycles / u64::from(SPILL_TURNS - 2) } else { 0 };
 
-    // Rows `from` up to `to`, each holding `held` particles. The wait for those that pass overlaps the holding.
-    let rows = |from: u64, to: u64, held: u64| {
-        let count = to - from;
-        let (longest, shrink) = second.map_or((to.saturating_sub(1) * lanes, lanes), |second| (second, 0));
-        let passing = count * longest - shrink * count * count.saturating_sub(1) / 2;
-        let holding = held + 1 + u64::from(held < lanes);
-        Step {
-            cycles: count * (holding + 1) + passing,
-            transfers: vec![Transfers { shrink, ..Transfers::of("passing", count, longest) }],
-            read_waits: second.map_or(to.saturating_sub(from.max(1)), |second| if second > 0 { count } else { 0 }),
-            read_wait_overlap: holding,
-            write_waits: 0,
-        }
+    // The first sweep hides the wait for the held particles, and the filling of their buffer.
+    let early = first.min(buffered_particles(design));
+    let clearing = Step {
+        cycles: pause,
+        transfers: vec![Transfers::of(HELD, 1, early)],
+        read_waits: ReadWaits { streams: &[HELD], count: first.min(1), overlap: pause },
+        ..Step::default()
     };
-    let mut feeding = [rows(0, full_rows, lanes), rows(full_rows, first.div_ceil(lanes), rest)];
-    feeding[0].transfers.push(Transfers::of("held", 1, first));
+    // The wait for the particles that pass a row overlaps the holding. In one set, none pass the first row.
+    let holding = |from: u64, to: u64, held: u64| {
+        let overlap = with_spills(held + 1 + u64::from(held < lanes));
+        let count = second.map_or(to.saturating_sub(from.max(1)), |second| if second > 0 { to - from } else { 0 });
+        let read_waits = ReadWaits { streams: &[PASSING], count, overlap };
+        Step { cycles: (to - from) * (overlap + 1), read_waits, ..Step::default() }
+    };
+    let (full_rows, rows) = (first / lanes, first.div_ceil(lanes));
+    let (longest, shrink) = second.map_or((rows.saturating_sub(1) * lanes, lanes), |second| (second, 0));
+    let passing = Step {
+        cycles: with_spills(rows * longest - shrink * rows * rows.saturating_sub(1) / 2),
+        transfers: vec![
+            Transfers { shrink, ..Transfers::of(PASSING, rows, longest) },
+            Transfers::of(HELD, 1, first - early),
+        ],
+        ..Step::default()
+    };
+    let feeding = [holding(0, full_rows, lanes), holding(full_rows, rows, first % lanes), passing];
 
-    for step in feeding.iter_mut().filter(|_| shape.spills) {
-        step.cycles += 2 * step.cycles / u64::from(SPILL_TURNS - 2);
-    }
-
-    let pause = u64::from(shape.pause_cycles());
-    let pauses = 1 + feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - pause);
-    let cycles = pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES;
-    let sweeps = Step { cycles, ..Step::default() };
-    let transfers = vec![Transfers::of("report", 1, bins + 1)];
+    let pauses = feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - pause);
+    let sweeps = Step { cycles: pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES, ..Step::default() };
+    let transfers = vec![Transfers::of(REPORT, 1, bins + 1)];
     let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };
     Launch {
         repeats: 1,
         updates: second.map_or(first * first.saturating_sub(1) / 2, |second| first * second),
         upload_bytes: (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8),
         download_bytes: histogram_bytes(&shape) as u64,
-        steps: feeding.into_iter().chain([sweeps, report]).collect(),
+        steps: [clearing].into_iter().chain(feeding).chain([sweeps, report]).collect(),
     }
+}
+
+fn buffered_particles(design: &Design) -> u64 {
+    let (bits, width) = (Shape::of(design).particle_bits(), design.axi_width.bits());
+    (Stream::beats_to_sustain(Flow::Read, f64::from(bits / 8), width) * width / bits).into()
 }

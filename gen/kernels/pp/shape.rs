@@ -1,6 +1,6 @@
 //! The widths, depths and delays that follow from a design.
 
-use super::{Design, MAX_PARTICLES};
+use super::{Design, MAX_BIN_SHIFT, MAX_PARTICLES};
 use crate::verilog::bits_for;
 
 /// Holds `MAX_PARTICLES` itself.
@@ -123,6 +123,11 @@ impl Shape {
     pub fn root_registers(&self) -> u32 {
         let registered = |&step: &u32| step == self.root_bits || step > LAST_PAIRED_STEP || (step > 1 && step % 2 == 1);
         (1..=self.root_bits).filter(registered).map(|step| 1 << (step - 1)).sum()
+    }
+
+    /// For each bin shift, a hexadecimal digit: how far a bin's number is rotated to give its address.
+    pub fn rotations(&self) -> u128 {
+        (0..=MAX_BIN_SHIFT).map(|shift| u128::from(shift % self.bin_bits) << (4 * shift)).sum()
     }
 
     pub fn root_latency(&self) -> u32 {

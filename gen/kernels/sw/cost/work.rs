@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cost::{Launch, Step, Transfers};
+use crate::cost::{Launch, ReadWaits, Step, Transfers};
 use crate::kernels::sw::datapath::{DRAIN_STEPS, Datapath};
 use crate::kernels::sw::registers::{self, RESULT_BYTES};
 use crate::kernels::sw::{Design, Size};
@@ -65,12 +65,13 @@ impl<'a> Run<'a> {
         let (pes, slots) = (u64::from(self.design.pes), u64::from(self.datapath.slots));
         let (stripes, sweep) = (self.design.stripes(self.query_length), u64::from(self.datapath.sweep_steps()));
         let queries = Transfers { piece: pes, ..Transfers::of(registers::QUERIES, 1, self.query_length) };
-        let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits: 1, ..Step::default() };
+        let read_waits = ReadWaits { streams: &[registers::QUERIES], count: 1, overlap: 0 };
+        let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits, ..Step::default() };
+        let streams: &[_] = if stripes > 1 { &[registers::TARGETS, "left_border"] } else { &[] };
         // The first stripe's targets come while its query does. The others' have only the load to hide behind.
         let around_rows = Step {
             cycles: stripes * (2 * pes + sweep + u64::from(DRAIN_STEPS) + PASS_CYCLES) - self.query_length,
-            read_waits: stripes - 1,
-            read_wait_overlap: pes + sweep,
+            read_waits: ReadWaits { streams, count: stripes - 1, overlap: pes + sweep },
             write_waits: stripes,
             ..Step::default()
         };
@@ -101,7 +102,8 @@ impl<'a> Run<'a> {
     fn rows(&self, stripes: u64, has_left: bool, has_right: bool) -> Step {
         let (rows, slots) = (self.target_bytes, u64::from(self.datapath.slots));
         let each = |stream: &str, items| Transfers::of(stream, stripes, items);
-        let results = Transfers { piece: slots, ..each(registers::RESULTS, self.targets * slots) };
+        let results =
+            Transfers { piece: slots, gaps: self.result_gaps(), ..each(registers::RESULTS, self.targets * slots) };
         let mut transfers = vec![each(registers::TARGETS, rows), results];
         if has_left {
             transfers.extend([each("left_border", rows), each("earlier", self.targets * slots)]);
@@ -116,6 +118,27 @@ impl<'a> Run<'a> {
             cycles += pes;
             transfers.extend((0..self.design.ports).map(|port| each(&registers::directions(port), rows + pes)));
         }
-        Step { cycles: stripes * cycles, transfers, ..Step::default() }
+        let read_ahead = u64::from(self.design.pes + self.datapath.sweep_steps());
+        Step { cycles: stripes * cycles, transfers, read_ahead, ..Step::default() }
+    }
+
+    /// The cycle between two targets' results leaves a gap in their pipeline, unless the stream has just stalled it.
+    /// Where the gaps fall soon repeats, so a few beats give their average.
+    fn result_gaps(&self) -> f64 {
+        const BEATS: u32 = 64;
+        let a_beat = (self.design.axi_width.bits() / (8 * RESULT_BYTES as u32)).max(1);
+        let stages = if self.datapath.striped { 4 } else { 2 };
+        let (mut pipeline, mut sent, mut gaps) = (0u32, 0, 0);
+        for _ in 0..BEATS {
+            let (mut taken, mut resting) = (0, false);
+            while taken < a_beat {
+                let leaving = pipeline >> (stages - 1) & 1;
+                (taken, gaps) = (taken + leaving, gaps + 1 - leaving);
+                pipeline = pipeline << 1 | u32::from(!resting);
+                sent += u32::from(!resting);
+                resting = !resting && sent % self.datapath.slots == 0;
+            }
+        }
+        f64::from(gaps - stages) / f64::from(BEATS)
     }
 }

@@ -1,10 +1,7 @@
 //! The pair-distance hardware in Verilator, against the golden model.
 
-pub mod common;
-
-use common::{Folder, fails, json, stdout, words};
-
-const TINY: &str = "--lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64";
+use crate::common::{Folder, fails, json, stdout, words};
+use crate::{SPILLING, TINY};
 
 fn passes_the_suite(flags: &str) {
     let report = json(&words(&format!("sim pp {flags}")));
@@ -27,8 +24,8 @@ fn the_widest_numbers_pass_the_suite_on_a_bus_narrower_than_a_particle() {
 }
 
 #[test]
-fn more_lanes_than_share_a_window_pass_the_suite() {
-    passes_the_suite("--lanes 9 --bins 64 --coord-bits 10 --weight-bits 9 --axi-width 256");
+fn lanes_that_spill_pass_the_suite() {
+    passes_the_suite(SPILLING);
 }
 
 #[test]
@@ -45,17 +42,23 @@ fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
     assert_eq!(report["bytes_written"], 8 * 4096 + 64);
 }
 
+/// The suite's complaint about a design in which `right` has become `wrong`.
+fn complaint(flags: &str, right: &str, wrong: &str) -> String {
+    let (verilog, folder) = (stdout(&words(&format!("pp {flags}"))), Folder::new());
+    assert!(verilog.contains(right), "{right}");
+    let broken = folder.file("broken.v", verilog.replace(right, wrong));
+    fails(&[&words(&format!("sim pp {flags} --rtl"))[..], &[&broken]].concat(), 3)
+}
+
 #[test]
-fn the_suite_notices_broken_forwarding_and_late_drains() {
-    let verilog = stdout(&words(&format!("pp {TINY}")));
-    for (right, wrong) in [
-        (".b_i(address3_q)", ".b_i(address2_q)"),
-        ("timer_q + 1'b1", "timer_q + {{(PERIOD_BITS - 1){1'b0}}, finishing_q || !(&timer_q)}"),
-    ] {
-        assert!(verilog.contains(right), "{right}");
-        let folder = Folder::new();
-        let broken = folder.file("broken.v", verilog.replace(right, wrong));
-        let message = fails(&[&words(&format!("sim pp {TINY} --rtl"))[..], &[&broken]].concat(), 3);
-        assert!(message.contains("the sum of bin"), "{message}");
-    }
+fn the_suite_notices_sweeps_that_never_interrupt_a_job() {
+    let stuck = "timer_q + {{(PERIOD_BITS - 1){1'b0}}, finishing_q || !(&timer_q)}";
+    let message = complaint(TINY, "timer_q + 1'b1", stuck);
+    assert!(message.contains("before they overflow") && message.contains("the sum of bin"), "{message}");
+}
+
+#[test]
+fn the_suite_notices_lanes_that_spill_their_latest_bin_and_not_their_fullest() {
+    let message = complaint(SPILLING, "level >= leading_level_q", "1'b1");
+    assert!(message.contains("in every other turn") && message.contains("the sum of bin"), "{message}");
 }

@@ -1,9 +1,7 @@
 //! The Verilog of `hdlgen pp`, before outside tools.
 
-pub mod common;
-
-use assert_cmd::Command;
-use common::{Folder, fails, stdout, words};
+use crate::SPILLING;
+use crate::common::{Folder, assert_no_tool_has_a_remark, fails, stdout, words};
 
 /// Between them they take every branch of the templates and both ends of every range.
 const DESIGNS: [&str; 6] = [
@@ -15,28 +13,18 @@ const DESIGNS: [&str; 6] = [
     "--lanes 4 --bins 512 --coord-bits 3 --weight-bits 4 --moments",
 ];
 
-fn generate(folder: &Folder, flags: &str) -> String {
-    folder.file("pp.v", stdout(&words(&format!("pp {flags}"))))
-}
-
-/// Everything that a tool printed, in a run that must succeed.
-fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
-    let run = Command::new(program).current_dir(folder.root()).args(arguments).assert().success();
-    String::from_utf8_lossy(&[&run.get_output().stdout[..], &run.get_output().stderr].concat()).into_owned()
+#[test]
+fn a_small_design_reads_as_it_was_reviewed() {
+    let verilog = stdout(&words(&format!("pp {SPILLING}")));
+    let head = verilog.split("`default_nettype").next().unwrap();
+    // The shell's modules, before and after these, are the same for every kernel.
+    let core = &verilog[verilog.find("// Delays data").unwrap()..verilog.find("// Reads the stream held").unwrap()];
+    insta::assert_snapshot!(format!("{head}{core}"));
 }
 
 #[test]
 fn verilator_icarus_and_yosys_have_no_remark() {
-    let folder = Folder::new();
-    for flags in DESIGNS {
-        generate(&folder, flags);
-        let lint = "--lint-only -Wall -Wno-DECLFILENAME --default-language 1364-2005 --top-module hdlgen_pp pp.v";
-        assert_eq!(tool(&folder, "verilator", &words(lint)), "", "{flags}");
-        assert_eq!(tool(&folder, "iverilog", &words("-g2005 -Wall -o pp.vvp pp.v")), "", "{flags}");
-        let script =
-            "read_verilog pp.v; hierarchy -check -top hdlgen_pp; proc; check -assert; select -assert-none t:$dlatch";
-        assert_eq!(tool(&folder, "yosys", &["-q", "-p", script]), "", "{flags}");
-    }
+    DESIGNS.iter().for_each(|flags| assert_no_tool_has_a_remark(&format!("pp {flags}")));
 }
 
 #[test]
@@ -50,26 +38,26 @@ fn two_named_designs_link_into_one() {
     let folder = Folder::new();
     folder.file("plain.v", stdout(&words("pp --name plain")));
     folder.file("crystal.v", stdout(&words("pp --name crystal --moments")));
-    assert_eq!(tool(&folder, "iverilog", &words("-g2005 -o both.vvp plain.v crystal.v")), "");
+    assert_eq!(folder.tool("iverilog", &words("-g2005 -o both.vvp plain.v crystal.v")), "");
 }
 
 #[test]
 fn a_default_lane_keeps_its_arithmetic_in_three_dsps_and_its_bins_in_three_block_rams() {
     let folder = Folder::new();
-    generate(&folder, "");
-    let script = "read_verilog pp.v; synth_xilinx -family xc7 -flatten -noiopad -top hdlgen_pp_lane; \
+    folder.generate("pp");
+    let script = "read_verilog design.v; synth_xilinx -family xc7 -flatten -noiopad -top hdlgen_pp_lane; \
         select -assert-count 3 t:DSP48E1; select -assert-count 3 t:DSP48E1 r:PREG=1'1 %i; \
         select -assert-count 3 t:RAMB36E1; select -assert-none t:RAMB18E1; select -assert-max 450 t:LUT* t:INV t:SRL*";
-    tool(&folder, "yosys", &["-q", "-p", script]);
+    folder.tool("yosys", &["-q", "-p", script]);
 }
 
 #[test]
 fn the_emitted_root_is_exact_at_small_widths_and_around_every_square() {
     let folder = Folder::new();
-    generate(&folder, "");
-    folder.file("bench.sv", include_str!("pp/root_bench.sv"));
-    tool(&folder, "verilator", &words("--binary --top-module root_bench bench.sv pp.v"));
-    let printed = tool(&folder, &folder.path("obj_dir/Vroot_bench"), &[]);
+    folder.generate("pp");
+    folder.file("bench.sv", include_str!("root_bench.sv"));
+    folder.tool("verilator", &words("--binary --top-module root_bench bench.sv design.v"));
+    let printed = folder.tool(&folder.path("obj_dir/Vroot_bench"), &[]);
     let exhaustive = (3..=10).map(|bits| (bits, 1 << (2 * bits)));
     for (bits, count) in exhaustive.chain([17, 21].map(|bits| (bits, 3 << bits))) {
         assert!(printed.contains(&format!("{bits} bits: {count} right")), "{printed}");

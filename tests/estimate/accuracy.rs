@@ -1,0 +1,79 @@
+//! The model against Verilator and Yosys. `make bench-estimate` does the same on many random designs.
+
+use crate::common::{Folder, json, stdout, words};
+use crate::{assert_has, number, report};
+
+const SW: &str = "sw --pes 24 --axi-width 64";
+const SW_FOR_PROTEINS: &str =
+    "sw --pes 6 --max-query 40 --arrays 2 --matrix BLOSUM62 --gap-open 11 --gap-extend 1 --axi-width 64";
+const PP: &str = "pp --lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64";
+const PP_SPILLING: &str = "pp --lanes 9 --bins 128 --coord-bits 8 --weight-bits 12 --axi-width 256";
+
+#[track_caller]
+fn assert_times_agree(predicted: &serde_json::Value, simulated: &serde_json::Value, bound: &str) {
+    assert_eq!((&predicted["bound"], &simulated["source"]), (&bound.into(), &"simulated".into()));
+    for key in ["bytes_read", "bytes_written", "updates", "passes"] {
+        assert_eq!(predicted[key], simulated[key], "{key}");
+    }
+    let error = number(predicted, "cycles") / number(simulated, "cycles") - 1.0;
+    assert!(error.abs() <= if bound == "compute" { 0.01 } else { 0.03 }, "the cycles are off by {error}");
+}
+
+#[test]
+fn bytes_are_exact_and_cycles_close() {
+    let slow = Folder::new();
+    let toml = stdout(&words("boards ku3 --toml"));
+    let slow = slow.file("slow.toml", toml.replace("write_gb_per_s = 9.58", "write_gb_per_s = 0.9"));
+    for (design, size, board, bound) in [
+        (SW, "--query-length 20 --target-length 9000", "ku3", "compute"),
+        (SW, "--query-length 24 --target-length 9000", &slow, "memory"),
+        (SW, "--query-length 24 --target-length 3 --targets 2000", "7v3", "memory"),
+        (SW_FOR_PROTEINS, "--query-length 33 --queries 2 --target-length 700 --targets 9", "u200", "memory"),
+        (PP, "--particles 900", "7v3", "compute"),
+        (PP, "--particles 50", "ku3", "memory"),
+        (PP_SPILLING, "--particles 1501", "9h7", "compute"),
+    ] {
+        let run = |command| json(&[&words(&format!("{command} {design} {size} --board"))[..], &[board]].concat());
+        assert_times_agree(&run("estimate"), &run("sim"), bound);
+    }
+}
+
+#[test]
+fn a_structure_file_counts_the_passes_that_spectrum_runs() {
+    let folder = Folder::new();
+    let atom = |index: u32| {
+        let [x, y, z] = [37, 59, 83].map(|step| f64::from(index * step % 101) / 20.0);
+        format!("{} {x} {y} {z}\n", ["C", "N", "O"][index as usize % 3])
+    };
+    let file = folder.file("three.xyz", format!("900\n\n{}", (0..900).map(atom).collect::<String>()));
+    let flags = PP_SPILLING.replacen("pp", "--q-max 0.3 --grid 0.03125 --bin-width 0.03125", 1);
+    let run = |command: &[&str]| json(&[command, &[&file], &words(&flags)].concat());
+    let predicted = run(&["estimate", "pp"]);
+    // Three elements make six histograms, and the longest distance, near 8 A, lies beyond one window of 4 A.
+    assert!(number(&predicted, "passes") >= 12.0);
+    assert_times_agree(&predicted, &run(&["spectrum"]), "compute");
+}
+
+#[track_caller]
+fn assert_area_agrees(design: &str) {
+    let found = report(&format!("synth {design}"));
+    for key in ["bram36", "dsp"] {
+        assert_eq!(found["estimate"][key], found[key], "{key} is counted, not fitted: mend the kernel's cost");
+    }
+    for key in ["lut", "ff"] {
+        let error = number(&found["estimate"], key) / number(&found, key) - 1.0;
+        assert!(error.abs() <= 0.1, "the model's {key} count has drifted by {error}: run `make refit`");
+    }
+}
+
+#[test]
+fn the_area_of_an_array_has_not_drifted() {
+    assert_area_agrees(SW_FOR_PROTEINS);
+    let text = stdout(&words(&format!("synth {SW_FOR_PROTEINS}")));
+    assert_has(&text, &["synthesised", "predicted", "Yosys", "Vivado's counts will differ"]);
+}
+
+#[test]
+fn the_area_of_lanes_has_not_drifted() {
+    assert_area_agrees("pp --lanes 3 --axi-width 64");
+}

@@ -1,0 +1,76 @@
+//! `explore`.
+
+use serde_json::Value;
+
+use crate::common::{fails, stdout, words};
+use crate::{assert_has, number, report};
+
+const PUBLISHED: &str = "pp --particles 2000000 --board 7v3 --clock 250";
+const BATCH: &str = "--board ku3 --queries 1024 --query-length 256 --targets 1000 --target-length 2048";
+
+fn designs(flags: &str) -> Vec<Value> {
+    report(&format!("explore {flags}"))["designs"].as_array().unwrap().clone()
+}
+
+fn flags(design: &Value) -> String {
+    design["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// Of the 7V3's scarcest resource.
+fn share(design: &Value) -> f64 {
+    let chip = [("lut", 433200.0), ("ff", 866400.0), ("bram36", 1470.0), ("dsp", 3600.0)];
+    chip.map(|(key, all)| number(design, key) / all).into_iter().fold(0.0, f64::max)
+}
+
+#[test]
+fn the_published_job_and_a_batch_of_alignments_reach_their_targets() {
+    assert!(number(&designs(PUBLISHED)[0], "seconds") <= 35.0);
+    assert!(number(&designs(&format!("{PUBLISHED} --bins 1024 --coord-bits 10"))[0], "seconds") <= 15.0);
+    assert!(number(&designs(&format!("sw --score-only {BATCH}"))[0], "updates_per_second") >= 900e9);
+}
+
+#[test]
+fn the_best_design_fills_what_it_may_and_no_more() {
+    for (fill, most) in [("", 0.7), ("--fill 40", 0.4), ("--fill 100%", 1.0)] {
+        let share = share(&designs(&format!("{PUBLISHED} {fill}"))[0]);
+        assert!(most - 0.01 < share && share <= most, "{share} with {fill}");
+    }
+}
+
+#[test]
+fn designs_come_best_first_and_estimate_agrees_with_their_flags() {
+    let job = "--board ku3 --queries 12 --query-length 3000 --target-length 500000";
+    let designs = designs(&format!("sw --gap-open 5 --gap-extend 2 {job}"));
+    assert!(designs.len() > 1 && designs.iter().map(|design| number(design, "seconds")).is_sorted());
+    for design in designs {
+        let again = report(&format!("estimate sw {} {job}", flags(&design)));
+        for key in ["cycles", "lut", "bram36", "bytes_written", "bound", "fits"] {
+            assert_eq!(again[key], design[key], "{key}");
+        }
+    }
+}
+
+#[test]
+fn the_flags_that_were_given_stay_fixed() {
+    for given in ["--pes 48", "--arrays 3", "--ports 2", "--axi-width 128", "--mode global", "--matrix PAM250 --gap 8"]
+    {
+        for design in designs(&format!("sw {given} {BATCH}")) {
+            assert_has(&flags(&design), &[given]);
+        }
+    }
+    assert!(designs(&format!("{PUBLISHED} --lanes 7")).iter().all(|design| flags(design).contains("--lanes 7")));
+}
+
+#[test]
+fn the_table_has_commands_to_paste() {
+    let text = stdout(&words(&format!("explore {PUBLISHED}")));
+    assert_has(&text, &["70% of 7v3", "250 MHz", "predicted", "hdlgen export pp --lanes"]);
+    let command = text.lines().find_map(|line| line.split_once("  hdlgen ")).unwrap().1;
+    assert_has(&stdout(&words(command)), &["module hdlgen_pp ("]);
+}
+
+#[test]
+fn flags_that_cannot_fit_are_refused_with_what_would() {
+    let message = fails(&words(&format!("explore {PUBLISHED} --lanes 1024")), 1);
+    assert_has(&message, &["does not fit 70% of 7v3", "BRAM36s of 1,029", "lanes would fit: --lanes"]);
+}

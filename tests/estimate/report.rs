@@ -1,0 +1,64 @@
+//! What `estimate` says.
+
+use crate::common::{fails, hdlgen, stdout, words};
+use crate::{assert_has, number, report};
+
+const LONG: &str = "estimate sw --query-length 256 --target-length 1000000 --board ku3";
+
+#[test]
+fn it_needs_no_outside_tool_and_labels_its_figures() {
+    let run = hdlgen().env("PATH", "").args(words(&format!("{LONG} --clock 200"))).assert().success();
+    let text = String::from_utf8_lossy(&run.get_output().stdout);
+    assert_has(&text, &["predicted", "200 MHz", "LUT", "FF", "BRAM36", "DSP", "PCIe", "launches", "traceback"]);
+}
+
+#[test]
+fn directions_fill_one_channel_and_a_second_port_is_the_advice() {
+    let one = report(LONG);
+    assert_eq!(one["bound"], "memory");
+    // Two bits a cell, at the channel's 9.58 GB/s.
+    assert!((number(&one, "seconds") / (64e6 / 9.58e9) - 1.0).abs() < 0.03);
+    assert_has(&one["advice"].to_string(), &["--ports 2", "--score-only"]);
+}
+
+#[test]
+fn scores_alone_are_compute_bound_at_a_row_a_cycle() {
+    let scores = report(&format!("{LONG} --score-only"));
+    assert_eq!(scores["bound"], "compute");
+    assert!((1e6..1.002e6).contains(&number(&scores, "cycles")));
+    assert_eq!((&scores["updates"], &scores["operations"]), (&256_000_000.into(), &(19 * 256_000_000u64).into()));
+}
+
+#[test]
+fn a_design_that_does_not_fit_says_what_runs_out_and_what_would_fit() {
+    let estimate = |lanes: &str| report(&format!("estimate pp --lanes {lanes} --particles 9000 --board 9v3"));
+    let large = estimate("500");
+    assert_eq!(large["fits"], false);
+    let advice = large["advice"][0].as_str().unwrap();
+    assert_has(advice, &["BRAM36s of 720"]);
+    let most: u32 = advice.rsplit(' ').next().unwrap().parse().unwrap();
+    assert_eq!([most, most + 1].map(|lanes| estimate(&lanes.to_string())["fits"] == true), [true, false]);
+}
+
+#[test]
+fn a_pass_that_outgrows_the_cards_memory_is_pointed_out() {
+    let text = stdout(&words("estimate sw --query-length 256 --target-length 200000000 --board ku3"));
+    assert_has(&text, &["DRAM", "8.59 GB"]);
+}
+
+#[test]
+fn a_job_that_is_missing_or_impossible_is_refused() {
+    for (line, code, message) in [
+        ("pp", 1, "--particles"),
+        ("sw", 1, "--target-length"),
+        ("sw --target-length 0", 1, "--target-length must be at least 1"),
+        ("sw --pes 8 --query-length 9 --target-length 5", 1, "--max-query"),
+        ("sw --target-length 9 --targets 18446744073709551615", 1, "limit"),
+        ("sw --target-length 9 --clock 0", 2, "megahertz"),
+        ("pp --particles 9 --q-max 1", 2, "need a structure file"),
+        ("pp absent.pdb --particles 9", 2, "cannot be used with"),
+        ("pp absent.pdb", 1, "absent.pdb"),
+    ] {
+        assert_has(&fails(&words(&format!("estimate {line}")), code), &[message]);
+    }
+}
