@@ -31,4 +31,7 @@ pub trait Kernel: Clone + PartialEq + Serialize + DeserializeOwned {
 
     /// Seeded work of the given size: one job, or as many as the design needs for it.
     fn sized_cases(&self, size: &Self::Size, seed: u64) -> Result<Vec<Case>>;
+
+    /// A few jobs that are small enough to export as vectors, however large the design. The first uses all of it.
+    fn example_sizes(&self) -> Vec<Self::Size>;
 }

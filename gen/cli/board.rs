@@ -29,11 +29,6 @@ impl BoardFlags {
     pub fn clock(&self) -> Clock {
         self.clock.clock
     }
-
-    /// The arguments that choose this board and clock again.
-    pub fn flags(&self) -> Vec<String> {
-        vec!["--board".into(), self.board.clone(), "--clock".into(), self.clock().mhz.to_string()]
-    }
 }
 
 fn parse_clock(text: &str) -> Result<Clock, String> {

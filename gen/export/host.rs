@@ -33,7 +33,6 @@ struct Program<'a> {
 struct Example<'a> {
     name: &'a str,
     prefix: &'a str,
-    title: &'a str,
     arrays: Vec<(String, &'a [u8])>,
     buffers: Vec<ExampleBuffer<'a>>,
     scalars: Vec<(&'a str, u32)>,
@@ -81,13 +80,17 @@ impl<'a> Example<'a> {
             let bytes = buffer.map_or(0, Buffer::bytes);
             buffers.push(ExampleBuffer { name, bytes, arrays: contents.map(declare) });
         }
-        Self { name: &interface.name, prefix, title: &case.name, arrays, buffers, scalars }
+        Self { name: &interface.name, prefix, arrays, buffers, scalars }
     }
 }
 
 /// C's comments are Verilog's, except that a backslash carries one on to the next line.
 fn comment(register: &Register) -> String {
-    let width = if register.bytes == 8 { "64 bits: " } else { "" };
+    let width = match register.role {
+        Role::Argument(ArgumentKind::Pointer { .. }) => "A 64-bit address: ",
+        _ if register.bytes == 8 => "64 bits: ",
+        _ => "",
+    };
     verilog::comment(&format!("{width}{}", register.description.trim_end()).replace('\\', "(backslash)"))
 }
 

@@ -1,7 +1,6 @@
 //! From a design to a card: the folder for Vivado and Vitis, and the reports that come back.
 
 mod card;
-mod cases;
 mod host;
 pub mod reports;
 mod scripts;
@@ -14,9 +13,6 @@ use crate::boards::{Board, Clock, MemoryKind};
 use crate::interface::Interface;
 use crate::kernel::Kernel;
 use crate::{design_file, shell};
-
-/// The same vectors every time, so that the same flags give the same folder.
-const SEED: u64 = 1;
 
 /// One file of the folder. Its path is relative.
 pub struct File {
@@ -47,7 +43,10 @@ impl Project<'_> {
     const LIBRARY: &'static str = "hdlgen";
 
     pub fn files<K: Kernel>(&self, design: &K) -> Result<Vec<File>> {
-        let cases = cases::choose(design.suite(SEED)?)?;
+        let mut cases = Vec::new();
+        for (seed, size) in (1..).zip(design.example_sizes()) {
+            cases.extend(design.sized_cases(&size, seed)?);
+        }
         let mut files = vec![
             File::new("design.toml", design_file::to_toml(design)?),
             File::new(format!("rtl/{}.v", self.name()), shell::verilog(design)?),

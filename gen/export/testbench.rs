@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::{File, Project};
 use crate::device::{Layout, Placement};
-use crate::interface::registers::Role;
+use crate::interface::registers::{MISALIGNED_POINTER, Role};
 use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
 use crate::job::{Buffer, Case};
 use crate::shell::{self, Pin};
@@ -58,6 +58,7 @@ pub fn files(project: &Project, cases: &[Case]) -> Result<[File; 4]> {
             &Layout::new(interface, &case.job, Placement::AcrossPages(seed), |port| base(port)..base(port + 1))?,
         );
     }
+    bench.add_refusal();
     let Vectors { inputs, expected, mask } = &bench.vectors;
     Ok([
         File::new(format!("sim/{}_tb.v", bench.name), bench.render()?),
@@ -75,8 +76,7 @@ fn base(port: usize) -> u64 {
 impl Testbench<'_> {
     fn add(&mut self, case: &Case, layout: &Layout) {
         let Vectors { inputs, expected, mask } = &mut self.vectors;
-        let title = case.name.replace(['"', '\\', '%'], " ");
-        let mut steps = vec![format!("$display(\"{title}\")"), format!("begin_job({})", case.job.ideal_cycles)];
+        let mut steps = vec![format!("begin_job({})", case.job.ideal_cycles)];
         let mut checks = Vec::new();
         for ((name, buffer), region) in case.job.buffers.iter().zip(&layout.regions) {
             self.lines = self.lines.max((region.address + region.bytes - base(region.port)) / BUFFER_ALIGNMENT as u64);
@@ -105,10 +105,22 @@ impl Testbench<'_> {
                 }
             });
         }
-        let errors = self.interface.error_bits().into_iter().filter(|bit| case.errors.iter().any(|it| it == bit.name));
-        let status: u32 = errors.map(|error| 1 << error.bit).sum();
-        steps.extend(["run".to_owned(), format!("check_register(STATUS_AT, 32'h{status:x})")]);
+        steps.extend(["run", "check_register(STATUS_AT, 32'h0)"].map(str::to_owned));
         self.jobs.push([steps, checks].concat());
+    }
+
+    /// The last job again with a misaligned pointer, which shows that errors reach the status register.
+    fn add_refusal(&mut self) {
+        let pointer = self.interface.arguments.iter().find(|it| matches!(it.kind, ArgumentKind::Pointer { .. }));
+        let error = self.interface.error_bits().into_iter().find(|error| error.name == MISALIGNED_POINTER);
+        self.jobs.extend(pointer.zip(error).map(|(pointer, error)| {
+            vec![
+                "begin_job(0)".to_owned(),
+                format!("write_pointer({}_AT, 64'h4)", pointer.name.to_uppercase()),
+                "run".to_owned(),
+                format!("check_register(STATUS_AT, 32'h{:x})", 1u32 << error.bit),
+            ]
+        }));
     }
 }
 

@@ -1,4 +1,4 @@
-// Runs <{ jobs.len() }> jobs on <{ name }>, and holds its status and its output to the golden model's.
+// Runs <{ jobs.len() }> jobs on <{ name }>, and holds its status and its output to the golden model's. It must refuse the last.
 // The last line starts with PASS or FAIL. Each line of a .mem file is 64 bytes, the lowest address on the right.
 
 // The memory behind one master. It takes a burst each way at a time, and stalls at random.
@@ -205,8 +205,11 @@ module <{ name }>_tb;
     end
   endtask
 
+  integer job = 0;
   task begin_job(input [63:0] ideal_cycles);
     begin
+      job = job + 1;
+      $display("job %0d of <{ jobs.len() }>", job);
       deadline = cycle + <{ HANG_FACTOR }> * ideal_cycles + <{ HANG_MARGIN }>;
 <%- for m in masters %>
       memory<{ loop.index0 }>.scramble;

@@ -1,4 +1,4 @@
-// One job for <{ name }>, with the golden model's answer: <{ title }>.
+// One job for <{ name }>, with the golden model's answer.
 #include <stddef.h>
 #include <stdint.h>
 

@@ -19,7 +19,7 @@ fn the_testbench_passes_and_fails_on_a_corrupted_vector() {
         let export = Export::new(design, "ku3");
         let log = printed(&mut export.make("sim-icarus"), true);
         let jobs = log.lines().find_map(|line| line.strip_prefix("PASS: ")?.split(' ').next()?.parse::<u32>().ok());
-        assert!(jobs >= Some(5) && !log.to_lowercase().contains("warning"), "{log}");
+        assert!(jobs >= Some(3) && !log.to_lowercase().contains("warning"), "{log}");
 
         let text = corrupt(&export, "sim/expected.mem", 1);
         let log = printed(&mut export.make("sim-icarus"), false);

@@ -49,4 +49,8 @@ impl Kernel for Design {
     fn sized_cases(&self, size: &Size, seed: u64) -> Result<Vec<Case>> {
         Ok(vec![cases::sized(self, size, seed)?])
     }
+
+    fn example_sizes(&self) -> Vec<Size> {
+        [2 * self.lanes + 21, 3].map(|count| Size { particles: Some(count) }).into()
+    }
 }

@@ -51,4 +51,14 @@ impl Kernel for Design {
     fn sized_cases(&self, size: &Size, seed: u64) -> Result<Vec<Case>> {
         cases::sized(self, size, seed)
     }
+
+    fn example_sizes(&self) -> Vec<Size> {
+        let size = |query_length: u32, queries: u32, target_length, targets| Size {
+            query_length: Some(query_length.min(self.max_query).into()),
+            queries: Some(queries.into()),
+            target_length: Some(target_length),
+            targets: Some(targets),
+        };
+        vec![size(self.pes + 3, self.arrays, 70, 2), size(1, 1, 20, 1), size(9, self.arrays, 3, 7)]
+    }
 }
