@@ -13,6 +13,7 @@ import common
 GOLD = common.ROOT / "examples" / "gold.xyz"
 REFERENCE = common.ROOT / "examples" / "reference.fa"
 FILE = "{}"
+ROUNDS = 3
 # Ten times the input may take this much more, which leaves room for noise and for a vector that has just doubled.
 MOST_GROWTH = 15
 CIF_TAGS = ["type_symbol", "label_atom_id", "label_comp_id", "auth_seq_id", "Cartn_x", "Cartn_y", "Cartn_z"]
@@ -97,14 +98,15 @@ def growth(title: str, runs: list[common.Run], most_time: float = MOST_GROWTH) -
     figures.row("growth of memory", large.peak_mib / usual.peak_mib, "times", "measured", at_most=MOST_GROWTH)
 
 
-def reading(work: Reading, path: Path) -> None:
-    runs = []
-    for scale in (1, 10):
-        write(path, itertools.chain(work.lines(scale * work.usual), [work.bad_line]))
-        with path.open() as file:
-            last_line = sum(1 for _ in file)
-        runs.append(refused(work.command, path, f":{last_line}: "))
-    growth(f"reading {work.usual:,} {work.name}", runs)
+def reading(work: Reading, usual: Path, large: Path) -> None:
+    """The two sizes take turns and each keeps its best round, so that a busy machine treats them alike."""
+    last_lines = {}
+    for path, scale in [(usual, 1), (large, 10)]:
+        with write(path, itertools.chain(work.lines(scale * work.usual), [work.bad_line])).open() as file:
+            last_lines[path] = sum(1 for _ in file)
+    rounds = [[refused(work.command, path, f":{line}: ") for path, line in last_lines.items()] for _ in range(ROUNDS)]
+    best = [min(runs, key=lambda run: run.cpu_seconds) for runs in zip(*rounds, strict=True)]
+    growth(f"reading {work.usual:,} {work.name}", best)
 
 
 def whole_jobs(path: Path, other: Path) -> None:
@@ -142,10 +144,10 @@ def limits(path: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input")
+        path, other = Path(folder, "input"), Path(folder, "other")
         for work in READINGS:
-            reading(work, path)
-        whole_jobs(path, Path(folder, "curve"))
+            reading(work, path, other)
+        whole_jobs(path, other)
         limits(path)
 
 

@@ -17,7 +17,7 @@ use crate::units::{counted, figure};
 
 const LONG_SIMULATION_SECONDS: f64 = 600.0;
 /// Verilator's pace on one core of a recent processor. The shell costs as much as several lanes.
-const LANE_CYCLES_PER_SECOND: f64 = 3e7;
+const LANE_CYCLES_PER_SECOND: f64 = 1e7;
 const SHELL_IN_LANES: f64 = 8.0;
 
 #[derive(clap::Args)]

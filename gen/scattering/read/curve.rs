@@ -92,7 +92,7 @@ fn usable(rows: &[Row], file: &str, notes: &mut Vec<String>) -> Result<Vec<Measu
 }
 
 /// The columns of q, I and sigma, if this header names the first two.
-fn named_columns(line: &str) -> Option<[usize; 3]> {
+pub fn named_columns(line: &str) -> Option<[usize; 3]> {
     let names = fields::column_names(line);
     let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
     let (q, intensity) = (column(&["q", "s"])?, column(&["i", "iq", "intensity"])?);

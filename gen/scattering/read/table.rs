@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::fields::{self, DecimalMark};
 use super::lines::Lines;
-use super::{check_count, xyz};
+use super::{check_count, curve, xyz};
 use crate::scattering::sample::{Matter, Sample};
 
 const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "w", "density", "electrons", "rho"];
@@ -27,6 +27,9 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
         }
         match &layout {
             None if names_axes(&line) => header = line,
+            None if curve::named_columns(&line).is_some() => {
+                notes.push(format!("{}: its header names q and I; a measured curve goes after --fit", lines.name()));
+            }
             // Files joined end to end repeat their header.
             Some(layout) if !row.is_empty() && line != header => {
                 layout.add(&row, &mut mark, &mut sample).map_err(|cause| lines.error(cause))?;
@@ -74,8 +77,9 @@ impl Layout {
         if names.len() + 1 == width && header.starts_with('"') && line.starts_with('"') {
             names.insert(0, String::new());
         }
-        if names.len() > width && line.ends_with([',', ';']) {
-            bail!("the column {} has no value; fill it in, or remove it", fields::quote(&names[width]));
+        let has_empty_cell = line.ends_with([',', ';', '\t']) || line.starts_with('\t') || line.contains("\t\t");
+        if names.len() > width && has_empty_cell && header.contains([',', ';', '\t']) {
+            bail!("the header names {} columns, and one is empty; fill it in, or remove it", names.len());
         }
         let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
         if let (true, Some(x), Some(y), Some(z)) =

@@ -221,7 +221,8 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
         ("\0\0\0".into(), "f:1: binary data"),
         ("1".repeat(2 << 20), "f:1: a line longer than the limit of 1 MiB"),
         (format!("{TABLE}#DIV/0! 1 2 3\n"), "f:3: x is '#DIV/0!', which is not a number"),
-        ("id,x,y,z,weight\n1,0,0,0,\n".into(), "f:2: the column 'weight' has no value"),
+        ("id,x,y,z,weight\n1,0,0,0,\n".into(), "f:2: the header names 5 columns, and one is empty"),
+        ("x\ty\tz\tw\n1\t\t3\t4\n".into(), "f:2: the header names 4 columns, and one is empty"),
     ];
     for (text, expected) in cases {
         let message = read_with(&text, Selection::default()).unwrap_err().to_string();
@@ -251,6 +252,12 @@ fn a_curve_of_two_columns_gets_stated_weights() {
 fn a_header_names_the_columns_of_a_curve_and_its_unit() {
     let (curve, _) = read_curve(",q (1/nm),error,I(q)\n0,0.01,0.5,10.5\n1,0.02,0.25,-9\n").unwrap();
     assert_eq!((curve.points, curve.stated_unit), (read_curve(CURVE).unwrap().0.points, Some(QUnit::Nanometre)));
+}
+
+#[test]
+fn a_curve_given_as_particles_gets_a_note() {
+    let (_, notes) = read_with(&format!("# q(1/A) I sigma\n{CURVE}"), Selection::default()).unwrap();
+    assert!(notes.ends_with("a measured curve goes after --fit"), "{notes}");
 }
 
 #[test]
