@@ -1,4 +1,4 @@
-//! The hardware against the golden model: a kernel's cases under every kind of memory, then faults that suit any kernel.
+//! The hardware against the golden model: a kernel's cases under every kind of memory, and faults that suit any kernel.
 
 mod faults;
 mod registers;
@@ -57,7 +57,7 @@ pub fn single(case: &Case) -> Trial<'_> {
     Trial::new(&case.name, move |session, _| run_case(session, case, Placement::Aligned))
 }
 
-/// Every case under every memory, then the faults. A card has only the memory that it has, and no faults on demand.
+/// Every case under every memory, and the faults. A card has only the memory that it has, and no faults on demand.
 pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
     let placements: [(&str, Place); 3] = [
         ("aligned", |_| Placement::Aligned),
@@ -80,9 +80,10 @@ pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
                 run_case(session, case, place(random.u64(..)))
             }));
         }
-    }
-    if simulated {
-        trials.extend(faults::trials(cases));
+        // Each kind of check comes once before any is repeated, so that broken hardware fails early.
+        if simulated && round == 0 {
+            trials.extend(faults::trials(cases));
+        }
     }
     trials
 }

@@ -18,8 +18,7 @@ const DEFAULT_SEED: u64 = 1;
 /// Check a kernel's Verilog against the golden model, in Verilator
 ///
 /// With a size, seeded work of that size runs behind the board's memory. Without, the kernel's boundary cases run under
-/// several stall patterns and buffer placements, followed by bus errors, resets and other faults. A failure exits
-/// with 3.
+/// several stall patterns and buffer placements, and bus errors, resets and other faults strike. A failure exits with 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen sim sw --pes 64")]
 pub struct Args {
