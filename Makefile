@@ -2,7 +2,9 @@
 # make sim        both designs against their golden models, in Verilator
 # make test       all the tests
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
-# make verify     checks by outside tools, the netlist and coverage
+# make verify     cocotb, proofs, netlist, coverage, slow-tests and package; make verify-NAME runs one of them
+# make mutate     the suites against mutants of each kernel's Verilog
+# make combinations   every combination of Smith-Waterman's options, against rust-bio
 # make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
 # make refit      fit the area model's coefficients to Yosys again, after a change to the RTL
 #
@@ -17,8 +19,9 @@ SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
 BENCHES := $(filter-out common refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
+CHECKS := cocotb coverage slow-tests package
 
-.PHONY: all hdlgen sim test lint verify bench refit clean
+.PHONY: all hdlgen sim test lint verify $(addprefix verify-,$(CHECKS)) mutate combinations bench refit clean
 .NOTPARALLEL:
 
 all: out/sw.v out/pp.v
@@ -47,14 +50,31 @@ lint: $(VENV)/lint.installed
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
+	$(VENV)/bin/mypy --explicit-package-bases testbench
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
 
-verify: verify-package
+verify: $(addprefix verify-,$(CHECKS))
 
-.PHONY: verify-package
+verify-cocotb: hdlgen $(VENV)/verify.installed
+	@scripts/need iverilog libpython
+	$(PYTHON) -m testbench.cocotb.run $(ONLY)
+
+verify-coverage: hdlgen $(PYTHON)
+	@scripts/need $(SIMULATOR_TOOLS)
+	$(PYTHON) -m testbench.coverage $(ONLY)
+
+verify-slow-tests:
+	@scripts/need cc $(SIMULATOR_TOOLS)
+	$(CARGO) test --locked --test simulator -- --ignored
+	$(CARGO) test --locked --test align every_pair -- --ignored
+
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)
 	CARGO="$(CARGO)" scripts/check-package
+
+combinations:
+	@scripts/need cc $(SIMULATOR_TOOLS)
+	$(CARGO) test --locked --test align every_combination -- --ignored
 
 bench: $(addprefix bench-,$(BENCHES))
 

@@ -1,0 +1,13 @@
+"""Small designs that, between them, use every template and every kind of stream."""
+
+SW_DNA = "sw --pes 9 --max-query 30 --axi-width 64"
+SW_PROTEIN = (
+    "sw --pes 3 --max-query 8 --arrays 2 --ports 2 --mode global --matrix BLOSUM62 --gap-open 11 --gap-extend 1"
+    " --axi-width 128"
+)
+SW_SCORE_ONLY = "sw --pes 4 --score-only --mode semi-global --match 2 --mismatch 3 --gap-open 3 --gap-extend 1"
+PP_MOMENTS = "pp --lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64"
+PP_WIDE = "pp --lanes 2 --bins 64 --coord-bits 20 --weight-bits 10"
+PP_SPILLING = "pp --lanes 2 --bins 2048 --coord-bits 12 --axi-width 256"
+
+ALL = [SW_DNA, SW_PROTEIN, SW_SCORE_ONLY, PP_MOMENTS, PP_WIDE, PP_SPILLING]

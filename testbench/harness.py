@@ -1,0 +1,88 @@
+"""What the checks of `make verify` and `make mutate` share. Each is run from the repository's root, with python -m."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = ROOT / os.environ.get("HDLGEN", "target/release/hdlgen")
+JOBS = int(os.environ.get("JOBS") or os.cpu_count() or 1)
+TIMEOUT_SECONDS = 1200
+TIMED_OUT = 124
+SHOWN_LINES = 12
+
+Subject = TypeVar("Subject")
+
+
+class Failure(Exception):
+    """A check did not pass."""
+
+
+def attempt(
+    *command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Runs a command to its end. `env` adds to the environment."""
+    # timeout asks the whole process group to end, which leaves no solver or compiler behind.
+    limited = ["timeout", str(TIMEOUT_SECONDS), *command]
+    environment = {**os.environ, **(env or {})}
+    done = subprocess.run(limited, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if done.returncode == TIMED_OUT:
+        raise Failure(f"in {cwd}: {' '.join(map(str, command))} took over {TIMEOUT_SECONDS} s")
+    return done
+
+
+def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> str:
+    """The standard output of a command that must succeed."""
+    done = attempt(*command, cwd=cwd, env=env)
+    if done.returncode != 0:
+        last_words = (done.stdout + done.stderr).splitlines()[-SHOWN_LINES:]
+        raise Failure("\n".join([f"in {cwd}: {' '.join(map(str, command))}", *last_words]))
+    return done.stdout
+
+
+def generate(design: str) -> str:
+    """The Verilog of a design such as "sw --pes 4"."""
+    return run(BINARY, *design.split())
+
+
+def top_of(design: str) -> str:
+    return f"hdlgen_{design.split()[0]}"
+
+
+def modules_of(verilog: str) -> dict[str, re.Match[str]]:
+    """Each module with its leading comment and without its `endmodule`, by its name less the top's."""
+    pattern = r"(?m)^(?:(?://|\(\*).*\n)*module hdlgen_[a-z]+_?(\w*)(?s:.*?)^(?=endmodule)"
+    return {found[1] or "top": found for found in re.finditer(pattern, verilog)}
+
+
+def workspace(check: str, subject: str) -> Path:
+    """A folder under out/, which is left there for a look after a failure."""
+    folder = ROOT / "out" / check / re.sub(r"\W+", "-", subject)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def main(check: Callable[[Subject], str], subjects: Sequence[Subject], jobs: int = JOBS) -> NoReturn:
+    """Checks the subjects whose names contain all the words of the command line, and exits with the verdict."""
+
+    def passes(subject: Subject) -> bool:
+        began = time.monotonic()
+        try:
+            print(f"PASS  {subject}: {check(subject)} ({time.monotonic() - began:.0f} s)", flush=True)
+        except Failure as failure:
+            print(f"FAIL  {subject}: {failure}", flush=True)
+            return False
+        return True
+
+    chosen = [subject for subject in subjects if all(word in str(subject) for word in sys.argv[1:])]
+    if not chosen:
+        sys.exit(f"nothing has {' and '.join(sys.argv[1:])} in its name")
+    with ThreadPoolExecutor(jobs) as pool:
+        verdicts = list(pool.map(passes, chosen))
+    sys.exit(0 if all(verdicts) else 1)
