@@ -60,7 +60,7 @@ impl Export {
     /// Runs a target, with the stand-ins for AMD's tools first on the path.
     fn make(&self, target: &str) -> Command {
         let tools = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/tools");
-        // A packaged crate's files need not keep their modes, so the stand-ins are started through these.
+        // These start the stand-ins under the tools' own names.
         for tool in ["vivado", "v++", "xvlog", "xelab", "xsim"] {
             let start =
                 if tool == "vivado" { "tclsh \"$TOOLS/vivado.tcl\"" } else { "sh \"$TOOLS/others.sh\" ${0##*/}" };

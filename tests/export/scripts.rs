@@ -13,8 +13,11 @@ const MIG_PROJECT: &str = "<Project NoOfControllers=\"2\"><SystemClock>No Buffer
     <ECC>Enabled</ECC><PortInterface>AXI</PortInterface></Project>";
 const PORTS_7V3: &str = "refclk200_clk_n refclk400m0_n refclk400m1_n dram_0_on dram_1_on c0_ddr3_dm c1_ddr3_dm";
 
-/// Each board's part, and for a whole card the ports of a channel `N` and the memory's file.
-const BOARDS: [(&str, &str, Option<(&str, &str)>); 8] = [
+/// The ports of a channel `N`, and the memory's file.
+type BoardFiles = (&'static str, &'static str);
+
+/// Each board's part, and its files if it has a block design.
+const BOARDS: [(&str, &str, Option<BoardFiles>); 8] = [
     ("7v3", "xc7vx690tffg1157-2", Some((PORTS_7V3, MIG_PROJECT))),
     ("ku3", "xcku060-ffva1156-2-e", Some(("cN_sys_clk_p cN_ddr3_dq cN_ddr3_dm", "CUSTOM_MT18KSF1G72HZ-1G6"))),
     ("8k5", "xcku115-flva1517-2-e", Some(("cN_sys_clk_p cN_ddr4_dq", "CUSTOM_DBI_MT40A1G8PM-083E"))),

@@ -13,7 +13,7 @@ use assert_cmd::Command;
 use crate::{Export, printed};
 
 const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/tools");
-/// The block design's address map, and the register map of docs/shell.md.
+/// The block design's address map, and the documented register map.
 const CHANNEL_BYTES: u64 = 8 << 30;
 pub const CONTROL: u64 = 0x00;
 const ARGUMENTS: std::ops::Range<u64> = 0x10..0x80;
