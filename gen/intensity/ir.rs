@@ -128,6 +128,8 @@ pub struct Declared {
 pub struct Program {
     pub body: Vec<Stmt>,
     pub variables: Vec<Declared>,
+    /// How many values a path holds, once variables share them.
+    pub slots: usize,
     /// The names of the arrays in DRAM.
     pub arrays: Vec<String>,
     /// The names of the scalars that `--param` may set.
@@ -184,6 +186,14 @@ impl Stmt {
             Stmt::Transfer(Transfer { pointer, length, .. }) => vec![pointer, length],
             Stmt::Set(_, value) | Stmt::LeaveIf { test: value, .. } => vec![value],
             _ => vec![],
+        }
+    }
+
+    /// Visits the variables that it reads or sets itself, without the statements inside it.
+    pub fn variables_mut(&mut self, visit: &mut impl FnMut(&mut Variable)) {
+        self.expressions_mut().into_iter().for_each(|expr| expr.variables_mut(visit));
+        if let Stmt::Set(variable, _) = self {
+            visit(variable);
         }
     }
 }

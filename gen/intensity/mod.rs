@@ -12,6 +12,7 @@ mod lower;
 mod report;
 mod request;
 mod slice;
+mod slots;
 mod source;
 mod value;
 
@@ -154,6 +155,7 @@ impl Kernel<'_> {
             }
         });
         let uses_floats = slice::slice(&mut program, floats);
+        slots::assign(&mut program);
         let best = count::count(&program, &self.source.lines, self.request, Case::Best);
         Ok(Attempt { program, has_work_items, uses_floats, trips_named, best })
     }

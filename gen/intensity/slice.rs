@@ -19,7 +19,6 @@ pub fn slice(program: &mut Program, floats: Floats) -> bool {
     fold_data(program, floats);
     let needs = find_needs(program);
     prune(&mut program.body, &needs);
-    renumber(program, &needs);
     let mut uses_floats = false;
     walk(&mut program.body, &mut |statement| {
         if let Stmt::Loop(inner) = statement {
@@ -209,27 +208,6 @@ fn prune(block: &mut Vec<Stmt>, needs: &Needs) {
         }
         _ => true,
     });
-}
-
-/// Closes the gaps between the variables that are left, since paths are copied often.
-fn renumber(program: &mut Program, needs: &Needs) {
-    let mut kept = Vec::new();
-    let mut numbers = Vec::new();
-    for (declared, &need) in program.variables.iter().zip(&needs.variables) {
-        numbers.push(kept.len());
-        kept.extend((need != Need::Nothing).then_some(*declared));
-    }
-    numbers.push(kept.len());
-    let mut renumber = |variable: &mut Variable| *variable = numbers[*variable];
-    walk(&mut program.body, &mut |statement| {
-        statement.expressions_mut().into_iter().for_each(|expr| expr.variables_mut(&mut renumber));
-        match statement {
-            Stmt::Set(variable, _) => renumber(variable),
-            Stmt::Loop(inner) => renumber(&mut inner.first_local),
-            _ => {}
-        }
-    });
-    program.variables = kept;
 }
 
 /// The outer variables that a loop sets and that a later iteration, or an early exit from it, may see.

@@ -63,6 +63,13 @@ fn counters_that_wrap_and_pointers_that_walk_or_swap_are_summed() {
 }
 
 #[test]
+fn a_long_kernel_stays_within_the_usual_effort() {
+    let loops = "for (int i = 0; i < 1000; i++) if (i % 4 && a[i]) a[i] = 0;\n".repeat(1500);
+    let [best, worst] = cases(&report(&format!("void k(char *a) {{ {loops} }}"), ""));
+    assert_eq!([best[3], best[4], worst[4]], [1500 * 750, 0, 1500 * 750]);
+}
+
+#[test]
 fn a_test_counts_once_an_iteration() {
     assert_eq!(exact("void k(void) { int i = 0; while (i + 1 < 11) i++; }", ""), [20, 10, 0, 0, 0]);
     assert_eq!(exact("void k(void) { int i = 0; do i++; while (i < 10); }", ""), [10, 10, 0, 0, 0]);

@@ -33,7 +33,10 @@ fn several_files_give_several_points() {
     let command = "intensity examples/intensity/matmul.c examples/intensity/matmul_tiled.c --param n=4096 --plot";
     let report = json(&[&words(command)[..], &[&folder.path("roofline.svg")]].concat());
     assert_eq!([0, 1].map(|kernel| report["kernels"][kernel]["function"].clone()), ["matmul", "matmul_tiled"]);
-    assert_eq!(folder.read("roofline.svg").matches("matmul").count(), 2);
+    let chart = folder.read("roofline.svg");
+    for label in ["matmul", "matmul_tiled"] {
+        assert!(chart.lines().any(|line| line == label), "no point is labelled {label}");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod runs;
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 use anyhow::{Error, Result, anyhow};
 
@@ -20,6 +21,9 @@ use super::source::{Line, Lines};
 use super::value::{Arrays, Cause, Number, Value};
 use ledger::Ledger;
 pub use ledger::{Account, Item};
+
+/// The terms from which a cost is worth setting aside.
+const LONG_COST: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Case {
@@ -92,7 +96,7 @@ pub fn count(program: &Program, lines: &Lines, request: &Request, case: Case) ->
         forked: false,
         trips_needed: BTreeSet::new(),
     };
-    let start = Path { variables: vec![Value::DATA; program.variables.len()], cost: Polynomial::default() };
+    let start = Path { variables: vec![Value::DATA; program.slots], cost: Polynomial::default() };
     let cost = counter.run(&program.body, start, &mut Exits::new())?.map(|end| end.cost).unwrap_or_default();
     let balances = cost.balances().filter(|all| !counter.region.overflowed && all.iter().all(|one| one.1 < 1 << 100));
     let balances = balances.ok_or_else(|| too_large(lines))?;
@@ -132,16 +136,45 @@ impl Counter<'_> {
                     }
                 },
                 Stmt::Leave(label) => self.leave(*label, path, exits),
-                Stmt::Scope(label, body) => match (self.run(body, path, exits)?, exits.remove(label)) {
-                    (Some(through), Some(left)) => Some(self.join(through, left)),
-                    (through, left) => through.or(left),
-                },
-                Stmt::Loop(inner) => self.run_loop(inner, path, exits)?,
+                Stmt::Scope(label, body) => {
+                    self.apart(path, exits, |this, path, exits| this.run_scope(*label, body, path, exits))?
+                }
+                Stmt::Loop(inner) => self.apart(path, exits, |this, path, exits| this.run_loop(inner, path, exits))?,
             };
             let Some(next) = next else { return Ok(None) };
             path = next;
         }
         Ok(Some(path))
+    }
+
+    fn run_scope(&mut self, label: Label, body: &[Stmt], path: Path, exits: &mut Exits) -> Result<Option<Path>> {
+        Ok(match (self.run(body, path, exits)?, exits.remove(&label)) {
+            (Some(through), Some(left)) => Some(self.join(through, left)),
+            (through, left) => through.or(left),
+        })
+    }
+
+    /// Follows a statement with a long cost so far set aside, so that its forks need not copy that.
+    fn apart(
+        &mut self,
+        mut path: Path,
+        exits: &mut Exits,
+        follow: impl FnOnce(&mut Self, Path, &mut Exits) -> Result<Option<Path>>,
+    ) -> Result<Option<Path>> {
+        if path.cost.size() < LONG_COST {
+            return follow(self, path, exits);
+        }
+        let (mut before, mut leaving) = (mem::take(&mut path.cost), Exits::new());
+        let through = follow(self, path, &mut leaving)?;
+        for (label, mut exit) in leaving {
+            self.steps += before.size() as u64;
+            exit.cost.add(&before);
+            self.leave(label, exit, exits);
+        }
+        Ok(through.map(|path| {
+            before.add(&path.cost);
+            Path { cost: before, ..path }
+        }))
     }
 
     fn evaluator<'a>(&'a mut self, path: &'a Path) -> Evaluator<'a> {

@@ -35,6 +35,7 @@ impl Lowerer<'_> {
         let values: Vec<Operand> = parts.iter().map(|part| self.value(part)).collect::<Result<_>>()?;
         let is_constant = values.iter().all(|value| value.is_constant);
         let vector = self.local(ty);
+        self.clear(&vector.contents);
         if values.len() as u32 == ty.lanes() {
             for ((_, lane), value) in lanes(&vector).zip(values) {
                 self.copy(&lane, &value.converted(&lane.ty));
