@@ -104,8 +104,10 @@ impl Args {
     }
 }
 
+type Amount = fn(&Tally) -> u128;
+
 fn summary(report: &Report) -> Vec<Vec<String>> {
-    let amounts = |label: &str, cases: &Cases, amount: fn(&Tally) -> u128| {
+    let amounts = |label: &str, cases: &Cases, amount: Amount| {
         row![label, grouped(amount(&cases[0])), grouped(amount(&cases[1]))]
     };
     let total = |label, amount| amounts(label, &report.total, amount);
@@ -120,7 +122,7 @@ fn summary(report: &Report) -> Vec<Vec<String>> {
     rows.extend(parts.into_iter().filter(is_some));
     rows.extend([total("    comparison", |tally| tally.comparison), total("    indexing", |tally| tally.indexing)]);
     rows.push(total("  DRAM bytes", Tally::bytes));
-    let directions: [(_, fn(&Tally) -> u128); 2] =
+    let directions: [(_, Amount); 2] =
         [("    read", |tally| tally.bytes_read), ("    written", |tally| tally.bytes_written)];
     for (label, amount) in directions {
         rows.push(total(label, amount));

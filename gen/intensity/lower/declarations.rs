@@ -117,7 +117,8 @@ impl Lowerer<'_> {
         }
         let in_dram = is_global && matches!(ty, Type::Array(..) | Type::Record(_));
         let is_pointer = ty.target().is_some();
-        if is_global && !in_dram && !is_fixed && !(is_pointer && initializer.is_some()) {
+        let keeps_value = is_fixed || (is_pointer && initializer.is_some());
+        if is_global && !in_dram && !keeps_value {
             // The host may have changed it.
             self.receive(&name, &place, at)?;
         } else if (storage.is_static || is_global) && !is_fixed && !is_pointer {
