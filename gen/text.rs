@@ -10,6 +10,11 @@ use flate2::bufread::MultiGzDecoder;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
+/// What a message calls the file.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
 /// Streams a file, or standard input for `-`. Gzip is unpacked, a byte-order mark dropped, UTF-16 made UTF-8.
 pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
     let opened = || -> io::Result<Box<dyn BufRead + Send>> {
@@ -28,15 +33,15 @@ pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Ok(Box::new(BufReader::with_capacity(1 << 16, text)))
     };
-    opened().with_context(|| format!("cannot read {}", path.display()))
+    opened().with_context(|| format!("cannot read {}", name(path)))
 }
 
 /// Reads a whole file of at most `limit_mib` once unpacked, with `\n` for every kind of line end.
 pub fn read(path: &Path, limit_mib: u64) -> Result<String> {
     let limit = limit_mib << 20;
     let mut bytes = Vec::new();
-    open(path)?.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {limit_mib} MiB", path.display());
+    open(path)?.take(limit + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {}", name(path)))?;
+    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {limit_mib} MiB", name(path));
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 

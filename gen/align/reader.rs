@@ -148,10 +148,24 @@ impl<'a, R: BufRead> Reader<'a, R> {
             } else if too_long {
                 return Err(self.too_long());
             } else if at_end || (ending.is_some() && !self.line.is_empty()) {
-                self.line.truncate(self.line.trim_ascii_end().len());
-                return Ok(());
+                self.trim_line();
+                if at_end || !self.line.is_empty() {
+                    return Ok(());
+                }
             }
         }
+    }
+
+    /// Where files were joined end to end, their byte-order marks and DOS's end-of-file marks open lines.
+    fn trim_line(&mut self) {
+        let mut rest = self.line.trim_ascii_end();
+        let end = rest.len();
+        while let Some(after) = rest.strip_prefix("\u{feff}".as_bytes()).or_else(|| rest.strip_prefix(b"\x1a")) {
+            rest = after.trim_ascii_start();
+        }
+        let start = end - rest.len();
+        self.line.truncate(end - usize::from(rest.ends_with(b"\x1a")));
+        self.line.drain(..start);
     }
 
     fn bad_letter(&self, rest: &[u8]) -> Error {
@@ -162,6 +176,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 format!("is not in {}, which has no wildcard; add a row and a column for it", matrix.name())
             }
             ('-' | '.', _) => "marks a gap in an alignment; remove the gaps first".into(),
+            ('0'..='9', _) => "is not a sequence letter; remove the numbering of positions".into(),
             ('>' | '@', _) => "is inside a sequence; a header needs a line of its own".into(),
             _ => String::from("is not a sequence letter"),
         };
@@ -207,6 +222,7 @@ mod tests {
             "\r\n>a first\r\nac\r\n\r\ngt \r\n>b\tsecond\r\n>c\r\nGG",
             ">a\u{a0}first\rACGT\r>b\r>c\rGG\r",
             "My sequences, March\n# note\n; note\n > a\nAC GT\n>b\n;note\n>c\n\tGG\n\n\n",
+            ">a\r\nACGT\r\n\x1a\u{feff}>b\n\u{feff}\n>c\nGG\x1a",
             "@a\nACGT\n+\n@@+#\n@b\n\n+\n\n@c\nGG\n+c\n>;",
             "@a\nAC\nGT\n+a\n@I\n+I\n\n@b\n+\n@c\nG\nG\n+\n#\n@\n",
         ] {
@@ -223,6 +239,7 @@ mod tests {
             (">a\r\n\r\nAC\r\nAJ", "f:4: 'J' is not a DNA letter; for proteins pass --matrix"),
             (">a\nAC-GT\n", "f:2: '-' marks a gap"),
             (">a\nACé\n", "f:2: 'é' is not a sequence letter"),
+            (">a\n 1 acgt\n", "f:2: '1' is not a sequence letter; remove the numbering"),
             (">a\nAC>b\nGT\n", "f:2: '>' is inside a sequence"),
             (">a\nAC\0", "f:2: binary data"),
             ("@a\nACGT\n", "f:2: a FASTQ record ends without"),

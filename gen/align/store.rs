@@ -41,7 +41,7 @@ pub struct Place(u64);
 impl Store {
     /// Reads the whole file, telling `progress` of each sequence.
     pub fn load(path: &Path, scoring: &Scoring, progress: impl Fn()) -> Result<Self> {
-        let file = if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
+        let file = text::name(path);
         let mut reader = Reader::new(text::open(path)?, &file, scoring)?;
         let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
         let (mut count, mut longest, mut occurrences) = (0, Longest::default(), [0; 256]);

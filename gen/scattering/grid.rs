@@ -17,6 +17,8 @@ const LEAST_SHIFT: u32 = 3;
 const MOST_SHIFT: u32 = 10;
 /// Rounding to the grid damps a peak by (q step)^2 / 12, which this keeps to 0.05%.
 const MOST_Q_STEP: f64 = 0.08;
+/// Binning changes a smooth curve by (q width)^2 / 24, which passes 0.25% here.
+const MOST_Q_WIDTH: f64 = 0.25;
 /// From here on, the valleys of a crystal's I(q) are so far below I(0) that they want bins half as wide.
 const MANY_PARTICLES: usize = 50_000;
 
@@ -150,6 +152,10 @@ impl Grid {
         // Rounding lengthens a distance by at most sqrt(3) steps.
         let bins = ((extent.diameter / step + 2.0) as u32 >> bin_shift) + 1;
         Ok(Grid { step, bin_shift, bins })
+    }
+
+    pub fn is_too_coarse_for(&self, q_max: f64) -> bool {
+        q_max * self.step > MOST_Q_STEP || q_max * self.bin_width() > MOST_Q_WIDTH
     }
 
     /// In Å.

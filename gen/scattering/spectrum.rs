@@ -18,6 +18,8 @@ use super::run::{Engine, weight_sum};
 use super::sample::{Matter, Point, Sample, SoluteAtom};
 use super::solution::{self, AtomicGroup, Solvent};
 use super::surface;
+use crate::text;
+use crate::units::figure;
 
 const DEFAULT_Q_MAX: f64 = 0.5;
 
@@ -113,12 +115,12 @@ impl Spectrum {
         ensure!(
             sample.is_solute() || flags.c1.or(flags.c2).is_none(),
             "{}: --c1 and --c2 belong to the solvent, which only PDB and mmCIF files get",
-            path.display()
+            text::name(path)
         );
         let curve = flags.fit.as_deref().map(|path| measured(path, flags, &sample, notes)).transpose()?;
         let q_max = curve.as_ref().map(Curve::q_max).or(flags.q_max).unwrap_or(DEFAULT_Q_MAX);
         let (scatterers, groups): (Vec<_>, Vec<_>) = sort(&sample, flags.c2 != Some(0.0)).into_iter().unzip();
-        ensure!(!groups.is_empty(), "{}: no particles but hydrogens without their atoms", path.display());
+        ensure!(!groups.is_empty(), "{}: no particles but hydrogens without their atoms", text::name(path));
         let bunched = !sample.is_solute() && grid::is_bunched(&sample.points);
         let purpose = Purpose::Spectrum { q_max, bunched, many_terms: sample.is_solute() };
         let plan = Plan::new(&sample.points, &groups, purpose, flags.grid, hardware)?;
@@ -127,6 +129,10 @@ impl Spectrum {
                 "these distances bunch, as on a lattice: a design with --moments is more accurate, in fewer passes"
                     .into(),
             );
+        }
+        if flags.grid != GridFlags::default() && plan.grid.is_too_coarse_for(q_max) {
+            let q_max = figure(q_max);
+            notes.push(format!("this --grid or --bin-width is too coarse for an accurate I(q) up to q = {q_max}"));
         }
         let Solvent { c1, c2 } = Solvent::TYPICAL;
         let solvent = Solvent { c1: flags.c1.unwrap_or(c1), c2: flags.c2.unwrap_or(c2) };

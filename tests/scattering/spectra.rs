@@ -72,3 +72,15 @@ fn a_curve_that_cannot_be_fitted_is_refused_and_no_plot_is_left() {
         assert!(!folder.root().join("fit.svg").exists());
     }
 }
+
+#[test]
+fn a_grid_too_coarse_for_the_highest_q_gets_a_note() {
+    let spectrum = |flags| piped(&format!("spectrum {flags}"), "0 0 0\n0 0 4\n");
+    spectrum("--grid 1 --bin-width 1").notes("too coarse for an accurate I(q) up to q = 0.5");
+    assert!(!spectrum("--grid 1/64 --bin-width 1/8").stderr.contains("too coarse"));
+}
+
+#[test]
+fn messages_call_standard_input_by_that_name() {
+    exits(1, "spectrum -", &[], "0 0 0\n0 0 x\n").notes("standard input:2: z is 'x'");
+}

@@ -6,6 +6,7 @@ use super::fields::{self, DecimalMark};
 use super::lines::Lines;
 use crate::scattering::curve::{Curve, Measurement, QUnit};
 
+const INTENSITY_NAMES: [&str; 3] = ["i", "iq", "intensity"];
 const ROW_LIMIT: usize = 100_000;
 /// What stands for sigma in a curve without it, as a fraction of I.
 const ASSUMED_ERROR: f64 = 0.05;
@@ -48,6 +49,8 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
                 stated_unit = unit_in(&line).or(stated_unit);
                 if let Some(named) = named_columns(&line) {
                     (columns, has_header) = (named, true);
+                } else if names_an_angle(&line) {
+                    return Err(lines.error("the first column is an angle; give q = 4 pi sin(theta) / wavelength"));
                 }
             }
             _ => {}
@@ -95,17 +98,36 @@ fn usable(rows: &[Row], file: &str, notes: &mut Vec<String>) -> Result<Vec<Measu
 pub fn named_columns(line: &str) -> Option<[usize; 3]> {
     let names = fields::column_names(line);
     let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
-    let (q, intensity) = (column(&["q", "s"])?, column(&["i", "iq", "intensity"])?);
+    let (q, intensity) = (column(&["q", "s"])?, column(&INTENSITY_NAMES)?);
     let sigma = column(&["sigma", "sig", "err", "error", "sd", "di", "std", "uncertainty"]);
     // In a sentence, such as "columns: q I sigma", a word's place says nothing.
     let is_sentence = !line.contains([',', ';', '\t']) || line.contains(':');
     (!is_sentence || q.min(intensity) == 0).then_some([q, intensity, sigma.unwrap_or(q.max(intensity) + 1)])
 }
 
+fn names_an_angle(line: &str) -> bool {
+    const ANGLES: [&str; 9] = ["2theta", "2-theta", "twotheta", "two-theta", "2θ", "2th", "tth", "theta", "angle"];
+    let is_intensity = |name: &str| INTENSITY_NAMES.contains(&name) || name == "counts";
+    matches!(&fields::column_names(line)[..], [first, second, ..] if ANGLES.contains(&&**first) && is_intensity(second))
+}
+
+/// A unit stands apart from its neighbours: `/data/2021/april` holds none.
 fn unit_in(line: &str) -> Option<QUnit> {
-    let line: String = line.to_lowercase().chars().filter(|letter| !" ^{}".contains(*letter)).collect();
-    let any = |spellings: &[&str]| spellings.iter().any(|spelling| line.contains(spelling));
-    match (any(&["1/nm", "nm-1", "nm⁻¹"]), any(&["1/a", "1/å", "(a-1", "[a-1", "å-1", "å⁻¹"])) {
+    let line = line.to_lowercase().replace(['^', '{', '}'], "").replace("⁻¹", "-1").replace(" -1", "-1");
+    let line = line.replace("1 / ", "1/");
+    let words: Vec<_> = line.split(|letter: char| !letter.is_alphanumeric() && !"/-".contains(letter)).collect();
+    let any = |lengths: &[&str]| {
+        // `q/nm-1` is q in 1/nm.
+        let inverted = |word: &str| {
+            let unit = word.strip_prefix("q/").or(word.strip_prefix("s/")).unwrap_or(word);
+            unit.strip_prefix("1/").or(unit.strip_suffix("-1")).is_some_and(|length| lengths.contains(&length))
+        };
+        words.iter().any(|word| inverted(word))
+    };
+    let angstroms = ["å", "aa", "ang", "angstrom", "angstroms", "ångström"];
+    // Without a bracket or a slash, `A-1` could be a sample's name.
+    let plain_a = words.contains(&"1/a") || ["(a-1", "[a-1", "q/a-1"].iter().any(|it| line.contains(it));
+    match (any(&["nm", "nanometer", "nanometre"]), plain_a || any(&angstroms)) {
         (true, false) => Some(QUnit::Nanometre),
         (false, true) => Some(QUnit::Angstrom),
         _ => None,

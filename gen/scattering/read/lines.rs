@@ -12,6 +12,8 @@ use crate::text;
 const LINE_LIMIT: usize = 1 << 20;
 /// What DOS programs put after the last line.
 const END_OF_FILE_MARK: char = '\x1a';
+/// It opens a line where files were joined end to end.
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub struct Lines {
     name: String,
@@ -24,7 +26,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn open(path: &Path) -> Result<Lines> {
-        Ok(Lines::new(path.display().to_string(), text::open(path)?))
+        Ok(Lines::new(text::name(path), text::open(path)?))
     }
 
     pub fn new(name: String, source: Box<dyn BufRead + Send>) -> Lines {
@@ -69,7 +71,7 @@ impl Lines {
             false => self.pending.len(),
         };
         let text = String::from_utf8_lossy(&self.pending[..whole]).replace("\r\n", "\n").replace('\r', "\n");
-        self.ahead.extend(text.lines().map(|line| line.trim_end_matches(END_OF_FILE_MARK).to_owned()));
+        self.ahead.extend(text.lines().map(|line| line.trim_matches([END_OF_FILE_MARK, BYTE_ORDER_MARK]).to_owned()));
         self.pending.drain(..whole);
         let at = |index: usize| format!("{}:{}", self.name, self.number + index + 1);
         if text.contains('\0') || self.pending.contains(&0) {

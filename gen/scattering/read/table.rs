@@ -9,6 +9,10 @@ use crate::scattering::sample::{Matter, Sample};
 
 const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "w", "density", "electrons", "rho"];
 const ELEMENT_NAMES: [&str; 4] = ["element", "symbol", "species", "atom"];
+/// A fourth column is the weight, unless it is one of these.
+const LABEL_NAMES: [&str; 7] = ["id", "index", "serial", "number", "name", "label", "type"];
+const ANGSTROMS_PER_UNIT: [(&str, f64); 5] =
+    [("pm", 0.01), ("nm", 10.0), ("um", 1e4), ("\u{b5}m", 1e4), ("\u{3bc}m", 1e4)];
 const WEIGHT_LIMIT: f64 = 1e30;
 
 pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
@@ -28,7 +32,7 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
         match &layout {
             None if names_axes(&line) => header = line,
             None if curve::named_columns(&line).is_some() => {
-                notes.push(format!("{}: its header names q and I; a measured curve goes after --fit", lines.name()));
+                return Err(lines.error("the header names q and I, not x, y and z; a measured curve goes after --fit"));
             }
             // Files joined end to end repeat their header.
             Some(layout) if !row.is_empty() && line != header => {
@@ -41,8 +45,25 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
 }
 
 fn names_axes(line: &str) -> bool {
-    let names = fields::column_names(line);
-    ["x", "y", "z"].iter().all(|axis| names.iter().any(|name| name == axis))
+    axis_columns(&fields::column_names(line)).is_some()
+}
+
+/// A run of x, y and z comes first, as `Z` may also be the atomic number.
+fn axis_columns(names: &[String]) -> Option<[usize; 3]> {
+    let column = |axis| names.iter().position(|name| name == axis);
+    match names.windows(3).position(|run| run == ["x", "y", "z"]) {
+        Some(x) => Some([x, x + 1, x + 2]),
+        None => Some([column("x")?, column("y")?, column("z")?]),
+    }
+}
+
+/// The coordinates' unit, unless it is Å. Beside a number it is something else's: `a 2 nm sphere`, `e/nm^3`.
+fn unit_in(header: &str) -> Option<(&'static str, f64)> {
+    let header = header.to_lowercase();
+    let words: Vec<_> = header.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
+    let mut alone = (1..words.len()).filter(|at| !is_number(at - 1) && !is_number(at + 1));
+    alone.find_map(|at| ANGSTROMS_PER_UNIT.into_iter().find(|(unit, _)| *unit == words[at]))
 }
 
 /// Generous, so that a damaged first row is reported and not taken for a title.
@@ -82,14 +103,20 @@ impl Layout {
             bail!("the header names {} columns, and one is empty; fill it in, or remove it", names.len());
         }
         let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
-        if let (true, Some(x), Some(y), Some(z)) =
-            (names.len() == width, column(&["x"]), column(&["y"]), column(&["z"]))
-        {
-            layout.axes = [x, y, z];
-            let fourth = (width == 4 && x.max(y).max(z) == 2).then_some(3);
-            layout.element = column(&ELEMENT_NAMES).filter(|at| fields::number(row[*at]).is_none());
-            layout.weight = column(&WEIGHT_NAMES).or(fourth.filter(|_| layout.element.is_none()));
-            layout.element = layout.element.filter(|_| layout.weight.is_none());
+        if let Some(axes) = axis_columns(&names).filter(|_| names.len() == width) {
+            layout.axes = axes;
+            layout.weight = column(&WEIGHT_NAMES);
+            let is_text = |at: &usize| fields::number(row[*at]).is_none();
+            layout.element = column(&ELEMENT_NAMES).filter(|at| is_text(at) && layout.weight.is_none());
+            let is_weight = |at: &usize| match names[*at].as_str() {
+                _ if axes.contains(at) => false,
+                "z" => width == 4,
+                name => (*at, width) == (3, 4) && !LABEL_NAMES.contains(&name),
+            };
+            if let (None, Some(at)) = (layout.weight.or(layout.element), (0..width).find(is_weight)) {
+                layout.weight = Some(at);
+                layout.remarks.push(format!("took column {}, {}, as the weight", at + 1, fields::quote(&names[at])));
+            }
             let used = |at: &usize| layout.axes.contains(at) || [layout.weight, layout.element].contains(&Some(*at));
             let unused: Vec<_> = (0..width).filter(|at| !used(at)).map(|at| fields::quote(&names[at])).collect();
             if !unused.is_empty() {
@@ -110,9 +137,9 @@ impl Layout {
                 .remarks
                 .push(format!("the header does not name the rows' {width} columns, so their order is assumed"));
         }
-        if header.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| word == "nm") {
-            layout.angstroms_per_unit = 10.0;
-            layout.remarks.push("the header says nm, so the coordinates were multiplied by 10".to_owned());
+        if let Some((unit, factor)) = unit_in(header) {
+            layout.angstroms_per_unit = factor;
+            layout.remarks.push(format!("the header says {unit}, so the coordinates were multiplied by {factor}"));
         }
         Ok(layout)
     }

@@ -215,6 +215,7 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
         (TABLE.replace(" -0.25", ""), "f:2: the row has 3 fields and the first had 4"),
         (TABLE.replace("1.5", "1,500"), "f:2: '1,500' mixes commas and points"),
         ("1,5,2,5,3,5\n".into(), "f:1: the row has 6 fields"),
+        (format!("# q(1/A) I sigma\n{CURVE}"), "f:1: the header names q and I"),
         ("# nothing\n".into(), "f: no particles"),
         ("0\nempty\n".into(), "f: no particles"),
         (bare_atom("1", " O  ", "HOH"), "f: no particles but waters"),
@@ -255,9 +256,56 @@ fn a_header_names_the_columns_of_a_curve_and_its_unit() {
 }
 
 #[test]
-fn a_curve_given_as_particles_gets_a_note() {
-    let (_, notes) = read_with(&format!("# q(1/A) I sigma\n{CURVE}"), Selection::default()).unwrap();
-    assert!(notes.ends_with("a measured curve goes after --fit"), "{notes}");
+fn the_unit_of_q_is_read_from_a_header_and_not_from_a_path() {
+    let unit = |header| read_curve(&format!("{header}\n{CURVE}")).unwrap().0.stated_unit;
+    for header in ["q(1/nm) I", "q [nm^-1]", "q/nm^{-1}", "q / nm⁻¹", "q in 1 / nm", "q_nm-1,I", "q (nm -1)"] {
+        assert_eq!(unit(header), Some(QUnit::Nanometre), "{header}");
+    }
+    for header in ["q(1/A) I(1/cm)", "q (A^-1)", "q/Å⁻¹", "q in 1/Angstrom"] {
+        assert_eq!(unit(header), Some(QUnit::Angstrom), "{header}");
+    }
+    for title in ["Parent(s): /data/2021/april/lys.dat", "run1/a.dat", "gold_10nm-1.dat", "/2021/nmr", "Sample A-1"] {
+        assert_eq!(unit(title), None, "{title}");
+    }
+}
+
+#[test]
+fn a_curve_against_the_angle_is_refused() {
+    for header in ["2theta I sigma", "# 2θ (deg)\tIntensity", "Angle,Counts"] {
+        let message = read_curve(&format!("{header}\n{CURVE}")).unwrap_err().to_string();
+        assert!(message.starts_with("f:1: the first column is an angle"), "{message}");
+    }
+    assert!(read_curve("Angle calibration\n2theta,I,q\n5,1,0.1\n").is_ok());
+}
+
+#[test]
+fn a_column_that_is_not_called_weight_is_one_only_with_a_note() {
+    for (text, weight, note) in [
+        ("x,y,z,mass\n1,2,3,7\n", 7.0, "f: took column 4, 'mass', as the weight"),
+        ("Z,x,y,z\n7,1,2,3\n", 7.0, "f: took column 1, 'z', as the weight"),
+        ("x,y,z,id\n1,2,3,7\n", 1.0, "f: ignored the columns 'id'"),
+    ] {
+        let (sample, notes) = read_with(text, Selection::default()).unwrap();
+        assert_eq!((sample.points[0], sample.weights()[0], &*notes), ([1.0, 2.0, 3.0], weight, note));
+    }
+}
+
+#[test]
+fn only_the_unit_of_the_coordinates_scales_them() {
+    for (header, x) in [
+        ("x (um),y (um),z (um),w", 1e6),
+        ("x_pm y_pm z_pm w", 1.0),
+        ("# x y z w in nm", 1000.0),
+        ("# x y z w of a 2 nm sphere", 100.0),
+        ("x,y,z,density (e/nm^3)", 100.0),
+    ] {
+        assert_eq!(read(&format!("{header}\n100 0 0 1\n")).points[0][0], x, "{header}");
+    }
+}
+
+#[test]
+fn tables_with_byte_order_marks_may_be_joined() {
+    assert_eq!(read(&"\u{feff}x,y,z\r\n1,2,3\r\n".repeat(2)).points, [[1.0, 2.0, 3.0]; 2]);
 }
 
 #[test]
