@@ -5,6 +5,8 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 
+use crate::units::compact;
+
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub const INK: RGBColor = RGBColor(40, 40, 40);
@@ -68,9 +70,5 @@ pub fn printable(text: &str) -> String {
 }
 
 fn tick(value: &f64) -> String {
-    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(*value);
-    match rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) {
-        true => (rounded + 0.0).to_string(),
-        false => format!("{rounded:e}"),
-    }
+    compact(*value, 6)
 }

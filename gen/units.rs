@@ -18,7 +18,19 @@ pub fn figure(value: f64) -> String {
     if value >= 999.95 && value.is_finite() {
         return grouped(value.round() as u128);
     }
-    format!("{value:.3e}").parse().unwrap_or(value).to_string()
+    rounded(value, 4).to_string()
+}
+
+/// To this many significant digits.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// Rounded, and with an exponent where that is easier to read: `0.25`, `2.5e-6`.
+pub fn compact(value: f64, digits: usize) -> String {
+    // Adding zero turns -0 into 0.
+    let value = rounded(value, digits) + 0.0;
+    if value == 0.0 || (1e-3..1e6).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 
 /// With an SI prefix: `1.25 ms`, `64 MB`.

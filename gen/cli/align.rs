@@ -1,7 +1,6 @@
 //! `hdlgen align`.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -9,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::design::{self, DesignArgs};
 use super::run::RunArgs;
-use super::{Usage, output};
+use super::{Usage, output, paths};
 use crate::align::formats::{Json, Pretty, Report, Sam, Tsv};
 use crate::align::hardware::Hardware;
 use crate::align::model::Model;
@@ -62,8 +61,8 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     min_score: Option<i32>,
     /// Keep only each query's K best targets
-    #[arg(long, value_name = "K")]
-    top: Option<NonZeroUsize>,
+    #[arg(long, value_name = "K", value_parser = parse_top)]
+    top: Option<usize>,
     /// Refuse a traceback whose directions take more memory
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     max_traceback_mib: u64,
@@ -89,7 +88,7 @@ impl Args {
             design,
             both_strands: self.both_strands,
             score_only: *score_only,
-            filter: Filter { min_score: self.min_score, top: self.top.map(NonZeroUsize::get) },
+            filter: Filter { min_score: self.min_score, top: self.top },
             max_traceback_mib: self.max_traceback_mib,
         };
         let search = Search::new(options, queries, targets)?;
@@ -114,16 +113,20 @@ impl Args {
         }
         sizing::check_fit(&design, &queries, &targets)?;
         if is_sized {
-            output::note(format_args!("design: {}", design::command(&design)));
-            output::note(format_args!("for a card: {}", design::export_command(&design, &self.run.board)));
+            design::announce(&design, &self.run.board);
         }
         Ok(Work { design, score_only, queries, targets })
     }
 
     fn check_usage(&self, scoring: &Scoring, score_only: bool) -> Result<()> {
-        let piped = [&self.queries, &self.targets].map(|path| path == Path::new("-"));
+        let inputs = [("QUERIES", Some(&*self.queries)), ("TARGETS", Some(&*self.targets))];
+        self.run.check_apart(&inputs, self.output.as_deref(), &[])?;
+        let output_is = |kinds| self.output.as_ref().is_some_and(|path| paths::has_extension(path, kinds));
+        if self.format != Format::Sam && output_is(&["sam"]) {
+            output::note("note: the output is not SAM, whatever its name; pass --format sam");
+        }
         for (wrong, message) in [
-            (piped == [true; 2], "only one of QUERIES and TARGETS can be - (standard input)"),
+            (output_is(&["bam", "cram"]), "for BAM or CRAM, pipe --format sam into samtools view or samtools sort"),
             (
                 self.both_strands && !scoring.is_nucleotide(),
                 "--both-strands is for DNA, and this matrix is for proteins",
@@ -179,6 +182,10 @@ impl Args {
             [("queries", queries.count.into()), ("targets", targets.count.into()), ("flags", design.flags().into())];
         self.run.finish(session, updates, own.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
+}
+
+fn parse_top(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|top| *top > 0).ok_or("expected a whole number from 1; leave --top out to keep every hit")
 }
 
 fn read(path: &Path, scoring: &Scoring) -> Result<Store> {

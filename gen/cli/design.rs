@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::Usage;
 use super::board::BoardFlags;
+use super::{Usage, output};
 use crate::design_file;
 use crate::kernel::Kernel;
 
@@ -40,6 +40,12 @@ impl<K: Kernel> DesignArgs<K> {
 /// The command that generates this design's Verilog.
 pub fn command<K: Kernel>(design: &K) -> String {
     pasteable([K::NAME.to_owned()].into_iter().chain(design.flags()))
+}
+
+/// Tells of a design that was sized from the input.
+pub fn announce<K: Kernel>(design: &K, board: &BoardFlags) {
+    output::note(format_args!("design: {}", command(design)));
+    output::note(format_args!("for a card: {}", export_command(design, board)));
 }
 
 /// The command that makes this design's project for a board.

@@ -46,7 +46,7 @@ pub struct KernelArgs<K: Workload> {
     #[command(flatten)]
     board: BoardFlags,
     /// Draw the roofline
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
     plot: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]

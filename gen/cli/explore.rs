@@ -51,7 +51,7 @@ pub struct KernelArgs<K: Cost> {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     top: u16,
     /// Draw the designs on the roofline
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
     plot: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]

@@ -48,6 +48,7 @@ struct Bin {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        self.shared.check_apart(&[("PARTICLES", Some(&self.particles))], &[])?;
         let hardware = self.shared.hardware()?;
         let sample = pairs::with_notes(|notes| read::particles(&self.particles, self.selection, notes))?;
         let (plan, particles) = (histogram::plan(&sample, self.grid, &hardware)?, sample.points.len());

@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1, requires = "roofline")]
     channels: usize,
     /// Draw the kernels on the roofline (the KU3's, unless --board is given)
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]

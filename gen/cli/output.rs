@@ -1,37 +1,47 @@
 //! Where results, notes and progress go.
 
 use std::fmt::Display;
-use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Streams results to standard output, or to a file that appears whole or not at all.
+use super::destination::Destination;
+use super::paths;
+
+/// Streams results to standard output, or to a file that appears whole or not at all, gzipped if its name says so.
 pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-        return buffered(io::stdout().lock(), produce);
+    let Some(path) = file(path) else {
+        return buffered(Labelled(io::stdout().lock(), "cannot write to standard output".to_owned()), produce);
     };
-    let cannot_write = || format!("cannot write {}", path.display());
-    // A link is written through, and a device or a pipe in place: renaming would replace them.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&target).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return buffered(File::create(&target).with_context(cannot_write)?, produce);
-    }
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let permissions = existing.map_or(Permissions::from_mode(0o666), |found| found.permissions());
-    let draft = tempfile::Builder::new()
-        .prefix(".hdlgen")
-        .permissions(permissions)
-        .tempfile_in(folder.unwrap_or(Path::new(".")))
-        .map_err(|error| io::Error::from(error.kind()))
-        .with_context(cannot_write)?;
-    let value = buffered(draft.as_file(), produce)?;
-    draft.persist(&target).with_context(cannot_write)?;
+    let destination = Destination::new(path).with_context(|| cannot_write(path))?;
+    let sink = Labelled(destination.open().with_context(|| cannot_write(path))?, cannot_write(path));
+    let value = if paths::has_extension(path, &["gz"]) {
+        let mut packer = GzEncoder::new(sink, Compression::default());
+        let value = buffered(&mut packer, produce)?;
+        packer.finish()?;
+        value
+    } else {
+        buffered(sink, produce)?
+    };
+    destination.finish().with_context(|| cannot_write(path))?;
     Ok(value)
+}
+
+/// For a file that is written last: a mistyped path should not come to light only after hours of simulation.
+pub fn check_writable(path: Option<&Path>) -> Result<()> {
+    file(path).map_or(Ok(()), |path| Destination::new(path).map(drop).with_context(|| cannot_write(path)))
+}
+
+fn file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
@@ -39,6 +49,25 @@ fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<
     let value = produce(&mut sink)?;
     sink.flush()?;
     Ok(value)
+}
+
+/// A sink whose errors open with a label. They keep their kind, by which a closed pipe is known.
+struct Labelled<W>(W, String);
+
+impl<W> Labelled<W> {
+    fn label(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{}: {error}", self.1))
+    }
+}
+
+impl<W: Write> Write for Labelled<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(|error| self.label(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(|error| self.label(error))
+    }
 }
 
 /// Writes a finished result, as `stream` does.

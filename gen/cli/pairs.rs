@@ -7,13 +7,14 @@ use serde_json::{Map, Value, json};
 
 use super::design::{self, DesignArgs};
 use super::output;
+use super::paths::Named;
 use super::run::RunArgs;
 use crate::device::Session;
 use crate::kernel::Kernel;
 use crate::kernels::pp;
 use crate::scattering::plan::{Hardware, Plan};
 use crate::scattering::run::Engine;
-use crate::units::{counted, figure};
+use crate::units::{counted, figure, rounded};
 
 const LONG_SIMULATION_SECONDS: f64 = 600.0;
 /// Verilator's pace on one core of a recent processor. The shell costs as much as several lanes.
@@ -35,6 +36,10 @@ pub struct PairArgs {
 }
 
 impl PairArgs {
+    pub fn check_apart(&self, inputs: &[Named], other_outputs: &[Named]) -> Result<()> {
+        self.run.check_apart(inputs, self.output.as_deref(), other_outputs)
+    }
+
     pub fn hardware(&self) -> Result<Hardware> {
         Ok(Hardware::new(self.design.fixed()?, &self.design.flags))
     }
@@ -42,8 +47,7 @@ impl PairArgs {
     /// Says what was chosen, opens the engine and gives it to `compute` under a progress bar.
     pub fn run<T>(&self, plan: &Plan, compute: impl FnOnce(&mut Engine) -> Result<T>) -> Result<(T, Option<Session>)> {
         if plan.is_sized {
-            output::note(format_args!("design: {}", design::command(&plan.design)));
-            output::note(format_args!("for a card: {}", design::export_command(&plan.design, &self.run.board)));
+            design::announce(&plan.design, &self.run.board);
         }
         scaling(plan).into_iter().for_each(note);
         if self.run.engine == super::run::Engine::Sim {
@@ -101,7 +105,7 @@ pub fn comments(plan: &Plan, particles: usize) -> Vec<String> {
 
 /// A multiple of a decimal step, without the noise of binary arithmetic.
 pub fn tidy(value: f64) -> f64 {
-    format!("{value:.12e}").parse().unwrap_or(value)
+    rounded(value, 13)
 }
 
 fn scaling(plan: &Plan) -> Option<String> {

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "LABEL=INTENSITY[,GOPS]", value_parser = parse_point)]
     point: Vec<Point>,
     /// Draw the chart
-    #[arg(long, value_name = "F.svg")]
+    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]

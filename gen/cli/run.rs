@@ -1,13 +1,13 @@
 //! The RUN flags: what runs the kernel, and the report of what it did.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::board::BoardFlags;
+use super::paths::{self, Named};
 use super::{Usage, output};
 use crate::device::simulator::{Build, Instruments, Setup, Simulator};
 use crate::device::{Card, Device, Session, Totals};
@@ -79,7 +79,7 @@ impl RunArgs {
         ] {
             ensure!(!given || self.engine == engine, Usage(format!("--{flag} goes only with --engine {name}")));
         }
-        self.check_stats_folder()?;
+        output::check_writable(self.stats.as_deref())?;
         let (board, clock) = (&self.board.load()?, self.board.clock());
         let device: Box<dyn Device> = match self.engine {
             Engine::Model => return Ok(None),
@@ -105,12 +105,11 @@ impl RunArgs {
         Simulator::launch(&program, setup)
     }
 
-    /// A mistyped path should not come to light only after hours of simulation.
-    fn check_stats_folder(&self) -> Result<()> {
-        let Some(path) = &self.stats else { return Ok(()) };
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        folder.map(fs::metadata).transpose().with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(())
+    /// Keeps a command's inputs, its `-o`, its other outputs and the files of these flags from replacing each other.
+    pub fn check_apart(&self, inputs: &[Named], output: Option<&Path>, others: &[Named]) -> Result<()> {
+        let result = ("-o", output.or(Some(Path::new("-"))));
+        let outputs = [result, ("--stats", self.stats.as_deref()), ("--waves", self.waves.as_deref())];
+        paths::check_apart(&[inputs, &[("--rtl", self.rtl.as_deref())]].concat(), &[&outputs, others].concat())
     }
 
     /// Closes the session and writes `--stats`. Gives the same report, for `--json`.

@@ -12,6 +12,7 @@ use super::pairs::{self, PairArgs, tidy};
 use crate::scattering::fit::Fit;
 use crate::scattering::plot;
 use crate::scattering::spectrum::{Flags, Spectrum};
+use crate::units::compact;
 
 /// Compute the X-ray spectrum of a structure, and fit it to a measured curve
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "fit", value_parser = value_parser!(u32).range(2..=100_000))]
     points: Option<u32>,
     /// Draw the spectrum, or the curve with its fit and the residuals
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = super::paths::svg)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     shared: PairArgs,
@@ -39,12 +40,19 @@ type Column = (&'static str, Vec<f64>);
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let inputs = [("PARTICLES", Some(&*self.particles)), ("--fit", self.flags.fit.as_deref())];
+        self.shared.check_apart(&inputs, &[("--plot", self.plot.as_deref())])?;
         let hardware = self.shared.hardware()?;
         let spectrum = pairs::with_notes(|notes| Spectrum::prepare(&self.particles, &self.flags, &hardware, notes))?;
         // Both files are opened first, so that a mistyped path shows before the work, not after it.
-        output::stream(self.shared.output.as_deref(), |sink| match &self.plot {
-            Some(path) => output::stream(Some(path), |plot| self.compute(&spectrum, sink, Some(plot))),
-            None => self.compute(&spectrum, sink, None),
+        output::stream(self.shared.output.as_deref(), |sink| {
+            // The table waits for the plot, which a closed pipe would otherwise take with it.
+            let mut text = Vec::new();
+            match &self.plot {
+                Some(path) => output::stream(Some(path), |plot| self.compute(&spectrum, &mut text, Some(plot)))?,
+                None => self.compute(&spectrum, &mut text, None)?,
+            }
+            Ok(sink.write_all(&text)?)
         })
     }
 
@@ -69,7 +77,8 @@ impl Args {
         if let Some(picture) = picture {
             picture.write_all(self.draw(spectrum, fit.as_ref(), &columns)?.as_bytes())?;
         }
-        let summary: Vec<_> = parameters.iter().map(|(name, value)| format!("{name} = {}", short(*value))).collect();
+        let summary: Vec<_> =
+            parameters.iter().map(|(name, value)| format!("{name} = {}", compact(*value, 5))).collect();
         if fit.is_some() {
             output::note(format_args!("fit: {}", summary.join(", ")));
         }
@@ -101,12 +110,6 @@ fn parameters(spectrum: &Spectrum, fit: Option<&Fit>) -> Vec<(&'static str, f64)
         ("offset", fit.and_then(|fit| fit.offset)),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-}
-
-/// Five digits.
-fn short(value: f64) -> String {
-    let rounded: f64 = format!("{value:.4e}").parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 
 fn table(sink: &mut dyn Write, comments: &[String], columns: &[Column]) -> Result<()> {

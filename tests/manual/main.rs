@@ -4,4 +4,5 @@
 pub mod common;
 
 mod commands;
+mod files;
 mod help;
