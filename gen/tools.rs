@@ -1,7 +1,7 @@
 //! The only code that starts a process.
 
 use std::ffi::OsStr;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{self, Child, Output, Stdio};
@@ -26,7 +26,7 @@ impl Tool {
     pub const CXX: Self = Self { program: "c++", title: "the C++ compiler", package: "g++" };
 
     pub fn command(self) -> Command {
-        Command { tool: self, process: process::Command::new(self.program), input: None }
+        Command { tool: self, process: process::Command::new(self.program) }
     }
 
     fn cannot_start(self, error: io::Error) -> anyhow::Error {
@@ -45,7 +45,6 @@ impl Tool {
 pub struct Command {
     tool: Tool,
     process: process::Command,
-    input: Option<Vec<u8>>,
 }
 
 impl Command {
@@ -61,12 +60,6 @@ impl Command {
 
     pub fn current_dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.process.current_dir(folder);
-        self
-    }
-
-    /// Its standard input, which is otherwise empty.
-    pub fn input(mut self, bytes: impl Into<Vec<u8>>) -> Self {
-        self.input = Some(bytes.into());
         self
     }
 
@@ -92,9 +85,6 @@ impl Command {
 
     /// Runs it to its end, whether it succeeds or not.
     pub fn output(mut self) -> Result<Output> {
-        if let Some(input) = &self.input {
-            self.process.stdin(spooled(input).context("cannot write a temporary file")?);
-        }
         self.process.output().map_err(|error| self.tool.cannot_start(error))
     }
 
@@ -110,14 +100,6 @@ impl Command {
         }
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
-}
-
-/// A file, unlike a pipe, cannot fill up while the tool is waiting for us to read.
-fn spooled(bytes: &[u8]) -> io::Result<std::fs::File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    Ok(file)
 }
 
 /// Starts a program that hdlgen built, with pipes to its input and output. Its messages go to `log`.
