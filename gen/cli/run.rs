@@ -99,6 +99,13 @@ impl RunArgs {
             Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
             None => (shell::verilog(design)?, format!("{}.v", K::NAME)),
         };
+        let (ports, channels) = (design.interface().ports, setup.board.memory.channels);
+        if ports > channels {
+            let board = &setup.board.name;
+            output::note(format_args!(
+                "note: {ports} ports are simulated with a DRAM channel each, but {board} has only {channels}"
+            ));
+        }
         let instruments = Instruments { waves: setup.waves.is_some(), coverage: setup.coverage.is_some() };
         let build = Build { verilog: &verilog, file_name: &file_name, top: &design.interface().name, instruments };
         let program = build.program(|| output::note("building the simulator with Verilator; later runs reuse it"))?;

@@ -101,3 +101,15 @@ fn a_missing_verilator_is_named_with_how_to_install_it() {
     let run = command.env_remove("HDLGEN_CACHE").assert().code(1).stdout("");
     assert_says(&String::from_utf8_lossy(&run.get_output().stderr), "install verilator");
 }
+
+#[test]
+fn more_ports_than_the_board_has_channels_get_a_note_before_the_build() {
+    let input = Input::of(&["A"], &["A"]);
+    let notes = |flags| {
+        let mut command = common::hdlgen();
+        command.args(input.arguments(flags)).env("PATH", input.folder.root()).env("HDLGEN_CACHE", input.folder.root());
+        String::from_utf8_lossy(&command.assert().code(1).get_output().stderr).into_owned()
+    };
+    assert_says(&notes("--ports 3"), "3 ports are simulated with a DRAM channel each, but ku3 has only 2");
+    assert!(!notes("--ports 2").contains("DRAM channel"));
+}
