@@ -82,6 +82,9 @@ struct Work {
 
 impl Args {
     pub fn run(mut self) -> Result<()> {
+        let matrix = ("--matrix", self.design.flags.scoring.matrix.as_deref().map(Path::new));
+        let inputs = [("QUERIES", Some(&*self.queries)), ("TARGETS", Some(&*self.targets)), matrix, self.design.file()];
+        self.run.check_apart(&inputs, self.output.as_deref(), &[])?;
         let work = self.load()?;
         let Work { design, queries, targets, score_only } = &work;
         let options = Options {
@@ -119,8 +122,6 @@ impl Args {
     }
 
     fn check_usage(&self, scoring: &Scoring, score_only: bool) -> Result<()> {
-        let inputs = [("QUERIES", Some(&*self.queries)), ("TARGETS", Some(&*self.targets))];
-        self.run.check_apart(&inputs, self.output.as_deref(), &[])?;
         let output_is = |kinds| self.output.as_ref().is_some_and(|path| paths::has_extension(path, kinds));
         if self.format != Format::Sam && output_is(&["sam"]) {
             output::note("note: the output is not SAM, whatever its name; pass --format sam");

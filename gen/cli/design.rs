@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::board::BoardFlags;
+use super::paths::Named;
 use super::{Usage, output};
 use crate::design_file;
 use crate::kernel::Kernel;
@@ -21,6 +22,10 @@ pub struct DesignArgs<K: Kernel> {
 }
 
 impl<K: Kernel> DesignArgs<K> {
+    pub fn file(&self) -> Named<'_> {
+        ("--design", self.design_file.as_deref())
+    }
+
     /// The design that `--design` fixes, if it was given.
     pub fn fixed(&self) -> Result<Option<K>> {
         let Some(path) = &self.design_file else { return Ok(None) };

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::design::DesignArgs;
 use super::kernels::per_kernel;
-use super::output;
+use super::{output, paths};
 use crate::kernel::Kernel;
 use crate::shell;
 
@@ -24,6 +24,7 @@ pub struct KernelArgs<K: Kernel> {
 
 impl<K: Kernel> KernelArgs<K> {
     fn run(self) -> Result<()> {
+        paths::check_apart(&[self.design.file()], &[("-o", self.output.as_deref())])?;
         output::write(self.output.as_deref(), shell::verilog(&self.design.design()?)?)
     }
 }

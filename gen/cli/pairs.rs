@@ -37,7 +37,7 @@ pub struct PairArgs {
 
 impl PairArgs {
     pub fn check_apart(&self, inputs: &[Named], other_outputs: &[Named]) -> Result<()> {
-        self.run.check_apart(inputs, self.output.as_deref(), other_outputs)
+        self.run.check_apart(&[inputs, &[self.design.file()]].concat(), self.output.as_deref(), other_outputs)
     }
 
     pub fn hardware(&self) -> Result<Hardware> {

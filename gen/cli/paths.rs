@@ -21,7 +21,8 @@ pub fn check_apart(inputs: &[Named], outputs: &[Named]) -> Result<()> {
     };
     for (index, &(output, path)) in outputs.iter().enumerate() {
         let Some(target) = place(path) else { continue };
-        for &(other, path) in inputs.iter().chain(&outputs[..index]) {
+        let existing = inputs.iter().filter(|(_, path)| path.is_some_and(Path::exists));
+        for &(other, path) in existing.chain(&outputs[..index]) {
             ensure!(
                 place(path).as_ref() != Some(&target),
                 Usage(format!("{output} would replace {}, the file of {other}; name another", target.display()))

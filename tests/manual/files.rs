@@ -54,6 +54,8 @@ fn slips_in_naming_files_are_refused_before_anything_is_written() {
     for (line, message) in [
         ("align a.fa a.fa -o ./a.fa", "a.fa, the file of QUERIES"),
         ("histogram points -o link", "points, the file of PARTICLES"),
+        ("histogram - --design points --stats points", "points, the file of --design"),
+        ("align a.fa a.fa --matrix points -o points", "points, the file of --matrix"),
         ("spectrum points -o out --plot out", "--plot would replace"),
         ("spectrum points --plot -", "only one of -o and --plot can be - (standard output)"),
         ("spectrum - --fit -", "only one of PARTICLES and --fit can be - (standard input)"),
@@ -64,6 +66,7 @@ fn slips_in_naming_files_are_refused_before_anything_is_written() {
         let error = exits(2, &folder, &format!("{line} --engine model"));
         assert!(error.contains(message), "{error}");
     }
+    assert!(exits(2, &folder, "sw --design points -o points").contains("the file of --design"));
     assert_eq!((fs::read_dir(folder.root()).unwrap().count(), &*folder.read("a.fa")), (3, ">a\nACGT\n"));
     exits(0, &folder, "histogram points --engine model -o /dev/null --stats /dev/null");
     assert!(exits(0, &folder, "align a.fa a.fa --engine model -o out.sam").contains("pass --format sam"));
