@@ -2,7 +2,7 @@
 
 import sys
 
-from common import Table, area, clock, hdlgen, report
+from common import Table, clock, hdlgen, report
 
 TOP = "hdlgen_pp"
 PARTICLES = 20_000
@@ -22,18 +22,13 @@ def throughput() -> None:
 
 
 def lane_area() -> None:
-    table = Table("pp: one more lane, from 8 lanes to 16")
-    for name, flags in [("Default", []), (" ".join(NARROW), NARROW), ("--moments", ["--moments"])]:
-        few, many = (area(verilog(lanes, *flags), TOP) for lanes in (8, 16))
-        for unit, more, most in [
-            ("LUTs", many.lut - few.lut, 450),
-            ("FFs", many.ff - few.ff, None),
-            ("DSPs", many.dsp - few.dsp, 4),
-            ("BRAM36", many.bram36 - few.bram36, 4),
-        ]:
-            table.row(name, more / 8, unit, "synthesised", at_most=None if flags else most)
-        whole = f"{many.ff:,} FFs, {many.dsp} DSPs, {many.bram36:g} BRAM36"
-        table.row(f"{name}, whole kernel of 16 lanes", many.lut, "LUTs", "synthesised", note=whole)
+    table = Table("pp: one more lane, from 4 lanes to 12, on a 64-bit bus")
+    for name, flags in [("Default", []), (" ".join(NARROW), NARROW)]:
+        few, many = (report("synth", "pp", "--lanes", lanes, "--axi-width", 64, *flags) for lanes in (4, 12))
+        for key, most in [("lut", 450), ("ff", None), ("dsp", 4), ("bram36", 4)]:
+            table.row(name, (many[key] - few[key]) / 8, key.upper(), "synthesised", at_most=None if flags else most)
+        whole = f"{many['ff']:,} FFs, {many['dsp']} DSPs, {many['bram36']:g} BRAM36"
+        table.row(f"{name}, whole kernel of 12 lanes", many["lut"], "LUTs", "synthesised", note=whole)
 
 
 def clocks() -> None:

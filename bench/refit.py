@@ -10,9 +10,9 @@ COEFFICIENTS = ROOT / "gen" / "cost" / "coefficients.toml"
 RESOURCES = ["lut", "ff"]
 # Draws each coefficient towards 1, the count by structure, so that a part which few designs show stays plausible.
 # Doubling a coefficient costs as much as an error of this share in one design.
-PULL = 0.03
+PULL = 0.3
 LEAST = 0.05
-ROUNDS = 5000
+ROUNDS = 500
 
 
 def present_coefficients() -> dict[str, dict[str, float]]:

@@ -7,9 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-FITTING_SEED, FITTING_DESIGNS = 1, 12
+FITTING_SEED = 1
+FITTING_DESIGNS = {"sw": 10, "pp": 6}
+# Small designs are mostly shell. These hold the fit to the cost of one more lane.
+ALSO_FITTED = {"sw": [], "pp": ["pp --lanes 4 --axi-width 64", "pp --lanes 12 --axi-width 64"]}
 BOARDS = ["7v3", "ku3", "8k5", "9v3", "9h7", "u200", "u250", "u280"]
-AXI_WIDTHS = [64, 128, 256, 512]
+# Yosys is slow over a wide bus.
+AXI_WIDTHS = [64, 64, 128, 128, 256, 512]
 # Most designs are small, since Yosys takes minutes over one of a real size. Every so many is large.
 LARGE_EVERY = 10
 
@@ -57,7 +61,7 @@ def _scoring(dealer: Dealer, large: bool) -> str:
 
 def _sw(dealer: Dealer, large: bool) -> Sample:
     arrays = dealer.deal("arrays", [1, 1, 1, 2, 3, 5])
-    pes = max(2, (dealer.randint(120, 180) if large else dealer.spread(8, 64)) // arrays)
+    pes = max(2, (dealer.randint(100, 140) if large else dealer.spread(8, 40)) // arrays)
     max_query = pes * dealer.randint(2, 40) if dealer.deal("striped", [False, False, True]) else pes
     output = dealer.deal("output", ["--score-only", "--score-only", "", "", "--ports 2"])
     mode = dealer.deal("mode", ["local", "local", "global", "semi-global"])
@@ -74,7 +78,7 @@ def _sw(dealer: Dealer, large: bool) -> Sample:
 
 
 def _pp(dealer: Dealer, large: bool) -> Sample:
-    lanes = dealer.randint(9, 12) if large else dealer.spread(1, 5)
+    lanes = dealer.randint(7, 10) if large else dealer.spread(1, 4)
     design = (
         f"pp --lanes {lanes} --bins {1 << dealer.deal('bins', range(4, 15))} "
         f"--coord-bits {dealer.deal('coordinates', range(6, 21))} --weight-bits {dealer.deal('weights', range(2, 17))} "
@@ -92,7 +96,8 @@ def _draw(kernel: str, seed: int) -> Iterator[Sample]:
 
 
 def for_fitting(kernel: str) -> list[Sample]:
-    return list(itertools.islice(_draw(kernel, FITTING_SEED), FITTING_DESIGNS))
+    drawn = itertools.islice(_draw(kernel, FITTING_SEED), FITTING_DESIGNS[kernel])
+    return [*drawn, *(Sample(tuple(design.split()), ()) for design in ALSO_FITTED[kernel])]
 
 
 def held_out(kernel: str, seed: int, count: int) -> list[Sample]:

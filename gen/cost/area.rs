@@ -56,6 +56,12 @@ pub fn multiplexer(inputs: u32) -> u32 {
     }
 }
 
+/// How many slices of a word hold a bit that is read.
+fn slices_read(width: u32, slice_bits: u32, is_read: impl Fn(u32) -> bool) -> u32 {
+    let is_kept = |&low: &u32| (low..width.min(low + slice_bits)).any(&is_read);
+    (0..width).step_by(slice_bits as usize).filter(is_kept).count() as u32
+}
+
 impl Area {
     /// Adds copies of a part. Its name, such as `lane root`, is shown to users and is its coefficients' key.
     pub fn logic(&mut self, name: &'static str, copies: u32, lut: impl Into<f64>, ff: impl Into<f64>) {
@@ -83,8 +89,13 @@ impl Area {
         let ram::BlockMapping { bram18, word_bits, banks: 1, .. } = ram::block(width, depth) else {
             return self.block_ram(1, width, depth);
         };
-        let is_kept = |&low: &u32| (low..width.min(low + word_bits)).any(&is_read);
-        self.bram18 += (0..width).step_by(word_bits as usize).filter(is_kept).count() as u64 * u64::from(bram18);
+        self.bram18 += u64::from(slices_read(width, word_bits, is_read) * bram18);
+    }
+
+    /// The same for a distributed RAM.
+    pub fn partly_read_lut_ram(&mut self, width: u32, depth: u32, is_read: impl Fn(u32) -> bool) {
+        let word_bits = ram::distributed_word_bits(depth);
+        self.lut_ram(1, slices_read(width, word_bits, is_read) * word_bits, depth);
     }
 
     /// Copies of a distributed RAM with one write port and one read port, without a register behind it.

@@ -41,8 +41,13 @@ pub fn block(width: u32, depth: u32) -> BlockMapping {
     shapes.min_by_key(|(cost, _)| *cost).map(|(_, mapping)| mapping).expect("there are primitives")
 }
 
-/// LUTs and banks. Four LUTs hold 32 words of 6 bits, or 64 of 3.
+/// Four LUTs hold 32 words of 6 bits, or 64 of 3.
+pub fn distributed_word_bits(depth: u32) -> u32 {
+    if depth <= 32 { 6 } else { 3 }
+}
+
+/// LUTs and banks.
 pub fn distributed(width: u32, depth: u32) -> (u32, u32) {
-    let (word, banks) = if depth <= 32 { (6, 1) } else { (3, depth.div_ceil(64)) };
-    (4 * width.div_ceil(word) * banks, banks)
+    let banks = depth.div_ceil(64);
+    (4 * width.div_ceil(distributed_word_bits(depth)) * banks, banks)
 }

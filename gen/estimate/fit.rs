@@ -94,6 +94,7 @@ impl Room {
             return Ok(());
         }
         let way_out = match design.shrunk(&|smaller| self.holds(smaller)) {
+            _ if design.interface().ports > self.channels => "each port needs a channel of its own".to_owned(),
             Some(smaller) => format!("{} would fit: {}", counted(smaller.units(), K::UNIT), super::flags(&smaller)),
             None => format!("it would not fit with fewer {}s either", K::UNIT),
         };

@@ -38,9 +38,8 @@ fn add_control(area: &mut Area, interface: &Interface) {
 }
 
 /// One direction of a master, from the live bits of each stream's beats.
-fn add_port(area: &mut Area, flow: Flow, mut beats: Vec<u32>) {
-    beats.sort_unstable_by(|one, other| other.cmp(one));
-    let Some(&widest) = beats.first() else { return };
+fn add_port(area: &mut Area, flow: Flow, beats: Vec<u32>) {
+    let Some(&widest) = beats.iter().max() else { return };
     let streams = beats.len() as u32;
     // One-hot choices take two inputs a stream, so a LUT joins three streams.
     let choice = |streams: u32| streams / 2;
@@ -50,8 +49,12 @@ fn add_port(area: &mut Area, flow: Flow, mut beats: Vec<u32>) {
         45 + 6 * streams + (ADDRESS_BITS + 4) * choice(streams),
         ADDRESS_BITS + 32 + 5 * streams,
     );
-    let chosen: u32 = beats.iter().skip(1).step_by(2).sum();
-    area.logic("AXI data", 1, if flow == Flow::Write { chosen } else { 0 }, widest);
+    area.logic("AXI data", 1, if flow == Flow::Write { widest * choice(streams) } else { 0 }, widest);
+}
+
+/// The LUTs that pick one bit out of a word. Beyond one slice's multiplexer, Yosys takes about two for five inputs.
+fn unpacker(ways: u32) -> u32 {
+    if ways <= 16 { multiplexer(ways) } else { (2 * ways).div_ceil(5) }
 }
 
 struct Path<'a> {
@@ -71,7 +74,11 @@ impl Path<'_> {
         item_bits.any(|bit| self.live.iter().any(|field| field.contains(&bit)))
     }
 
+    /// Synthesis does not see that bits are constant once they have been through a RAM.
     fn live_beat_bits(&self) -> u32 {
+        if self.shape.stream.flow == Flow::Write && self.shape.storage() != Storage::Registers {
+            return self.shape.axi_width;
+        }
         (self.live_item_bits() * self.shape.items_per_beat()).min(self.shape.axi_width)
     }
 
@@ -86,18 +93,14 @@ impl Path<'_> {
     fn add_buffer(&self, area: &mut Area) {
         let shape = &self.shape;
         let (words, is_read) = (shape.words(), shape.stream.flow == Flow::Read);
-        let live = if is_read { self.live_beat_bits() + 1 } else { self.live_item_bits() * shape.items_per_beat() };
+        let live = if is_read { self.live_beat_bits() + 1 } else { shape.word_bits() };
+        let is_used = |bit| !is_read || bit == shape.axi_width || self.is_live(bit);
         match shape.storage() {
             Storage::Registers if is_read => return area.logic("buffers", words, 2, live + 1),
             Storage::Registers => return,
-            // Constant bits go before a RAM is mapped, and unread ones only after.
-            Storage::Distributed => {
-                area.lut_ram(1, if is_read { shape.word_bits().min(2 * live) } else { live }, words)
-            }
-            Storage::Block if is_read => {
-                area.partly_read_block_ram(shape.word_bits(), words, |bit| bit == shape.axi_width || self.is_live(bit));
-            }
-            Storage::Block => area.block_ram(1, live, words),
+            // Unread bits go only after a RAM is mapped.
+            Storage::Distributed => area.partly_read_lut_ram(shape.word_bits(), words, is_used),
+            Storage::Block => area.partly_read_block_ram(shape.word_bits(), words, is_used),
         }
         let address = words.ilog2();
         area.logic("buffers", 1, 2 * address + 10, live + 3 * address + 4);
@@ -109,12 +112,7 @@ impl Path<'_> {
         let (item, items, beats) = (self.live_item_bits(), shape.items_per_beat(), shape.beats_per_item());
         let split = |area: &mut Area, bits: u32, ways: u32| {
             if ways > 1 {
-                area.logic(
-                    "unpacking",
-                    1,
-                    bits * multiplexer(ways) + 2 * ways.ilog2() + 8,
-                    bits + 2 * ways.ilog2() + 4,
-                );
+                area.logic("unpacking", 1, bits * unpacker(ways) + 2 * ways.ilog2() + 8, bits + 2 * ways.ilog2() + 4);
             }
         };
         match shape.stream.flow {
@@ -124,7 +122,7 @@ impl Path<'_> {
                 let is_counted = shape.stream.slack == 0 || items > 1;
                 let tally = if is_counted { shape.stream.count_bits + 5 } else { 0 };
                 area.logic("packing", 1, tally + items + 3, tally + items * (item + 1));
-                split(area, self.live_beat_bits(), if beats > 1 { item.div_ceil(shape.axi_width).max(2) } else { 1 });
+                split(area, self.live_beat_bits(), beats);
             }
         }
     }

@@ -135,14 +135,17 @@ impl<'a> Bus<'a> {
             let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
             let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
             let write_beats: f64 = writes.iter().map(|write| write.beats).sum();
+            let write_bursts: f64 = writes.iter().map(|write| write.bursts).sum();
 
             for (path, transfers) in &reads {
                 loads.push(Load { limit: Limit::Latency, busy: self.read_stalls(path, transfers), idle: 0.0 });
             }
             for write in &writes {
                 // Once it has begun, a stream with no FIFO stands still while the others' bursts go by.
+                // At most two are ahead of each of its own.
                 let exposed = if write.is_buffered { 0.0 } else { (1.0 - write.head / core.max(1.0)).max(0.0) };
-                let others = exposed * (write_beats - write.beats) * self.sent();
+                let ahead = (2.0 * write.bursts / (write_bursts - write.bursts)).min(1.0);
+                let others = exposed * ahead * (write_beats - write.beats) * self.sent();
                 loads.push(Load { limit: Limit::Latency, busy: write.alone + others, idle: write.head });
                 loads.push(Load { limit: Limit::Core, busy: core, idle: write.tail });
             }
@@ -231,6 +234,7 @@ impl<'a> Bus<'a> {
         let tail = (queued + last * self.sent()).max((piece - 1.0) * beat);
         Write {
             beats: all_beats,
+            bursts: count * (beats / burst).ceil(),
             is_buffered,
             head: count * burst.max(piece).min(beats) * made,
             alone: count * (beats - 1.0) * beat,
@@ -249,6 +253,7 @@ struct Load {
 /// A step's transfers on one write stream.
 struct Write {
     beats: f64,
+    bursts: f64,
     is_buffered: bool,
     /// The cycles before it has a burst to send.
     head: f64,

@@ -75,5 +75,5 @@ fn the_area_of_an_array_has_not_drifted() {
 
 #[test]
 fn the_area_of_lanes_has_not_drifted() {
-    assert_area_agrees("pp --lanes 3 --axi-width 64");
+    assert_area_agrees("pp --lanes 4 --axi-width 64");
 }

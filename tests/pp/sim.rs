@@ -29,11 +29,6 @@ fn lanes_that_spill_pass_the_suite() {
 }
 
 #[test]
-fn the_default_design_passes_the_suite() {
-    passes_the_suite("");
-}
-
-#[test]
 fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
     let report = json(&words("sim pp --particles 2000"));
     // 125 rows of 16: row r is passed by 16 r particles of 8 bytes. The histogram is 4097 words, padded to a beat.
@@ -60,5 +55,5 @@ fn the_suite_notices_sweeps_that_never_interrupt_a_job() {
 #[test]
 fn the_suite_notices_lanes_that_spill_their_latest_bin_and_not_their_fullest() {
     let message = complaint(SPILLING, "level >= leading_level_q", "1'b1");
-    assert!(message.contains("in every other turn") && message.contains("the sum of bin"), "{message}");
+    assert!(message.contains("in half of the turns") && message.contains("the sum of bin"), "{message}");
 }

@@ -56,8 +56,12 @@ fn the_emitted_root_is_exact_at_small_widths_and_around_every_square() {
     let folder = Folder::new();
     folder.generate("pp");
     folder.file("bench.sv", include_str!("root_bench.sv"));
-    folder.tool("verilator", &words("--binary --top-module root_bench bench.sv design.v"));
-    let printed = folder.tool(&folder.path("obj_dir/Vroot_bench"), &[]);
+    // Verilator cannot build in a folder with a space in its name.
+    let build = tempfile::tempdir().unwrap();
+    let build = build.path().to_str().unwrap();
+    let sources = ["bench.sv", "design.v"];
+    folder.tool("verilator", &[&words("--binary --top-module root_bench --Mdir")[..], &[build], &sources].concat());
+    let printed = folder.tool(&format!("{build}/Vroot_bench"), &[]);
     let exhaustive = (3..=10).map(|bits| (bits, 1 << (2 * bits)));
     for (bits, count) in exhaustive.chain([17, 21].map(|bits| (bits, 3 << bits))) {
         assert!(printed.contains(&format!("{bits} bits: {count} right")), "{printed}");

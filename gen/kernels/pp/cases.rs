@@ -4,7 +4,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::buffers::{self, BAD_BIN_SHIFT, BAD_FIRST_BIN, HISTOGRAM, PARTICLE_OUT_OF_RANGE, TOO_MANY_PARTICLES};
-use super::shape::{HEADROOM_BITS, Shape};
+use super::shape::{HEADROOM_BITS, SPILL_TURNS, Shape};
 use super::{Design, MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets, Size, golden};
 use crate::job::{Case, Expected};
 
@@ -181,11 +181,13 @@ impl<'a> Suite<'a> {
         }
         let (corners, capacity) = (self.corners(), 1 << HEADROOM_BITS);
         let held = vec![corners[0]; self.design.lanes as usize];
-        // Whichever turn a lane looked at, in one of these it would see only the bin that stays small.
-        let light = Particle { weight: -1, ..corners[1] };
-        for (name, turns) in [("greatest", [corners[7], light]), ("least", [light, corners[15]])] {
-            let passing = turns.repeat(2 * capacity);
-            self.add(format!("the {name} sum, in every other turn"), self.whole(Sets::Two(&held, &passing)));
+        // Whichever few turns a lane looked at, in one of these it would see only the two bins that stay small.
+        let half = (SPILL_TURNS as usize - 2) / 2;
+        let light: Vec<_> = (0..half).map(|turn| Particle { weight: -1, ..corners[turn % 2] }).collect();
+        let [greatest, least] = [7, 15].map(|corner| vec![corners[corner]; half]);
+        for (name, turns) in [("greatest", [greatest, light.clone()]), ("least", [light, least])] {
+            let passing = turns.concat().repeat(2 * capacity / half);
+            self.add(format!("the {name} sum, in half of the turns"), self.whole(Sets::Two(&held, &passing)));
         }
         let spots = self.cloud(3, self.design.coord_bits);
         let heavy = |_| Particle { weight: corners[0].weight, ..spots[self.random.usize(..spots.len())] };

@@ -40,7 +40,7 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
         area.lut_ram(pes, w.pair, w.codes());
     }
     if w.tabled {
-        area.logic("PE tables", pes, 8, 6 + u32::from(w.local));
+        area.logic("PE tables", pes, 9, 6 + u32::from(w.local));
     } else {
         // Three margins, the choice, the raised neighbours and two differences.
         area.logic("PE comparators", pes, 3 * w.difference, 0);
@@ -50,13 +50,24 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
         area.logic("PE gaps", 2 * pes, 2 * w.gap + 1, w.gap);
     }
     if w.local && !w.tabled {
-        area.logic("PE floor", pes, w.difference + if w.matrix { w.height } else { 1 }, 0);
+        // A matrix's score is compared with each height from which a pair can fall below zero.
+        area.logic(
+            "PE floor",
+            pes,
+            w.difference + if w.matrix { 2 * w.lowest_pair.unsigned_abs().min(8) } else { 1 },
+            0,
+        );
     }
     if !w.local {
         area.logic("PE last column", pes, w.difference + 1, w.difference);
     }
     if w.directions {
-        area.logic("PE directions", pes, w.direction + 1, if w.tabled { 3 } else { 2 * w.direction });
+        area.logic(
+            "PE directions",
+            pes,
+            2 + u32::from(w.tabled || w.affine),
+            if w.tabled { 3 } else { 2 * w.direction },
+        );
     }
 }
 
@@ -67,7 +78,7 @@ fn add_segments(area: &mut Area, design: &Design, w: &Datapath) {
     if !w.local {
         return;
     }
-    area.logic("PE anchors", arrays * segments, w.score + w.height + 2, w.score);
+    area.logic("PE anchors", arrays * segments, w.score + 1, w.score);
     let (part, stored) = if w.tabled { ("PE tables", 3) } else { ("PE heights", w.height) };
     area.logic(part, arrays * (design.pes - segments), w.height, stored);
     let (mut leads, mut columns) = (0, 0);
@@ -77,7 +88,7 @@ fn add_segments(area: &mut Area, design: &Design, w: &Datapath) {
         leads += (end - first) * bits_for(furthest).clamp(w.difference, w.lead.max(w.difference));
         columns += (end - first) * bits_for((end - 1).into());
     }
-    area.logic("PE peaks", arrays, leads + 2 * design.pes, leads + columns);
+    area.logic("PE peaks", arrays, leads + design.pes, leads + columns);
 }
 
 fn add_results(area: &mut Area, design: &Design, w: &Datapath) {
