@@ -20,7 +20,7 @@ module <{ name }>_accumulator #(
   reg clear1_q, clear2_q, clear3_q;
   // The four operations ahead have not reached the RAM when this one reads it. The nearest on the same bin counts.
   wire same_as_1, same_as_2, same_as_3, same_as_4;
-  reg same_as_1_q;
+  reg unlike_1_q;
   reg [1:0] source_q;
   reg signed [BITS-1:0] stored_q, old_q, sum_q, written1_q, written2_q;
   wire [BITS-1:0] stored;
@@ -46,11 +46,12 @@ module <{ name }>_accumulator #(
     source_q <= {same_as_2 || same_as_3, same_as_2 || (same_as_4 && !same_as_3)};
 
     old_q <= source_q[1] ? (source_q[0] ? sum_q : written1_q) : (source_q[0] ? written2_q : stored_q);
-    same_as_1_q <= same_as_1;
+    unlike_1_q <= !same_as_1;
 
     // In this form the choice, the adder and the clearing all fit the DSP that makes the increment.
+    // The feedback must be the second choice: Yosys 0.23 maps the other order with its sense reversed.
     if (clear3_q) sum_q <= {BITS{1'b0}};
-    else sum_q <= increment + (same_as_1_q ? sum_q : old_q);
+    else sum_q <= increment + (unlike_1_q ? old_q : sum_q);
     {written1_q, written2_q} <= {sum_q, written1_q};
   end
 

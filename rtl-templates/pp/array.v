@@ -73,7 +73,8 @@ module <{ name }>_array (
   // Coordinates about the grid's middle are signed, which makes their sums a bit narrower for the multipliers.
   localparam [COORD_BITS-1:0] MIDDLE = {1'b1, {(COORD_BITS - 1){1'b0}}};
   wire signed [COORD_BITS-1:0] centred_x = x_i ^ MIDDLE, centred_y = y_i ^ MIDDLE, centred_z = z_i ^ MIDDLE;
-  reg signed [COORD_BITS:0] xy_q;
+  // Without keep, Yosys 0.23 moves this sum into a DSP's pre-adder, and leaves the square's other factor undriven.
+  (* keep *) reg signed [COORD_BITS:0] xy_q;
   reg signed [COORD_BITS-1:0] z_q;
   reg signed [2*COORD_BITS:0] xy_square_q, z_square_q, norm_q;
 
