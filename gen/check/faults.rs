@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::{MEMORIES, Trial, error_list, judge, registers, run_case};
-use crate::device::simulator::{Simulator, Stalls};
+use super::{MEMORIES, Memory, Trial, error_list, judge, registers, run_case};
+use crate::device::simulator::{Simulator, Stalls, Timing};
 use crate::device::{Device, Layout, Placement, Session, host, require};
 use crate::interface::registers::{AP_DONE, AP_IDLE, AP_START, CONTROL, MISALIGNED_POINTER, READ_ERROR, WRITE_ERROR};
 use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Flow, Interface};
@@ -62,7 +62,23 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     add("interrupts".to_owned(), Box::new(registers::interrupts));
     add("auto-restart".to_owned(), Box::new(registers::auto_restart));
     add("register map".to_owned(), Box::new(registers::map));
+    trials.extend(good().filter(|case| reads_back(case)).map(with_trickling_writes));
     trials
+}
+
+fn reads_back(case: &Case) -> bool {
+    let has_scratch = case.job.buffers.iter().any(|(_, buffer)| matches!(buffer, Buffer::Scratch(1..)));
+    has_scratch && case.job.ideal_cycles <= 2 * VICTIM_CYCLES
+}
+
+/// A kernel that does not wait for its own writes reads stale data, once they are far slower than its reads.
+fn with_trickling_writes(case: &Case) -> Trial<'_> {
+    let stalls = Stalls { percent: [0, 0, 0, 97, 0], longest: 1 };
+    let memory = Memory { name: "trickling writes", timing: Some(Timing::PERFECT), stalls };
+    Trial::new(format!("{} ({})", case.name, memory.name), move |session, random| {
+        memory.apply(session.device().simulator().context("faults need the simulator")?, random)?;
+        run_case(session, case, Placement::Aligned)
+    })
 }
 
 impl Scene<'_> {

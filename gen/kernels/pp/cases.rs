@@ -189,6 +189,10 @@ impl<'a> Suite<'a> {
             let passing = turns.concat().repeat(2 * capacity / half);
             self.add(format!("the {name} sum, in half of the turns"), self.whole(Sets::Two(&held, &passing)));
         }
+        // A bin just below zero has its top bits set, and must not pass for a full one.
+        let faint = [0, 1, 3].map(|corner| Particle { weight: 1, ..corners[corner] });
+        let passing = [&[corners[7]][..], &faint, &faint].concat().repeat(2 * capacity);
+        self.add("the greatest sum among small negative ones", self.whole(Sets::Two(&held, &passing)));
         let spots = self.cloud(3, self.design.coord_bits);
         let heavy = |_| Particle { weight: corners[0].weight, ..spots[self.random.usize(..spots.len())] };
         let passing: Vec<_> = (0..4 * capacity).map(heavy).collect();

@@ -99,6 +99,11 @@ impl<'a> Maker<'a> {
             let target = self.related(&queries, bytes - 1);
             cases.push(self.case(&format!("a target of {bytes} bytes"), &queries, &[target], bytes != PAGE_BYTES)?);
         }
+        // With no directions to wait for, only the borders' own writes hold a stripe back from the next.
+        // This border just fits its reader's buffer, so all of it is fetched at once.
+        let long_queries = self.queries((self.design.max_query as usize).min(2 * pes + 1));
+        let target = self.related(&long_queries, 480);
+        cases.push(self.case("stripes without directions", &long_queries, &[target], false)?);
         let short: Vec<_> = (0..300).map(|index| self.related(&queries, index % 7 / 2)).collect();
         cases.push(self.case("more short targets than the queue holds", &queries, &short, true)?);
         Ok(cases)
@@ -127,18 +132,21 @@ impl<'a> Maker<'a> {
         falling.resize(length, stranger);
         let long_gap = [vec![partner; length / 3 + 1], vec![foe; length + 20], vec![partner; 3]].concat();
         add("a score that climbs and falls back", falling, &[long_gap], true)?;
-        add(
-            "every pair of letters",
-            codes().cycle().take(length).collect(),
-            &[codes().chain(codes()).collect()],
-            true,
-        )?;
+        let all_letters: Sequence = codes().cycle().take(length).collect();
+        add("all the letters", all_letters, &[codes().chain(codes()).collect()], true)?;
 
         // A peak at the first column has the longest lead of all.
         for column in BTreeSet::from([0, length / 2, length - 1]) {
             let mut query = vec![stranger; length];
             query[column] = rich;
             add(&format!("a lone match in column {}", column + 1), query, &[vec![foe, partner, foe]], false)?;
+        }
+        // Between two of the best pair, each entry of the matrix shows in a score, even a negative one.
+        let framed = |frame, letter| if design.max_query < 3 { vec![letter] } else { vec![frame, letter, frame] };
+        let queries: Vec<_> = codes().map(|letter| framed(rich, letter)).collect();
+        let targets: Vec<_> = codes().map(|letter| framed(partner, letter)).collect();
+        for (index, queries) in queries.chunks(arrays).enumerate() {
+            cases.push(self.case(&format!("the scores from letter {}", index * arrays), queries, &targets, false)?);
         }
         let two_letters: Vec<_> =
             (0..arrays + 12).map(|index| self.of_two(if index < arrays { length } else { 9 })).collect();
