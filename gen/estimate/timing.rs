@@ -18,6 +18,8 @@ const WRITE_END: f64 = 10.0;
 const WRITE_HANDOVER: f64 = 7.0;
 /// The least from one burst of a stream to its next.
 const BURST_INTERVAL: f64 = 4.0;
+/// The least for which a burst holds the write bus.
+const LEAST_BURST: f64 = 3.0;
 /// Bursts that may await their write response.
 const WRITES_IN_FLIGHT: f64 = 30.0;
 
@@ -126,45 +128,58 @@ impl<'a> Bus<'a> {
     /// A step lasts until the core, each stream by itself, and each port are all done. The busiest is its limit.
     fn pace(&self, step: &Step) -> (Limit, f64) {
         let core = step.cycles as f64;
-        let mut loads = vec![Load { limit: Limit::Core, busy: core, idle: 0.0 }];
-        for port in 0..self.interface.ports {
-            let moving = step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0);
-            let here = moving.map(|transfers| (self.datapath(&transfers.stream), transfers));
-            let (reads, writes): (Vec<_>, Vec<_>) =
-                here.filter(|(path, _)| path.stream.port == port).partition(|(path, _)| path.stream.flow == Flow::Read);
-            let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
-            let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
-            let write_beats: f64 = writes.iter().map(|write| write.beats).sum();
-            let write_bursts: f64 = writes.iter().map(|write| write.bursts).sum();
-
-            for (path, transfers) in &reads {
-                loads.push(Load { limit: Limit::Latency, busy: self.read_stalls(path, transfers), idle: 0.0 });
-            }
-            for write in &writes {
-                // Once it has begun, a stream with no FIFO stands still while the others' bursts go by.
-                // At most two are ahead of each of its own.
-                let exposed = if write.is_buffered { 0.0 } else { (1.0 - write.head / core.max(1.0)).max(0.0) };
-                let ahead = (2.0 * write.bursts / (write_bursts - write.bursts)).min(1.0);
-                let others = exposed * ahead * (write_beats - write.beats) * self.sent();
-                loads.push(Load { limit: Limit::Latency, busy: write.alone + others, idle: write.head });
-                loads.push(Load { limit: Limit::Core, busy: core, idle: write.tail });
-            }
-            // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
-            let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
-            let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.read_beat);
-            let idle = head * (1.0 - reading / core.max(1.0)).max(0.0);
-            loads.extend([
-                Load { limit: Limit::Channel, busy: reading + write_beats * self.write_beat, idle },
-                Load { limit: Limit::Bus, busy: read_beats, idle: 0.0 },
-                Load { limit: Limit::Bus, busy: write_beats, idle: head },
-            ]);
-        }
+        let loads: Vec<Load> = (0..self.interface.ports).flat_map(|port| self.loads(step, port)).collect();
         let beyond_core = loads.iter().filter(|load| load.busy > core * CLEARLY_BUSIER);
         let busiest = beyond_core.max_by(|one, other| one.busy.total_cmp(&other.busy));
-        (
-            busiest.map_or(Limit::Core, |load| load.limit),
-            loads.iter().map(|load| load.busy + load.idle).fold(0.0, f64::max),
-        )
+        let cycles = loads.iter().map(|load| load.busy + load.idle).fold(core, f64::max);
+        (busiest.map_or(Limit::Core, |load| load.limit), cycles)
+    }
+
+    /// What a step asks of one port and of its streams.
+    fn loads(&self, step: &Step, port: usize) -> Vec<Load> {
+        let core = step.cycles as f64;
+        let moving = step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0);
+        let paths = moving.map(|transfers| (self.datapath(&transfers.stream), transfers));
+        let (reads, writes): (Vec<_>, Vec<_>) =
+            paths.filter(|(path, _)| path.stream.port == port).partition(|(path, _)| path.stream.flow == Flow::Read);
+        let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
+        let all_writes = |each: fn(&Write) -> f64| writes.iter().map(each).sum::<f64>();
+        let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
+        let (write_beats, write_bursts) = (all_writes(|write| write.beats), all_writes(|write| write.bursts));
+
+        // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
+        let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
+        let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.read_beat);
+        let idle = head * (1.0 - reading / core.max(1.0)).max(0.0);
+        let mut loads = vec![
+            Load { limit: Limit::Core, busy: core, idle: all_writes(|write| write.tail) },
+            Load { limit: Limit::Channel, busy: reading + write_beats * self.write_beat, idle },
+            Load { limit: Limit::Bus, busy: read_beats, idle: 0.0 },
+            Load {
+                limit: Limit::Bus,
+                busy: all_writes(|write| write.beats.max(write.bursts * LEAST_BURST)),
+                idle: head,
+            },
+        ];
+        for (path, transfers) in &reads {
+            loads.push(Load { limit: Limit::Latency, busy: self.read_stalls(path, transfers, &reads), idle: 0.0 });
+        }
+        for write in &writes {
+            let held_up = self.held_up(write, write_beats - write.beats, write_bursts - write.bursts, core.max(1.0));
+            loads.push(Load { limit: Limit::Latency, busy: write.alone + held_up, idle: write.head });
+        }
+        loads
+    }
+
+    /// Once it has begun, a write stream with no FIFO stands still while the `beats` and `bursts` of others go by.
+    fn held_up(&self, write: &Write, beats: f64, bursts: f64, core: f64) -> f64 {
+        if write.is_buffered || bursts == 0.0 {
+            return 0.0;
+        }
+        // At most two are ahead of each of its own. On a busy bus, half of its handover goes on behind one.
+        let met = bursts.min(2.0 * write.bursts) * (1.0 - write.head / core).max(0.0);
+        let hidden = (beats / core).min(1.0) * WRITE_HANDOVER / 2.0;
+        met * (beats / bursts * self.sent() - hidden).max(0.0)
     }
 
     /// Those of a port's reads that do not reach their buffers in the cycles `ahead` of the step.
@@ -197,7 +212,7 @@ impl<'a> Bus<'a> {
 
     /// The cycles in which a read stream can deliver, given that it asks only for what its buffer has room for.
     /// None count if the buffer holds all that the core takes at a time.
-    fn read_stalls(&self, path: &Datapath, transfers: &Transfers) -> f64 {
+    fn read_stalls(&self, path: &Datapath, transfers: &Transfers, on_port: &[(Datapath, &Transfers)]) -> f64 {
         let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
         let buffered = f64::from(path.beats()) * items_a_beat;
         let round = self.latency + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
@@ -210,7 +225,18 @@ impl<'a> Bus<'a> {
         if piece <= buffered {
             return 0.0;
         }
-        transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece))
+        let alone = transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece));
+        if path.storage() != Storage::Registers {
+            return alone;
+        }
+        // With no FIFO, a round trip also waits for what is left of a burst that another stream asked for just before.
+        let delay = |(other, transfers): &(Datapath, &Transfers)| {
+            let length = f64::from(other.burst_beats());
+            let burst = length * self.read_beat.max(1.0);
+            let left = if burst < round { burst * burst / (2.0 * round) } else { burst - round / 2.0 };
+            (beats(other, transfers) as f64 / length * left).min(alone / round * burst)
+        };
+        alone + on_port.iter().filter(|(other, _)| other.storage() != Storage::Registers).map(delay).sum::<f64>()
     }
 
     /// Transfers whose items the core makes in `core` cycles.

@@ -1,6 +1,8 @@
 //! The pair-distance hardware in Verilator, against the golden model.
 
-use crate::common::{Folder, fails, json, stdout, words};
+use assert_cmd::assert::Assert;
+
+use crate::common::{Folder, hdlgen, json, stdout, words};
 use crate::{SPILLING, TINY};
 
 fn passes_the_suite(flags: &str) {
@@ -28,6 +30,13 @@ fn lanes_that_spill_pass_the_suite() {
     passes_the_suite(SPILLING);
 }
 
+/// Real banks are 256 lanes, too many to build here. Nine lanes in banks of four have two more reservoirs to cross.
+#[test]
+fn several_banks_of_lanes_pass_the_suite() {
+    let edits = [("BANK = 256", "BANK = 4"), ("PAUSE = ", "PAUSE = 16'd2 + "), ("SETTLED = ", "SETTLED = 16'd2 + ")];
+    simulate_edited(SPILLING, &edits).success();
+}
+
 #[test]
 fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
     let report = json(&words("sim pp --particles 2000"));
@@ -37,12 +46,18 @@ fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
     assert_eq!(report["bytes_written"], 8 * 4096 + 64);
 }
 
-/// The suite's complaint about a design in which `right` has become `wrong`.
+/// Runs the suite on a design's Verilog, with each first text replaced by the second.
+fn simulate_edited(flags: &str, edits: &[(&str, &str)]) -> Assert {
+    let (mut verilog, folder) = (stdout(&words(&format!("pp {flags}"))), Folder::new());
+    for (old, new) in edits {
+        assert!(verilog.contains(old), "{old}");
+        verilog = verilog.replace(old, new);
+    }
+    hdlgen().args(words(&format!("sim pp {flags} --rtl"))).arg(folder.file("edited.v", verilog)).assert()
+}
+
 fn complaint(flags: &str, right: &str, wrong: &str) -> String {
-    let (verilog, folder) = (stdout(&words(&format!("pp {flags}"))), Folder::new());
-    assert!(verilog.contains(right), "{right}");
-    let broken = folder.file("broken.v", verilog.replace(right, wrong));
-    fails(&[&words(&format!("sim pp {flags} --rtl"))[..], &[&broken]].concat(), 3)
+    String::from_utf8_lossy(&simulate_edited(flags, &[(right, wrong)]).code(3).get_output().stderr).into_owned()
 }
 
 #[test]
