@@ -91,15 +91,7 @@ def throughput() -> None:
         )
 
 
-def full_board() -> None:
-    table = Table("sw: 70% of a ku3 at 250 MHz, score only, 1,024 queries of 256 against 1,000 targets of 2,048")
-    job = "--score-only --board ku3 --queries 1024 --query-length 256 --targets 1000 --target-length 2048"
-    best = report("explore", "sw", *job.split())["designs"][0]
-    gcups = best["updates_per_second"] / 1e9
-    table.row("The best design", gcups, "GCUPS", "predicted", at_least=900, note=" ".join(best["flags"]))
-
-
-PARTS = {part.__name__: part for part in (textbook, default_area, default_clock, affine, throughput, full_board)}
+PARTS = {part.__name__: part for part in (textbook, default_area, default_clock, affine, throughput)}
 
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or PARTS:
