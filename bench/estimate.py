@@ -65,8 +65,8 @@ def accuracy(kernel: str, seed: int, count: int) -> None:
         if errors := [abs(error.cycles) for error in results if error.bound == bound]:
             name = f"cycles when {bound}-bound, worst error"
             table.row(name, max(errors), "%", "simulated", at_most=target, note=spread(errors))
-    for name, errors in [("BRAM36", [error.bram36 for error in results]), ("DSP", [error.dsp for error in results])]:
-        table.row(f"{name}, worst error", max(map(abs, errors)), "", "synthesised", at_most=0)
+    table.row("BRAM36, worst error", max(abs(error.bram36) for error in results), "", "synthesised", at_most=0)
+    table.row("DSP, worst error", max(abs(error.dsp) for error in results), "", "synthesised", at_most=0)
     for name, signed in [("LUT", [error.lut for error in results]), ("FF", [error.ff for error in results])]:
         errors = [abs(error) for error in signed]
         table.row(f"{name}, worst error", max(errors), "%", "synthesised", at_most=AREA_TARGET, note=spread(errors))
