@@ -2,9 +2,7 @@
 
 import argparse
 import json
-import os
 import statistics
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import samples
@@ -48,13 +46,12 @@ def measure(sample: samples.Sample) -> Errors:
 def accuracy(kernel: str, seed: int, count: int) -> None:
     table = Table(f"estimate {kernel}: {count} random designs and jobs, none used in fitting (seed {seed})")
     print("bound     cycles  bytes     LUT      FF  BRAM36  DSP")
-    drawn, results = samples.held_out(kernel, seed, count), []
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        for sample, error in zip(drawn, pool.map(measure, drawn), strict=True):
-            results.append(error)
-            area = f"{error.lut:+6.1f}% {error.ff:+6.1f}% {error.bram36:7g} {error.dsp:4}"
-            flags = " ".join(sample.design + sample.job)
-            print(f"{error.bound:8} {error.cycles:+6.2f}% {error.bytes:6} {area}  {flags}", flush=True)
+    results = []
+    for sample in samples.held_out(kernel, seed, count):
+        results.append(error := measure(sample))
+        area = f"{error.lut:+6.1f}% {error.ff:+6.1f}% {error.bram36:7g} {error.dsp:4}"
+        flags = " ".join(sample.design + sample.job)
+        print(f"{error.bound:8} {error.cycles:+6.2f}% {error.bytes:6} {area}  {flags}", flush=True)
     print()
 
     def spread(errors: list[float]) -> str:
