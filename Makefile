@@ -14,14 +14,15 @@ CARGO ?= cargo
 VENV ?= out/venv
 PYTHON := $(VENV)/bin/python
 export HDLGEN ?= $(or $(CARGO_TARGET_DIR),target)/release/hdlgen
+CHECK := HDLGEN="$(or $(CARGO_TARGET_DIR),target)/debug/hdlgen" $(PYTHON) -m
 
 SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
 BENCHES := $(filter-out common refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
-CHECKS := cocotb coverage slow-tests package
+CHECKS := cocotb proofs netlist coverage slow-tests package
 
-.PHONY: all hdlgen sim test lint verify $(addprefix verify-,$(CHECKS)) mutate combinations bench refit clean
+.PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS)) mutate combinations bench refit clean
 .NOTPARALLEL:
 
 all: out/sw.v out/pp.v
@@ -53,15 +54,28 @@ lint: $(VENV)/lint.installed
 	$(VENV)/bin/mypy --explicit-package-bases testbench
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
 
+# The checks use the binary that `make test` has built, which saves CI a release build.
+test-binary:
+	@scripts/need cc
+	$(CARGO) build --locked --all-targets
+
 verify: $(addprefix verify-,$(CHECKS))
 
-verify-cocotb: hdlgen $(VENV)/verify.installed
+verify-cocotb: test-binary $(VENV)/verify.installed
 	@scripts/need iverilog libpython
-	$(PYTHON) -m testbench.cocotb.run $(ONLY)
+	$(CHECK) testbench.cocotb.run $(ONLY)
 
-verify-coverage: hdlgen $(PYTHON)
+verify-proofs: test-binary $(VENV)/verify.installed
+	@scripts/need yosys
+	$(CHECK) testbench.formal.prove $(ONLY)
+
+verify-netlist: test-binary $(PYTHON)
+	@scripts/need $(SIMULATOR_TOOLS) yosys
+	$(CHECK) testbench.netlist $(ONLY)
+
+verify-coverage: test-binary $(PYTHON)
 	@scripts/need $(SIMULATOR_TOOLS)
-	$(PYTHON) -m testbench.coverage $(ONLY)
+	$(CHECK) testbench.coverage $(ONLY)
 
 verify-slow-tests:
 	@scripts/need cc $(SIMULATOR_TOOLS)
@@ -71,6 +85,10 @@ verify-slow-tests:
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)
 	CARGO="$(CARGO)" scripts/check-package
+
+mutate: test-binary $(PYTHON)
+	@scripts/need $(SIMULATOR_TOOLS)
+	$(CHECK) testbench.mutation.mutate $(ONLY)
 
 combinations:
 	@scripts/need cc $(SIMULATOR_TOOLS)

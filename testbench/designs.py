@@ -11,3 +11,6 @@ PP_WIDE = "pp --lanes 2 --bins 64 --coord-bits 20 --weight-bits 10"
 PP_SPILLING = "pp --lanes 2 --bins 2048 --coord-bits 12 --axi-width 256"
 
 ALL = [SW_DNA, SW_PROTEIN, SW_SCORE_ONLY, PP_MOMENTS, PP_WIDE, PP_SPILLING]
+
+# Its borders are written more slowly than they are made. Only mutants need it.
+SW_WIDE_BORDERS = "sw --pes 2 --max-query 6 --match 100 --mismatch 100 --gap-open 120 --gap-extend 3 --axi-width 128"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
-BINARY = ROOT / os.environ.get("HDLGEN", "target/release/hdlgen")
+BINARY = ROOT / os.environ.get("HDLGEN", "target/debug/hdlgen")
 JOBS = int(os.environ.get("JOBS") or os.cpu_count() or 1)
 TIMEOUT_SECONDS = 1200
 TIMED_OUT = 124
@@ -74,10 +74,11 @@ def main(check: Callable[[Subject], str], subjects: Sequence[Subject], jobs: int
     def passes(subject: Subject) -> bool:
         began = time.monotonic()
         try:
-            print(f"PASS  {subject}: {check(subject)} ({time.monotonic() - began:.0f} s)", flush=True)
+            report = check(subject)
         except Failure as failure:
             print(f"FAIL  {subject}: {failure}", flush=True)
             return False
+        print(f"PASS  {subject} ({time.monotonic() - began:.0f} s): {report}", flush=True)
         return True
 
     chosen = [subject for subject in subjects if all(word in str(subject) for word in sys.argv[1:])]

@@ -1,0 +1,3 @@
+`define BLOCK_RAM
+`include "ram_fifo.vh"
+`undef BLOCK_RAM

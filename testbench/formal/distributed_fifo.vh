@@ -1,0 +1,1 @@
+`include "ram_fifo.vh"
