@@ -78,9 +78,8 @@ verify-coverage: test-binary $(PYTHON)
 	$(CHECK) testbench.coverage $(ONLY)
 
 verify-slow-tests:
-	@scripts/need cc $(SIMULATOR_TOOLS)
-	$(CARGO) test --locked --test simulator -- --ignored
-	$(CARGO) test --locked --test align every_pair -- --ignored
+	@scripts/need cc $(SIMULATOR_TOOLS) yosys
+	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination
 
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)

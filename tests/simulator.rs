@@ -84,6 +84,7 @@ fn saboteur() -> String {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn every_kind_of_misbehaviour_is_named_and_exits_3() {
     let folder = Folder::new();
     let rtl = folder.file("saboteur.v", saboteur());

@@ -48,6 +48,7 @@ fn the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_genome_against_itself_scores_past_15_bits() {
     let Some(input) = Input::shared("MT-human.fa", "MT-human.fa") else { return };
     assert_eq!(lines(&input.hardware("")), ["MT_human MT_human 33138 1 16569 1 16569 16569= +"]);

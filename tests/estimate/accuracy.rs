@@ -74,6 +74,7 @@ fn the_area_of_an_array_has_not_drifted() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_area_of_lanes_has_not_drifted() {
     assert_area_agrees("pp --lanes 4 --axi-width 64");
 }

@@ -32,6 +32,7 @@ fn lanes_that_spill_pass_the_suite() {
 
 /// Real banks are 256 lanes, too many to build here. Nine lanes in banks of four have two more reservoirs to cross.
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn several_banks_of_lanes_pass_the_suite() {
     let edits = [("BANK = 256", "BANK = 4"), ("PAUSE = ", "PAUSE = 16'd2 + "), ("SETTLED = ", "SETTLED = 16'd2 + ")];
     simulate_edited(SPILLING, &edits).success();
@@ -61,6 +62,7 @@ fn complaint(flags: &str, right: &str, wrong: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_suite_notices_sweeps_that_never_interrupt_a_job() {
     let stuck = "timer_q + {{(PERIOD_BITS - 1){1'b0}}, finishing_q || !(&timer_q)}";
     let message = complaint(TINY, "timer_q + 1'b1", stuck);
@@ -68,6 +70,7 @@ fn the_suite_notices_sweeps_that_never_interrupt_a_job() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_suite_notices_lanes_that_spill_their_latest_bin_and_not_their_fullest() {
     let message = complaint(SPILLING, "level >= leading_level_q", "1'b1");
     assert!(message.contains("in half of the turns") && message.contains("the sum of bin"), "{message}");

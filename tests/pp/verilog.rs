@@ -42,6 +42,7 @@ fn two_named_designs_link_into_one() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_default_lane_keeps_its_arithmetic_in_three_dsps_and_its_bins_in_three_block_rams() {
     let folder = Folder::new();
     folder.generate("pp");
