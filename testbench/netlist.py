@@ -9,6 +9,7 @@ from pathlib import Path
 from testbench import harness
 
 DESIGNS = [
+    "sw --pes 3 --max-query 8 --axi-width 64",
     "pp --lanes 2 --bins 16 --coord-bits 6 --weight-bits 5 --axi-width 64",
 ]
 
