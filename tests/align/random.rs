@@ -56,7 +56,9 @@ fn check(run: Engine, design: &str, mode: &str, rules: &Rules, alphabet: &[u8], 
         assert_eq!(Some(score), reverse.max(Some(rules.best(mode, query, target))), "seed {seed}, {flags}: {line}");
         rules.check_cigar(mode, line, query, target);
     }
-    assert_eq!(scores(&input.model(&format!("{flags} --score-only"))), scores(&found));
+    // Ports carry only directions.
+    let score_only = format!("{flags} --score-only").replace("--ports 2", "");
+    assert_eq!(scores(&input.model(&score_only)), scores(&found));
 }
 
 fn check_hardware(design: &str, mode: &str, rules: &Rules, alphabet: &[u8]) {
