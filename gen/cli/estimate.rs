@@ -159,20 +159,11 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
             usual.name()
         ));
     }
-    if present.footprint_bytes > present.dram_bytes {
-        let [needed, there] = [present.footprint_bytes, present.dram_bytes].map(|bytes| scaled(bytes as f64, "B"));
-        lines.push(format!("one pass needs {needed} of DRAM, and its channels hold {there}; cut the job into parts"));
-    }
     for other in faster {
         let (gain, command) = (present.seconds() / other.seconds(), design::command(&other.design));
         lines.push(format!("{gain:.2} times as fast: {command}"));
     }
-    if present.pcie_seconds() > present.seconds() {
-        lines.push("PCIe takes longer than the kernel, so a faster kernel gains little".to_owned());
-    }
-    if present.launch_seconds() > present.seconds() {
-        lines.push("launching takes longer than the kernel; give each pass more work".to_owned());
-    }
+    lines.extend(present.warnings());
     lines.push(format!("`hdlgen explore {}` searches all the designs for a job of a given size", K::NAME));
     lines
 }

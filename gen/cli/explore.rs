@@ -10,6 +10,7 @@ use super::design::{self, DesignArgs};
 use super::kernels::per_kernel;
 use super::output;
 use super::table::{row, table};
+use super::workload;
 use crate::cost::Cost;
 use crate::estimate::Prediction;
 use crate::estimate::explore::Search;
@@ -61,7 +62,7 @@ pub struct KernelArgs<K: Cost> {
 impl<K: Cost> KernelArgs<K> {
     fn run(self) -> Result<()> {
         let (board, clock) = (self.board.load()?, self.board.clock());
-        let launches = &|design: &K| design.launches(&self.size);
+        let launches = &*workload::sized(&self.size, &board);
         let search = Search { board: &board, clock, room: Room::share(&board, self.fill), launches };
         let candidates = match self.design.fixed()? {
             Some(design) => vec![design],

@@ -25,14 +25,15 @@ pub trait Workload: Cost {
         _: &Self::Input,
         design: &DesignArgs<Self>,
         size: &'a Self::Size,
-        _: &Board,
+        board: &Board,
     ) -> Result<(Self, Launches<'a, Self>)> {
-        sized(design, size)
+        Ok((design.design()?, sized(size, board)))
     }
 }
 
-fn sized<'a, K: Cost>(design: &DesignArgs<K>, size: &'a K::Size) -> Result<(K, Launches<'a, K>)> {
-    Ok((design.design()?, Box::new(|design| design.launches(size))))
+pub fn sized<'a, K: Cost>(size: &'a K::Size, board: &Board) -> Launches<'a, K> {
+    let channel_bytes = board.memory.channel_bytes();
+    Box::new(move |design| design.launches(size, device::job_bytes(&design.interface(), channel_bytes)))
 }
 
 #[derive(clap::Args)]
@@ -63,7 +64,7 @@ impl Workload for pp::Design {
         let Some(path) = &input.structure else {
             let misplaced = "--q-max, --fit and the other flags of `spectrum` need a structure file";
             ensure!(input.flags == spectrum::Flags::default(), Usage(misplaced.to_owned()));
-            return sized(design, size);
+            return Ok((design.design()?, sized(size, board)));
         };
         let hardware = Hardware::new(design.fixed()?, &design.flags);
         let plan = pairs::with_notes(|notes| Spectrum::prepare(path, &input.flags, &hardware, notes))?.plan;

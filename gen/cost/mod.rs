@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use anyhow::Result;
 
 pub use area::{Area, Resources, multiplexer};
-pub use work::{Launch, ReadWaits, Step, Transfers};
+pub use work::{Channel, Launch, ReadWaits, Step, Transfers};
 
 use crate::boards::Board;
 use crate::interface::Stream;
@@ -39,8 +39,9 @@ pub trait Cost: Kernel {
         std::iter::once(0..stream.item_bits).collect()
     }
 
-    /// The runs that do a job of this size. An error names the SIZE flag that is missing or too large.
-    fn launches(&self, size: &Self::Size) -> Result<Vec<Launch>>;
+    /// The runs that do a job of this size, where a run's buffers may take `channel_bytes` of each channel.
+    /// An error names the SIZE flag that is missing or too large.
+    fn launches(&self, size: &Self::Size, channel_bytes: u64) -> Result<Vec<Launch>>;
 
     /// The designs worth ranking for a job, with every flag that was given unchanged. They need not all fit.
     fn candidates(flags: &Self::Flags, size: &Self::Size, board: &Board, fits: Fits<Self>) -> Result<Vec<Self>>;

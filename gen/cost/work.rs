@@ -1,16 +1,32 @@
 //! A job as the core sees it: steps, their own cycles, and the transfers that they make. It knows no board.
 
 /// Runs of the kernel that are all alike.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Launch {
     pub repeats: u64,
-    /// Useful cells or pairs, in one run.
+    /// Useful cells or pairs, in all the runs together.
     pub updates: u64,
     /// What the host writes before one run, and reads after it.
     pub upload_bytes: u64,
     pub download_bytes: u64,
+    /// What one run keeps in its fullest DRAM channel.
+    pub channel_bytes: u64,
     /// One after the other, from `start_i` to `done_o`.
     pub steps: Vec<Step>,
+    /// Where streams contend for a port, no formula times the steps well.
+    pub replay: Option<Replayer>,
+}
+
+/// Times one run cycle by cycle, given what its steps come to by formula. `None` where the formula will do.
+pub type Replayer = Box<dyn Fn(Channel, f64) -> Option<f64>>;
+
+/// A DRAM channel, in the kernel's cycles.
+#[derive(Debug, Clone, Copy)]
+pub struct Channel {
+    pub latency: u64,
+    /// For how long a beat holds it.
+    pub read_beat: f64,
+    pub write_beat: f64,
 }
 
 /// A stretch of a run in which the core and its transfers overlap, so that the slower one sets the time.
@@ -45,14 +61,12 @@ pub struct Transfers {
     pub shrink: u64,
     /// If not 0, the core takes or gives the items in pieces of this many, and leaves the stream alone in between.
     pub piece: u64,
-    /// The cycles for each beat, on average, in which a write stream could take an item and the core has none.
-    pub gaps: f64,
 }
 
 impl Transfers {
     /// `count` transfers of the same length.
     pub fn of(stream: &str, count: u64, items: u64) -> Self {
-        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0, gaps: 0.0 }
+        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0 }
     }
 
     /// The beats of them all, each transfer's last being padded.

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::Prediction;
 use super::fit::Room;
+use super::{Method, Prediction};
 use crate::boards::{Board, Clock};
 use crate::cost::{Area, Cost, Launch};
 
@@ -13,6 +13,9 @@ const SAME_SPEED: f64 = 1.005;
 const WORTH_LISTING: f64 = 0.8;
 /// A change is worth suggesting from this speed-up.
 const WORTH_CHANGING: f64 = 1.05;
+
+/// The designs that are replayed for each place in the list.
+const SHORTLIST: usize = 6;
 
 /// A job on a board, for which designs are compared.
 pub struct Search<'a, K> {
@@ -25,8 +28,12 @@ pub struct Search<'a, K> {
 
 impl<K: Cost> Search<'_, K> {
     pub fn predict(&self, design: K) -> Result<Prediction<K>> {
+        self.predict_by(design, Method::Replay)
+    }
+
+    fn predict_by(&self, design: K, method: Method) -> Result<Prediction<K>> {
         let launches = (self.launches)(&design)?;
-        Prediction::new(design, &launches, self.board, self.clock)
+        Prediction::new(design, &launches, self.board, self.clock, method)
     }
 
     /// The fastest candidate that fits, then ever slower and smaller ones.
@@ -36,16 +43,28 @@ impl<K: Cost> Search<'_, K> {
             let nearest = smallest(oversize.iter(), |design| self.size(&super::area(*design)));
             self.room.check(nearest.context("no design has those flags")?)?;
         }
-        let mut left = fitting.into_iter().map(|design| self.predict(design)).collect::<Result<Vec<_>>>()?;
-        let mut best = Vec::new();
-        while let Some(fastest) = left.iter().map(Prediction::seconds).reduce(f64::min).filter(|_| best.len() < most) {
-            let equals = (0..left.len()).filter(|&index| left[index].seconds() <= fastest * SAME_SPEED);
-            let Some(index) = smallest(equals, |&index| self.size(&left[index].area)) else { break };
-            let chosen = left.swap_remove(index);
-            left.retain(|other| self.size(&other.area) <= self.size(&chosen.area) * WORTH_LISTING);
+        let screened = fitting.into_iter().map(|design| self.predict_by(design, Method::Formula));
+        let (mut screened, mut replayed, mut best) = (screened.collect::<Result<Vec<_>>>()?, Vec::new(), Vec::new());
+        while best.len() < most {
+            for _ in 0..SHORTLIST {
+                let Some(hopeful) = self.take_winner(&mut screened, fastest(&replayed) * SAME_SPEED) else { break };
+                replayed.push(self.predict(hopeful.design)?);
+            }
+            let Some(chosen) = self.take_winner(&mut replayed, f64::INFINITY) else { break };
+            for left in [&mut screened, &mut replayed] {
+                left.retain(|other| self.size(&other.area) <= self.size(&chosen.area) * WORTH_LISTING);
+            }
             best.push(chosen);
         }
+        best.sort_by_key(|prediction| prediction.timing.cycles());
         Ok(best)
+    }
+
+    /// The smallest of the fastest, if it takes no more than these seconds.
+    fn take_winner(&self, among: &mut Vec<Prediction<K>>, seconds: f64) -> Option<Prediction<K>> {
+        let limit = seconds.min(fastest(among) * SAME_SPEED);
+        let equals = (0..among.len()).filter(|&index| among[index].seconds() <= limit);
+        smallest(equals, |&index| self.size(&among[index].area)).map(|index| among.swap_remove(index))
     }
 
     /// Those of the designs that fit and are clearly faster than `present`, fastest first.
@@ -63,6 +82,10 @@ impl<K: Cost> Search<'_, K> {
     fn size(&self, area: &Area) -> f64 {
         self.room.demands(area.total()).iter().map(|demand| demand.share()).sum()
     }
+}
+
+fn fastest<K: Cost>(predictions: &[Prediction<K>]) -> f64 {
+    predictions.iter().map(Prediction::seconds).fold(f64::INFINITY, f64::min)
 }
 
 fn smallest<T>(items: impl Iterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {

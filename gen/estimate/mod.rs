@@ -10,7 +10,7 @@ pub mod synth;
 mod timing;
 
 pub use prediction::{LAUNCH_SECONDS, Prediction};
-pub use timing::Limit;
+pub use timing::{Limit, Method};
 
 use crate::cost::{Area, Cost};
 use crate::interface::Interface;

@@ -1,14 +1,14 @@
 //! One design and one job on one board.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::fit::Room;
 use super::roofline::{Bound, Ceiling, Point, Roof};
-use super::timing::{Bus, Limit, Timing};
+use super::timing::{Bus, Limit, Method, Timing};
 use crate::boards::{Board, Clock};
 use crate::cost::{Area, Cost, Launch};
-use crate::units::{counted, figure};
+use crate::units::{counted, figure, scaled};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
 pub const LAUNCH_SECONDS: f64 = 50e-6;
@@ -25,32 +25,37 @@ pub struct Prediction<K> {
     pub upload_bytes: u64,
     pub download_bytes: u64,
     pub pcie_gb_per_s: f64,
-    /// What the largest pass keeps in the card's DRAM, and what the channels in use hold.
+    /// What the largest pass keeps in its fullest DRAM channel, and what a channel holds.
     pub footprint_bytes: u64,
-    pub dram_bytes: u64,
+    pub channel_bytes: u64,
 }
 
 impl<K: Cost> Prediction<K> {
-    pub fn new(design: K, launches: &[Launch], board: &Board, clock: Clock) -> Result<Self> {
+    pub fn new(design: K, launches: &[Launch], board: &Board, clock: Clock, method: Method) -> Result<Self> {
         let interface = design.interface();
         let total = |each: fn(&Launch) -> u64| {
             launches.iter().fold(0u64, |sum, launch| sum.saturating_add(each(launch).saturating_mul(launch.repeats)))
         };
         let channels = interface.ports.min(board.memory.channels);
-        let footprint = |launch: &Launch| launch.upload_bytes.saturating_add(launch.download_bytes);
+        let timing = Bus::new(&interface, &board.memory, clock).time(launches, method);
+        let counts = [timing.cycles(), timing.bytes_read, timing.bytes_written, total(|launch| launch.download_bytes)];
+        ensure!(
+            !counts.contains(&u64::MAX),
+            "the job's cycles or bytes are above the limit of 2^64; estimate a part of it"
+        );
         Ok(Self {
             area: super::area_within(&design, &interface),
             fits: Room::whole(board).holds(&design),
             roof: Roof::new(board, clock, channels)?,
             clock,
-            timing: Bus::new(&interface, &board.memory, clock).time(launches),
-            updates: total(|launch| launch.updates),
+            timing,
+            updates: launches.iter().map(|launch| launch.updates).sum(),
             passes: total(|_| 1),
             upload_bytes: total(|launch| launch.upload_bytes),
             download_bytes: total(|launch| launch.download_bytes),
             pcie_gb_per_s: board.pcie.peak_gb_per_s(),
-            footprint_bytes: launches.iter().map(footprint).max().unwrap_or(0),
-            dram_bytes: board.memory.channel_bytes() * channels as u64,
+            footprint_bytes: launches.iter().map(|launch| launch.channel_bytes).max().unwrap_or(0),
+            channel_bytes: board.memory.channel_bytes(),
             design,
         })
     }
@@ -111,12 +116,34 @@ impl<K: Cost> Prediction<K> {
         self.passes as f64 * LAUNCH_SECONDS
     }
 
+    /// What stands between the kernel's time and the user's.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if !self.fits_dram() {
+            let [needed, there] = [self.footprint_bytes, self.channel_bytes].map(|bytes| scaled(bytes as f64, "B"));
+            lines.push(format!(
+                "one pass needs {needed} of a DRAM channel, which holds {there}; cut the job into parts"
+            ));
+        }
+        if self.pcie_seconds() > self.seconds() {
+            lines.push("PCIe takes longer than the kernel, so only moving fewer bytes gains much".to_owned());
+        }
+        if self.launch_seconds() > self.seconds() {
+            lines.push("launching takes longer than the kernel, so only fewer passes gain much".to_owned());
+        }
+        lines
+    }
+
+    fn fits_dram(&self) -> bool {
+        self.footprint_bytes <= self.channel_bytes
+    }
+
     pub fn json(&self) -> Value {
         let resources = self.area.total();
         json!({
             "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
             "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
-            "fits": self.fits,
+            "fits": self.fits, "fits_dram": self.fits_dram(),
             "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
             "bytes_read": self.timing.bytes_read, "bytes_written": self.timing.bytes_written,
             "updates": self.updates, "updates_per_second": self.updates_per_second(),

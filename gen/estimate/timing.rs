@@ -1,7 +1,7 @@
 //! The cycles and bytes of a job's steps, behind the shell and a board's DRAM.
 
 use crate::boards::{Clock, Memory};
-use crate::cost::{Launch, ReadWaits, Step, Transfers};
+use crate::cost::{Channel, Launch, ReadWaits, Step, Transfers};
 use crate::interface::{Flow, Interface, Stream};
 use crate::shell::{Datapath, Storage};
 
@@ -40,8 +40,18 @@ pub enum Limit {
 
 const LIMITS: [Limit; 4] = [Limit::Core, Limit::Channel, Limit::Bus, Limit::Latency];
 
+/// How a job is timed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// Microseconds of work, and hopeful by up to a fifth where streams contend.
+    Formula,
+    /// Milliseconds, for the launches that ask for it.
+    Replay,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Timing {
+    cycles: f64,
     /// The cycles in which each `Limit` set the pace.
     paced: [f64; LIMITS.len()],
     pub bytes_read: u64,
@@ -50,7 +60,7 @@ pub struct Timing {
 
 impl Timing {
     pub fn cycles(&self) -> u64 {
-        self.paced.iter().sum::<f64>().round() as u64
+        self.cycles.round() as u64
     }
 
     /// What sets the pace for longest.
@@ -60,7 +70,7 @@ impl Timing {
     }
 }
 
-/// A design's ports, each with a DRAM channel of its own.
+/// A design's ports, each with a DRAM channel of its own, or with a share of one if there are too few.
 pub struct Bus<'a> {
     interface: &'a Interface,
     latency: f64,
@@ -71,20 +81,22 @@ pub struct Bus<'a> {
 
 impl<'a> Bus<'a> {
     pub fn new(interface: &'a Interface, memory: &Memory, clock: Clock) -> Self {
-        let beat = |gb_per_s| f64::from(interface.axi_width / 8) / clock.bytes_per_cycle(gb_per_s);
+        let sharers = interface.ports.div_ceil(memory.channels) as f64;
+        let beat = |gb_per_s| sharers * f64::from(interface.axi_width / 8) / clock.bytes_per_cycle(gb_per_s);
         let latency = clock.cycles(memory.latency_ns) as f64;
         Self { interface, latency, read_beat: beat(memory.read_gb_per_s), write_beat: beat(memory.write_gb_per_s) }
     }
 
-    pub fn time(&self, launches: &[Launch]) -> Timing {
+    pub fn time(&self, launches: &[Launch], method: Method) -> Timing {
+        let channel = Channel { latency: self.latency as u64, read_beat: self.read_beat, write_beat: self.write_beat };
         let mut timing = Timing::default();
         for launch in launches {
-            let repeats = launch.repeats as f64;
-            timing.paced[Limit::Core as usize] += repeats * RUN;
+            let (repeats, mut by_formula) = (launch.repeats as f64, 0.0);
             for step in &launch.steps {
-                let (limit, cycles) = self.pace(step);
-                timing.paced[limit as usize] += repeats * cycles;
-                timing.paced[Limit::Latency as usize] += repeats * self.waits(step);
+                for (limit, cycles) in [self.pace(step), (Limit::Latency, self.waits(step))] {
+                    timing.paced[limit as usize] += repeats * cycles;
+                    by_formula += cycles;
+                }
                 for transfers in &step.transfers {
                     let path = self.datapath(&transfers.stream);
                     let total = match path.stream.flow {
@@ -95,6 +107,10 @@ impl<'a> Bus<'a> {
                     *total = total.saturating_add(bytes.saturating_mul(launch.repeats));
                 }
             }
+            let replay = launch.replay.as_ref().filter(|_| method == Method::Replay);
+            let cycles = replay.and_then(|replay| replay(channel, by_formula)).unwrap_or(by_formula);
+            timing.paced[Limit::Latency as usize] += repeats * (cycles - by_formula).max(0.0);
+            timing.cycles += repeats * (RUN + cycles);
         }
         timing
     }
@@ -106,11 +122,7 @@ impl<'a> Bus<'a> {
 
     fn waits(&self, step: &Step) -> f64 {
         let ReadWaits { streams, count, overlap } = step.read_waits;
-        let paths = || streams.iter().map(|name| self.datapath(name));
-        // The last to be served, which may be any of them, comes behind a burst of each other.
-        let bursts: f64 = paths().map(|path| f64::from(path.burst_beats()) * self.read_beat.max(1.0)).sum();
-        let behind = bursts - bursts / streams.len().max(1) as f64;
-        let read = behind + paths().map(|path| self.first_item(&path)).fold(0.0, f64::max);
+        let read = streams.iter().map(|name| self.first_item(&self.datapath(name))).fold(0.0, f64::max);
         count as f64 * (read - overlap as f64).max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency)
     }
 
@@ -145,7 +157,7 @@ impl<'a> Bus<'a> {
         let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
         let all_writes = |each: fn(&Write) -> f64| writes.iter().map(each).sum::<f64>();
         let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
-        let (write_beats, write_bursts) = (all_writes(|write| write.beats), all_writes(|write| write.bursts));
+        let write_beats = all_writes(|write| write.beats);
 
         // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
         let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
@@ -161,25 +173,10 @@ impl<'a> Bus<'a> {
                 idle: head,
             },
         ];
-        for (path, transfers) in &reads {
-            loads.push(Load { limit: Limit::Latency, busy: self.read_stalls(path, transfers, &reads), idle: 0.0 });
-        }
-        for write in &writes {
-            let held_up = self.held_up(write, write_beats - write.beats, write_bursts - write.bursts, core.max(1.0));
-            loads.push(Load { limit: Limit::Latency, busy: write.alone + held_up, idle: write.head });
-        }
+        let reading = reads.iter().map(|(path, transfers)| (self.read_stalls(path, transfers), 0.0));
+        let alone = reading.chain(writes.iter().map(|write| (write.alone, write.head)));
+        loads.extend(alone.map(|(busy, idle)| Load { limit: Limit::Latency, busy, idle }));
         loads
-    }
-
-    /// Once it has begun, a write stream with no FIFO stands still while the `beats` and `bursts` of others go by.
-    fn held_up(&self, write: &Write, beats: f64, bursts: f64, core: f64) -> f64 {
-        if write.is_buffered || bursts == 0.0 {
-            return 0.0;
-        }
-        // At most two are ahead of each of its own. On a busy bus, half of its handover goes on behind one.
-        let met = bursts.min(2.0 * write.bursts) * (1.0 - write.head / core).max(0.0);
-        let hidden = (beats / core).min(1.0) * WRITE_HANDOVER / 2.0;
-        met * (beats / bursts * self.sent() - hidden).max(0.0)
     }
 
     /// Those of a port's reads that do not reach their buffers in the cycles `ahead` of the step.
@@ -212,7 +209,7 @@ impl<'a> Bus<'a> {
 
     /// The cycles in which a read stream can deliver, given that it asks only for what its buffer has room for.
     /// None count if the buffer holds all that the core takes at a time.
-    fn read_stalls(&self, path: &Datapath, transfers: &Transfers, on_port: &[(Datapath, &Transfers)]) -> f64 {
+    fn read_stalls(&self, path: &Datapath, transfers: &Transfers) -> f64 {
         let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
         let buffered = f64::from(path.beats()) * items_a_beat;
         let round = self.latency + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
@@ -225,31 +222,16 @@ impl<'a> Bus<'a> {
         if piece <= buffered {
             return 0.0;
         }
-        let alone = transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece));
-        if path.storage() != Storage::Registers {
-            return alone;
-        }
-        // With no FIFO, a round trip also waits for what is left of a burst that another stream asked for just before.
-        let delay = |(other, transfers): &(Datapath, &Transfers)| {
-            let length = f64::from(other.burst_beats());
-            let burst = length * self.read_beat.max(1.0);
-            let left = if burst < round { burst * burst / (2.0 * round) } else { burst - round / 2.0 };
-            (beats(other, transfers) as f64 / length * left).min(alone / round * burst)
-        };
-        alone + on_port.iter().filter(|(other, _)| other.storage() != Storage::Registers).map(delay).sum::<f64>()
+        transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece))
     }
 
     /// Transfers whose items the core makes in `core` cycles.
     fn write(&self, path: &Datapath, transfers: &Transfers, core: f64) -> Write {
         let (count, all_beats) = (transfers.count as f64, beats(path, transfers) as f64);
         let (beats, burst) = (all_beats / count, f64::from(path.burst_beats()));
-        let is_buffered = path.storage() != Storage::Registers;
         let mut beat = self.in_whole_rounds(path.stream, BURST_INTERVAL) / burst;
-        if !is_buffered {
-            let word =
-                |gaps| self.in_whole_rounds(path.stream, f64::from(path.items_per_beat()) + gaps + WRITE_HANDOVER);
-            let (fewer, share_with_more) = (transfers.gaps.floor(), transfers.gaps.fract());
-            let word = word(fewer) * (1.0 - share_with_more) + word(fewer + 1.0) * share_with_more;
+        if path.storage() == Storage::Registers {
+            let word = self.in_whole_rounds(path.stream, f64::from(path.items_per_beat()) + WRITE_HANDOVER);
             beat = beat.max(word / f64::from(path.beats_per_item())).max((self.latency + WRITE_END) / WRITES_IN_FLIGHT);
         }
         let made = core / all_beats;
@@ -261,7 +243,6 @@ impl<'a> Bus<'a> {
         Write {
             beats: all_beats,
             bursts: count * (beats / burst).ceil(),
-            is_buffered,
             head: count * burst.max(piece).min(beats) * made,
             alone: count * (beats - 1.0) * beat,
             tail: count * tail,
@@ -280,7 +261,6 @@ struct Load {
 struct Write {
     beats: f64,
     bursts: f64,
-    is_buffered: bool,
     /// The cycles before it has a burst to send.
     head: f64,
     /// To hand over all its bursts, on a port of its own.

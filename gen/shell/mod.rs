@@ -6,6 +6,7 @@ mod header;
 mod library;
 #[cfg(test)]
 mod loopback;
+pub mod replay;
 mod top;
 
 use anyhow::Result;

@@ -29,6 +29,11 @@ fn bytes_are_exact_and_cycles_close() {
         (SW, "--query-length 24 --target-length 9000", &slow, "memory"),
         (SW, "--query-length 24 --target-length 3 --targets 2000", "7v3", "memory"),
         (SW_FOR_PROTEINS, "--query-length 33 --queries 2 --target-length 700 --targets 9", "u200", "memory"),
+        // Five streams contend here, and the last job is long enough to be extrapolated.
+        (SW_FOR_PROTEINS, "--query-length 14 --target-length 245 --targets 17", "ku3", "memory"),
+        (SW_FOR_PROTEINS, "--query-length 19 --target-length 10 --targets 806 --clock 150", "9v3", "memory"),
+        (SW_FOR_PROTEINS, "--query-length 8 --target-length 50 --targets 2500", "u280", "memory"),
+        (SW, "--query-length 24 --target-length 400000", "ku3", "compute"),
         (PP, "--particles 900", "7v3", "compute"),
         (PP, "--particles 50", "ku3", "memory"),
         (PP_SPILLING, "--particles 1501", "9h7", "compute"),

@@ -1,6 +1,6 @@
 //! What `estimate` says.
 
-use crate::common::{fails, hdlgen, stdout, words};
+use crate::common::{fails, hdlgen, words};
 use crate::{assert_has, number, report};
 
 const LONG: &str = "estimate sw --query-length 256 --target-length 1000000 --board ku3";
@@ -41,9 +41,30 @@ fn a_design_that_does_not_fit_says_what_runs_out_and_what_would_fit() {
 }
 
 #[test]
-fn a_pass_that_outgrows_the_cards_memory_is_pointed_out() {
-    let text = stdout(&words("estimate sw --query-length 256 --target-length 200000000 --board ku3"));
-    assert_has(&text, &["DRAM", "8.59 GB"]);
+fn a_pass_that_outgrows_a_channel_is_pointed_out() {
+    // A channel of the 9H7 holds 268 MB. A row takes a byte, a byte of border, and 4 bytes on each of 4 ports.
+    for (flags, needed) in [
+        ("--max-query 1000 --score-only --target-length 200000000", "400 MB"),
+        ("--pes 64 --ports 4 --target-length 60000000", "300 MB"),
+    ] {
+        let found = report(&format!("estimate sw {flags} --board 9h7"));
+        assert_eq!(found["fits_dram"], false);
+        assert_has(&found["advice"].to_string(), &[needed, "268.4 MB"]);
+    }
+}
+
+#[test]
+fn many_targets_take_as_many_passes_as_the_memory_needs() {
+    // 1,001 rows of 1 + 64 bytes and a result are 65,081 bytes, so 8 GiB hold 131,988 targets.
+    let found = report("estimate sw --target-length 1000 --targets 3000000 --board ku3");
+    assert_eq!((&found["passes"], &found["fits_dram"]), (&23.into(), &true.into()));
+}
+
+#[test]
+fn ports_beyond_the_channels_gain_nothing() {
+    let found = report("estimate sw --pes 2048 --ports 8 --target-length 1000000 --board ku3");
+    assert!(number(&found, "bytes_written") / number(&found, "seconds") <= 2.0 * 9.58e9);
+    assert!(number(&found, "gops") <= number(&found, "attainable_gops"));
 }
 
 #[test]
@@ -54,6 +75,7 @@ fn a_job_that_is_missing_or_impossible_is_refused() {
         ("sw --target-length 0", 1, "--target-length must be at least 1"),
         ("sw --pes 8 --query-length 9 --target-length 5", 1, "--max-query"),
         ("sw --target-length 9 --targets 18446744073709551615", 1, "limit"),
+        ("sw --gap-open 5 --query-length 1 --target-length 2 --targets 100000000000000000", 1, "limit of 2^64"),
         ("sw --target-length 9 --clock 0", 2, "megahertz"),
         ("pp --particles 9 --q-max 1", 2, "need a structure file"),
         ("pp absent.pdb --particles 9", 2, "cannot be used with"),

@@ -26,7 +26,7 @@ impl Design {
         self.stripes(query_length) * self.stripe_bytes(target_bytes)
     }
 
-    fn stripe_bytes(&self, target_bytes: u64) -> u64 {
+    pub fn stripe_bytes(&self, target_bytes: u64) -> u64 {
         let words = target_bytes + u64::from(self.pes);
         (words * u64::from(Datapath::new(self).word / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)
     }

@@ -13,6 +13,10 @@ pub const TARGET_BYTES: &str = "target_bytes";
 pub const TARGET_COUNT: &str = "target_count";
 pub const RESULTS: &str = "results";
 pub const BORDERS: &str = "borders";
+pub const LEFT_BORDER: &str = "left_border";
+pub const RIGHT_BORDER: &str = "right_border";
+/// The results of the stripe before.
+pub const EARLIER: &str = "earlier";
 pub const WRITE_DIRECTIONS: &str = "write_directions";
 
 pub const QUERY_TOO_LONG: &str = "query_too_long";
@@ -156,9 +160,9 @@ fn streams(design: &Design, datapath: &Datapath) -> Vec<Stream> {
     if datapath.striped {
         let results_per_cycle = many.then_some(f64::from(slots) / SHORT_TARGET);
         streams.extend([
-            stream("left_border", Flow::Read, datapath.border, row, Some(1.0)),
-            stream("earlier", Flow::Read, result_bits, result_count, results_per_cycle),
-            pushed("right_border", datapath.border, row),
+            stream(LEFT_BORDER, Flow::Read, datapath.border, row, Some(1.0)),
+            stream(EARLIER, Flow::Read, result_bits, result_count, results_per_cycle),
+            pushed(RIGHT_BORDER, datapath.border, row),
         ]);
     }
     let words = |port| Stream { port: port as usize, ..pushed(&directions(port), datapath.word, row + 1) };

@@ -1,6 +1,7 @@
 //! What a design takes of an FPGA, what a job takes of it, and which designs are worth trying.
 
 mod area;
+mod replay;
 mod work;
 
 use anyhow::Result;
@@ -28,7 +29,7 @@ impl Cost for Design {
         area::core(self)
     }
 
-    fn launches(&self, size: &Size) -> Result<Vec<Launch>> {
+    fn launches(&self, size: &Size, _: u64) -> Result<Vec<Launch>> {
         Ok(vec![launch(self, size.count()?.into(), None)])
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::replay;
 use crate::cost::{Launch, ReadWaits, Step, Transfers};
 use crate::interface::{Flow, Stream};
 use crate::kernels::pp::buffers::{HELD, PASSING, REPORT, histogram_bytes};
@@ -21,7 +22,7 @@ pub fn launches<'a>(design: &Design, passes: impl Iterator<Item = Pass<'a>>) -> 
     }
     let repeated = |((first, second, is_first_window), repeats)| {
         let one = launch(design, first, second);
-        Launch { repeats, updates: if is_first_window { one.updates } else { 0 }, ..one }
+        Launch { repeats, updates: if is_first_window { repeats * one.updates } else { 0 }, ..one }
     };
     repeats.into_iter().map(repeated).collect()
 }
@@ -63,12 +64,17 @@ pub fn launch(design: &Design, first: u64, second: Option<u64>) -> Launch {
     let sweeps = Step { cycles: pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES, ..Step::default() };
     let transfers = vec![Transfers::of(REPORT, 1, bins + 1)];
     let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };
+    let upload_bytes = (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8);
+    let download_bytes = histogram_bytes(&shape) as u64;
+    let design = design.clone();
     Launch {
         repeats: 1,
         updates: second.map_or(first * first.saturating_sub(1) / 2, |second| first * second),
-        upload_bytes: (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8),
-        download_bytes: histogram_bytes(&shape) as u64,
+        upload_bytes,
+        download_bytes,
+        channel_bytes: upload_bytes + download_bytes,
         steps: [clearing].into_iter().chain(feeding).chain([sweeps, report]).collect(),
+        replay: Some(Box::new(move |channel, by_formula| replay::cycles(&design, first, second, channel, by_formula))),
     }
 }
 

@@ -126,10 +126,10 @@ fn live_result_bits(w: &Datapath) -> Vec<Range<u32>> {
 pub fn live_bits(design: &Design, stream: &Stream) -> Vec<Range<u32>> {
     let w = Datapath::new(design);
     let low_bits = match stream.name.as_str() {
-        registers::RESULTS | "earlier" => return live_result_bits(&w),
+        registers::RESULTS | registers::EARLIER => return live_result_bits(&w),
         registers::QUERIES => 8 * design.arrays,
         registers::TARGETS => 8,
-        "left_border" | "right_border" => design.arrays * w.link(),
+        registers::LEFT_BORDER | registers::RIGHT_BORDER => design.arrays * w.link(),
         _ => {
             let before = stream.port as u32 * design.pes_per_port();
             design.total_pes().saturating_sub(before).min(design.pes_per_port()) * w.direction

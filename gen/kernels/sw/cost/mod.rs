@@ -1,7 +1,10 @@
 //! What the array costs, and which designs are worth trying.
 
 mod area;
+mod replay;
+mod run;
 mod search;
+mod stripe;
 mod work;
 
 use std::ops::Range;
@@ -32,8 +35,8 @@ impl Cost for Design {
         area::live_bits(self, stream)
     }
 
-    fn launches(&self, size: &Size) -> Result<Vec<Launch>> {
-        work::launches(self, size)
+    fn launches(&self, size: &Size, channel_bytes: u64) -> Result<Vec<Launch>> {
+        work::launches(self, size, channel_bytes)
     }
 
     fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Self>) -> Result<Vec<Self>> {
