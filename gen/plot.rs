@@ -12,14 +12,16 @@ pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub const INK: RGBColor = RGBColor(40, 40, 40);
 const GRID: RGBColor = RGBColor(225, 225, 225);
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const SERIES: [RGBColor; 6] = [
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a darker yellow. Each board has its own.
+const SERIES: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
+    RGBColor(153, 153, 51),
+    RGBColor(0, 0, 0),
 ];
 
 pub fn colour(series: usize) -> RGBColor {

@@ -61,7 +61,7 @@ impl<K: Workload> KernelArgs<K> {
         let search = Search { board: &board, clock: self.board.clock(), room, launches: &*job };
         let prediction = search.predict(design)?;
         let whole = Room::whole(&board);
-        let faster = search.improvements(&prediction, prediction.design.alternatives(&self.size));
+        let faster = search.improvements(&prediction, &self.size);
         let advice = advice(&prediction, &whole, &search.room, &faster);
 
         if let Some(path) = &self.plot {
@@ -89,8 +89,9 @@ impl<K: Workload> KernelArgs<K> {
 
 fn area<K: Cost>(prediction: &Prediction<K>, room: &Room) -> String {
     let mut rows = Vec::new();
-    for demand in room.demands(prediction.area.total()) {
-        let share = format!("{:.1}%", 100.0 * demand.share());
+    let channels = room.channel_demand(prediction.design.interface().ports);
+    for demand in room.demands(prediction.area.total()).into_iter().chain([channels]) {
+        let share = if demand.available > 0.0 { format!("{:.1}%", 100.0 * demand.share()) } else { String::new() };
         rows.push(row![format!("  {}", demand.resource), amount(demand.needed), "of", amount(demand.available), share]);
     }
     let verdict = if prediction.fits { "fits" } else { "does not fit" };
@@ -150,9 +151,10 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
     if let Err(shortage) = whole.check(&present.design) {
         lines.push(shortage.to_string());
     }
-    if let Some(smaller) =
-        present.design.shrunk(&|design| usual.holds(design)).filter(|_| !usual.holds(&present.design))
-    {
+    let within = |room: &Room| present.design.shrunk(&|design| room.holds(design));
+    let is_news =
+        |smaller: &K| !usual.holds(&present.design) && (present.fits || within(whole).as_ref() != Some(smaller));
+    if let Some(smaller) = within(usual).filter(is_news) {
         let command = design::command(&smaller);
         lines.push(format!(
             "to leave room for PCIe, the DRAM controllers and routing, stay within {}: {command}",
@@ -161,7 +163,8 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
     }
     for other in faster {
         let (gain, command) = (present.seconds() / other.seconds(), design::command(&other.design));
-        lines.push(format!("{gain:.2} times as fast: {command}"));
+        let price = present.design.sacrifice(&other.design).map(|loss| format!(", with {loss}")).unwrap_or_default();
+        lines.push(format!("{gain:.2} times as fast{price}: {command}"));
     }
     lines.extend(present.warnings());
     lines.push(format!("`hdlgen explore {}` searches all the designs for a job of a given size", K::NAME));

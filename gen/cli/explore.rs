@@ -15,7 +15,7 @@ use crate::cost::Cost;
 use crate::estimate::Prediction;
 use crate::estimate::explore::Search;
 use crate::estimate::fit::{Room, USUAL_FILL_PERCENT, amount};
-use crate::estimate::roofline::Roofline;
+use crate::estimate::roofline::{Ceiling, Roofline};
 use crate::units::{counted, figure, grouped, scaled};
 
 /// Find the best designs for a board and a job
@@ -76,6 +76,7 @@ impl<K: Cost> KernelArgs<K> {
         if self.json {
             let describe = |prediction: &Prediction<K>| {
                 let mut report = prediction.json();
+                report["warnings"] = json!(prediction.warnings());
                 report["command"] = json!(design::command(&prediction.design));
                 report["export_command"] = json!(export(&prediction.design));
                 report
@@ -87,11 +88,12 @@ impl<K: Cost> KernelArgs<K> {
             return output::json(None, &report);
         }
         let text = format!(
-            "{} within {} at {} MHz. Every figure is predicted; times are the kernel's.\n\n{}\nTo build the first:\n  {}\n",
+            "{} within {} at {} MHz. Every figure is predicted.\n\n{}\n{}To build the first:\n  {}\n",
             counted(best[0].updates, K::UPDATE),
             search.room.name(),
             clock.mhz,
             ranking(&best, &Room::whole(&board)),
+            warnings(&best[0]),
             export(&best[0].design)
         );
         output::write(None, text)
@@ -100,13 +102,15 @@ impl<K: Cost> KernelArgs<K> {
 
 fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
     let rate = format!("G{}s/s", K::UPDATE);
-    let mut rows = vec![row!["", "time", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
+    let mut rows =
+        vec![row!["", "kernel", "PCIe, launches", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
     for (rank, prediction) in (1..).zip(best) {
         let resources = prediction.area.total();
         let fullest = room.scarcest(resources);
         rows.push(row![
             rank,
             scaled(prediction.seconds(), "s"),
+            scaled(prediction.pcie_seconds() + prediction.launch_seconds(), "s"),
             figure(prediction.updates_per_second() / 1e9),
             prediction.bound(),
             grouped(resources.lut),
@@ -117,7 +121,12 @@ fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
             design::command(&prediction.design),
         ]);
     }
-    table("rrrlrrrrrl", &rows)
+    table("rrrrlrrrrrl", &rows)
+}
+
+fn warnings<K: Cost>(first: &Prediction<K>) -> String {
+    let lines: String = first.warnings().iter().map(|line| format!("  {line}\n")).collect();
+    if lines.is_empty() { lines } else { format!("For the first:\n{lines}\n") }
 }
 
 /// Every design's point, a slope for each number of channels in use, and the first design's ceiling.
@@ -128,7 +137,8 @@ fn chart<K: Cost>(best: &[Prediction<K>]) -> Roofline {
     let point = |(rank, prediction): (u32, &Prediction<K>)| {
         prediction.point(format!("#{rank}, {}", counted(prediction.design.units(), K::UNIT)))
     };
-    let ceilings = best.iter().take(1).map(Prediction::ceiling).collect();
+    let numbered = |ceiling: Ceiling| Ceiling { formula: format!("#1, {}", ceiling.formula), ..ceiling };
+    let ceilings = best.iter().take(1).map(Prediction::ceiling).map(numbered).collect();
     Roofline { roofs, ceilings, points: (1..).zip(best).map(point).collect() }
 }
 

@@ -43,6 +43,18 @@ impl Args {
         if let Some(path) = &self.plot {
             output::write(Some(path), chart.svg()?)?;
         }
+        // No kernel can stand above the slope. A decimal comma puts a point there.
+        let steepest = chart.roofs.iter().map(|roof| roof.gb_per_s).fold(0.0, f64::max);
+        for Point { label, intensity, gops } in &chart.points {
+            if let Some(rate) = gops.map(|gops| gops / intensity).filter(|&rate| rate > steepest) {
+                output::note(format_args!(
+                    "warning: {label:?} would move {} GB/s, and the memory's peak is {}. \
+                     In --point, a comma separates the intensity from the GOPS; see also --channels",
+                    figure(rate),
+                    figure(steepest)
+                ));
+            }
+        }
         let mhz = self.clock.clock.mhz;
         if self.json {
             let boards: Vec<Value> = chart.roofs.iter().map(|roof| as_json(roof, &chart.points)).collect();

@@ -27,6 +27,8 @@ pub trait Cost: Kernel {
     const OPERATIONS: u32;
     /// The host's work, which no estimate includes.
     const HOST_WORK: &'static str;
+    /// The flags that make a design smaller when fewer units will not.
+    const SMALLER: &'static str;
 
     /// All its PEs or lanes.
     fn units(&self) -> u64;
@@ -50,7 +52,12 @@ pub trait Cost: Kernel {
     fn shrunk(&self, fits: Fits<Self>) -> Option<Self>;
 
     /// Designs one change away that may be faster. `estimate` predicts each, and suggests those that are.
-    fn alternatives(&self, size: &Self::Size) -> Vec<Self>;
+    fn alternatives(&self, size: &Self::Size, fits: Fits<Self>) -> Vec<Self>;
+
+    /// What the user gives up by changing to one of those.
+    fn sacrifice(&self, _other: &Self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The largest value that passes, where all below it pass too.
@@ -67,4 +74,9 @@ pub fn largest(range: RangeInclusive<u32>, passes: impl Fn(u32) -> bool) -> Opti
         }
     }
     Some(low)
+}
+
+/// The fewest units that take the items in as few rounds as these do.
+pub fn evened(items: u64, units: u32) -> u32 {
+    items.div_ceil(items.div_ceil(units.into()).max(1)).max(1) as u32
 }

@@ -67,9 +67,10 @@ impl<K: Cost> Search<'_, K> {
         smallest(equals, |&index| self.size(&among[index].area)).map(|index| among.swap_remove(index))
     }
 
-    /// Those of the designs that fit and are clearly faster than `present`, fastest first.
-    pub fn improvements(&self, present: &Prediction<K>, designs: Vec<K>) -> Vec<Prediction<K>> {
-        let fitting = designs.into_iter().filter(|design| self.room.holds(design));
+    /// The designs one change from `present` that fit and are clearly faster, fastest first.
+    pub fn improvements(&self, present: &Prediction<K>, size: &K::Size) -> Vec<Prediction<K>> {
+        let fits = &|design: &K| self.room.holds(design);
+        let fitting = present.design.alternatives(size, fits).into_iter().filter(fits);
         // A design that cannot do the job is no suggestion.
         let mut faster: Vec<_> = fitting.filter_map(|design| self.predict(design).ok()).collect();
         faster.retain(|other| other.seconds() * WORTH_CHANGING <= present.seconds());

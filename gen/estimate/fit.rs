@@ -67,6 +67,11 @@ impl Room {
         std::array::from_fn(|at| Demand { resource: needed[at].0, needed: needed[at].1, available: available[at].1 })
     }
 
+    /// Each port needs a channel of its own.
+    pub fn channel_demand(&self, ports: usize) -> Demand {
+        Demand { resource: "DRAM channel", needed: ports as f64, available: self.channels as f64 }
+    }
+
     /// The resource of which the largest share is taken.
     pub fn scarcest(&self, needed: Resources) -> Demand {
         let [first, others @ ..] = self.demands(needed);
@@ -79,10 +84,11 @@ impl Room {
 
     fn shortages<K: Cost>(&self, design: &K) -> impl Iterator<Item = Demand> {
         let interface = design.interface();
-        let ports =
-            Demand { resource: "DRAM channel", needed: interface.ports as f64, available: self.channels as f64 };
         let demands = self.demands(super::area_within(design, &interface).total());
-        demands.into_iter().chain([ports]).filter(|demand| demand.needed > demand.available)
+        demands
+            .into_iter()
+            .chain([self.channel_demand(interface.ports)])
+            .filter(|demand| demand.needed > demand.available)
     }
 
     /// The error says which resources run out, and what would fit.
@@ -94,9 +100,8 @@ impl Room {
             return Ok(());
         }
         let way_out = match design.shrunk(&|smaller| self.holds(smaller)) {
-            _ if design.interface().ports > self.channels => "each port needs a channel of its own".to_owned(),
             Some(smaller) => format!("{} would fit: {}", counted(smaller.units(), K::UNIT), super::flags(&smaller)),
-            None => format!("it would not fit with fewer {}s either", K::UNIT),
+            None => format!("it would not fit with fewer {}s either; try {}", K::UNIT, K::SMALLER),
         };
         bail!("the design does not fit {}: it needs {} (predicted); {way_out}", self.name, shortages.join(" and "))
     }

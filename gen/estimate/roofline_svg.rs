@@ -15,7 +15,7 @@ const CHART_HEIGHT: u32 = 500;
 const LINE_HEIGHT: i32 = 19;
 /// Generous, since the viewer chooses the font.
 const LETTER_WIDTH: i32 = 7;
-const LONGEST_LABEL: usize = 60;
+const LONGEST_LABEL: usize = 56;
 /// The least factor between a value and the chart's edge.
 const MARGIN: f64 = 1.5;
 
@@ -86,6 +86,15 @@ impl Roofline {
             chart.draw_series(LineSeries::new(corners, plot::colour(index).stroke_width(2)))?;
             lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
         }
+        // A design may stand above the 32-bit roof, and the slope still holds there.
+        let highest =
+            self.ceilings.iter().map(|ceiling| ceiling.gops).chain(self.points.iter().filter_map(|point| point.gops));
+        let highest = highest.fold(0.0, f64::max);
+        for (index, roof) in self.roofs.iter().enumerate().filter(|(_, roof)| roof.gops < highest) {
+            let ends = [roof.ridge(), (highest / roof.gb_per_s).min(across.end)].map(|x| (x, x * roof.gb_per_s));
+            chart.draw_series(DashedLineSeries::new(ends, 2, 4, plot::colour(index).stroke_width(2)))?;
+            lines.push(ends);
+        }
         for (index, ceiling) in self.ceilings.iter().enumerate() {
             let ends = [ceiling.gops / steepest, across.end].map(|x| (x, ceiling.gops));
             chart.draw_series(DashedLineSeries::new(ends, 7, 5, self.ceiling_colour(index).stroke_width(2)))?;
@@ -116,19 +125,25 @@ impl Roofline {
     }
 
     fn caption(&self, point: &Point) -> String {
-        let heights: Vec<_> = self.heights(point).into_iter().map(figure).collect();
-        let reach = if point.gops.is_some() { "" } else { "at most " };
-        format!(
-            "{}: {} operations a byte, {reach}{} GOPS",
-            label(point),
-            figure(point.intensity),
-            heights.join(" and ")
-        )
+        let heights = self.heights(point);
+        let [least, most] =
+            [f64::min, f64::max].map(|pick| figure(heights.iter().copied().reduce(pick).unwrap_or(0.0)));
+        let reach = match point.gops {
+            Some(_) => format!("{most} GOPS"),
+            None if least == most => format!("at most {most} GOPS"),
+            None => format!("at most {least} to {most} GOPS, by board"),
+        };
+        format!("{}: {} operations a byte, {reach}", label(point), figure(point.intensity))
     }
 }
 
 fn label(point: &Point) -> String {
-    plot::printable(&point.label).chars().take(LONGEST_LABEL).collect()
+    let text = plot::printable(&point.label);
+    if text.chars().count() <= LONGEST_LABEL {
+        text
+    } else {
+        text.chars().take(LONGEST_LABEL - 1).chain(['…']).collect()
+    }
 }
 
 /// The whole decades that hold every value that a logarithm can show.

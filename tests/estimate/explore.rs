@@ -74,3 +74,36 @@ fn flags_that_cannot_fit_are_refused_with_what_would() {
     let message = fails(&words(&format!("explore {PUBLISHED} --lanes 1024")), 1);
     assert_has(&message, &["does not fit 70% of 7v3", "BRAM36s of 1,029", "lanes would fit: --lanes"]);
 }
+
+#[test]
+fn no_number_of_arrays_or_lanes_is_clearly_better_than_the_first_design() {
+    let alignments = "--query-length 100 --queries 100 --target-length 1000000 --board 7v3";
+    for (job, flag, counts) in [
+        (format!("sw {alignments}"), "--pes 100 --ports 2 --arrays", [2, 3, 5, 7, 10, 20, 34]),
+        ("pp --particles 1000".to_owned(), "--lanes", [100, 125, 143, 167, 200, 220, 240]),
+    ] {
+        let first = number(&designs(&job)[0], "seconds");
+        for count in counts {
+            assert!(
+                first <= 1.01 * number(&report(&format!("estimate {job} {flag} {count}")), "seconds"),
+                "{flag} {count}"
+            );
+        }
+    }
+}
+
+#[test]
+fn it_finds_the_arrays_that_the_given_ports_need() {
+    let found = designs("sw --pes 2 --ports 4 --queries 100 --query-length 2 --target-length 1000 --board u250");
+    assert_has(&flags(&found[0]), &["--pes 2 --arrays", "--ports 4"]);
+}
+
+#[test]
+fn it_warns_of_what_the_kernels_time_leaves_out() {
+    for (job, warning) in [
+        ("--query-length 10000 --target-length 100000000 --board 9h7", "DRAM channel"),
+        ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "launching takes longer"),
+    ] {
+        assert_has(&stdout(&words(&format!("explore sw {job} --top 1"))), &["PCIe, launches", warning]);
+    }
+}

@@ -18,7 +18,15 @@ fn directions_fill_one_channel_and_a_second_port_is_the_advice() {
     assert_eq!(one["bound"], "memory");
     // Two bits a cell, at the channel's 9.58 GB/s.
     assert!((number(&one, "seconds") / (64e6 / 9.58e9) - 1.0).abs() < 0.03);
-    assert_has(&one["advice"].to_string(), &["--ports 2", "--score-only"]);
+    assert_has(&one["advice"].to_string(), &["--ports 2", "with no alignments: hdlgen sw --pes 256 --score-only"]);
+}
+
+#[test]
+fn the_advice_takes_what_room_is_left_and_drops_padding() {
+    // 70% of the KU3's 1,080 BRAM36 hold 240 lanes of 3 beside the shell's and the totals' 35.
+    assert_has(&report("estimate pp --particles 2000000 --lanes 200")["advice"].to_string(), &["--lanes 240"]);
+    let padded = "estimate sw --pes 30 --arrays 17 --score-only --target-length 30 --targets 100000 --queries 272";
+    assert_has(&report(padded)["advice"].to_string(), &["--arrays 16"]);
 }
 
 #[test]
@@ -65,6 +73,7 @@ fn ports_beyond_the_channels_gain_nothing() {
     let found = report("estimate sw --pes 2048 --ports 8 --target-length 1000000 --board ku3");
     assert!(number(&found, "bytes_written") / number(&found, "seconds") <= 2.0 * 9.58e9);
     assert!(number(&found, "gops") <= number(&found, "attainable_gops"));
+    assert_has(found["advice"][0].as_str().unwrap(), &["8 DRAM channels of 2", "would fit: --pes 2048 --ports 2"]);
 }
 
 #[test]
@@ -76,6 +85,7 @@ fn a_job_that_is_missing_or_impossible_is_refused() {
         ("sw --pes 8 --query-length 9 --target-length 5", 1, "--max-query"),
         ("sw --target-length 9 --targets 18446744073709551615", 1, "limit"),
         ("sw --gap-open 5 --query-length 1 --target-length 2 --targets 100000000000000000", 1, "limit of 2^64"),
+        ("sw --query-length 100000000 --target-length 9", 1, "limit of 8388608"),
         ("sw --target-length 9 --clock 0", 2, "megahertz"),
         ("pp --particles 9 --q-max 1", 2, "need a structure file"),
         ("pp absent.pdb --particles 9", 2, "cannot be used with"),

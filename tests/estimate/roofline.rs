@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Folder, fails, stdout, words};
+use crate::common::{Folder, fails, hdlgen, stdout, words};
 use crate::{assert_has, number, report};
 
 /// The chart of a command line, whose `extra` arguments may hold spaces.
@@ -31,7 +31,7 @@ fn each_command_draws_the_slope_the_roof_and_its_points() {
     for (line, own) in [
         (
             "roofline --board 7v3 ku3 --point a=1 --point b=50,400",
-            &["7v3: 1 channel x 10.67", "10.67 and 12.8 GOPS", "b: 50"][..],
+            &["7v3: 1 channel x 10.67", "10.67 to 12.8 GOPS", "b: 50"][..],
         ),
         ("estimate pp --lanes 64 --particles 9000", &[ceiling, "64 lanes: "]),
         ("explore pp --lanes 64 --particles 9000", &[ceiling, "#1, 64 lanes: "]),
@@ -60,4 +60,11 @@ fn a_bad_point_is_refused() {
     for point in ["naive", "naive=0", "naive=nan", "naive=1,", "naive=1,2,3"] {
         assert_has(&fails(&["roofline", "--board", "ku3", "--point", point], 2), &[point]);
     }
+}
+
+#[test]
+fn a_point_above_the_slope_gets_a_warning() {
+    let warning = |point| hdlgen().args(["roofline", "--board", "7v3", "--point", point]).output().unwrap().stderr;
+    assert_has(&String::from_utf8_lossy(&warning("naive=1,585")), &["585 GB/s", "10.67", "comma"]);
+    assert!(warning("naive=1.585,16").is_empty());
 }

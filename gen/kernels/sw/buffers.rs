@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::datapath::Datapath;
 use super::golden::Hit;
-use super::params::Design;
+use super::params::{Design, MAX_QUERY};
 use super::registers::{self, RESULT_BYTES};
 use crate::interface::BUFFER_ALIGNMENT;
 use crate::job::{Buffer, Job, Outcome};
@@ -34,13 +34,17 @@ impl Design {
     /// Refuses sizes that no job of this design can have.
     pub fn check_sizes(&self, query_length: u64, target_bytes: u64) -> Result<()> {
         ensure!(
+            query_length <= u64::from(MAX_QUERY),
+            "a query of {query_length} letters is above the limit of {MAX_QUERY}"
+        );
+        ensure!(
             query_length <= u64::from(self.max_query),
             "a query of {query_length} letters is longer than the design's {}; pass --max-query {query_length}",
             self.max_query
         );
         ensure!(
             target_bytes <= self.max_target_bytes(),
-            "the targets take {target_bytes} bytes with their end marks, and a job of this design at most {}",
+            "the targets take {target_bytes} bytes with their end marks, and a job of this design at most {}; cut them into shorter targets",
             self.max_target_bytes()
         );
         Ok(())

@@ -16,7 +16,7 @@ mod tables;
 
 use anyhow::Result;
 pub use buffers::Batch;
-pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
+pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, MAX_TOTAL_PES, Size};
 
 use crate::interface::Interface;
 use crate::job::Case;

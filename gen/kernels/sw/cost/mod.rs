@@ -22,6 +22,7 @@ impl Cost for Design {
     /// The best case of the naive loop, whatever the scoring.
     const OPERATIONS: u32 = 19;
     const HOST_WORK: &'static str = "the host's reading and encoding of sequences, and its traceback";
+    const SMALLER: &'static str = "a narrower --axi-width, or --score-only";
 
     fn units(&self) -> u64 {
         self.total_pes().into()
@@ -47,7 +48,11 @@ impl Cost for Design {
         search::shrunk(self, fits)
     }
 
-    fn alternatives(&self, size: &Size) -> Vec<Self> {
-        search::alternatives(self, size)
+    fn alternatives(&self, size: &Size, fits: Fits<Self>) -> Vec<Self> {
+        search::alternatives(self, size, fits)
+    }
+
+    fn sacrifice(&self, other: &Self) -> Option<&'static str> {
+        (other.score_only && !self.score_only).then_some("no alignments")
     }
 }

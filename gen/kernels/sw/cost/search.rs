@@ -5,9 +5,9 @@ use std::iter::successors;
 use anyhow::Result;
 
 use crate::boards::Board;
-use crate::cost::{Fits, largest};
+use crate::cost::{Fits, evened, largest};
 use crate::interface::AxiWidth;
-use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
+use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, MAX_TOTAL_PES, Size};
 
 /// Beyond the fewest stripes that fit, so many more are tried one by one, and then ever more by halves.
 const NEAR_STRIPES: u32 = 8;
@@ -15,9 +15,11 @@ const NEAR_STRIPES: u32 = 8;
 pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>) -> Result<Vec<Design>> {
     let typed = flags.max_query.or(flags.pes).unwrap_or(DEFAULT_PES);
     let query = size.query_length.map_or(typed, |length| length.clamp(1, MAX_QUERY.into()) as u32);
-    let ports = flags.ports.unwrap_or(1);
+    // Each port needs a PE of its own.
+    let enough = |others: Option<u32>| flags.ports.unwrap_or(1).div_ceil(others.unwrap_or(1).max(1)).max(1);
     let least = Design::new(&Flags {
-        pes: flags.pes.or(Some(ports.div_ceil(flags.arrays.unwrap_or(1).max(1)).max(1))),
+        pes: flags.pes.or(Some(enough(flags.arrays))),
+        arrays: flags.arrays.or(flags.pes.map(|pes| enough(Some(pes)))),
         max_query: flags.max_query.or(Some(query)),
         ports: flags.ports.or(Some(if flags.score_only { 1 } else { fewest_ports(flags) })),
         ..flags.clone()
@@ -36,9 +38,9 @@ pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>)
         // Fewer PEs than ports make no design, which says nothing about more of them.
         let is_small =
             |pes: u32, arrays: u32| pes * arrays < ports || shaped(pes, arrays).is_some_and(|design| fits(&design));
-        let lengths = || array_lengths(query, |pes| is_small(pes, least.arrays));
+        let lengths = || array_lengths(query, ports, |pes| is_small(pes, least.arrays));
         for pes in flags.pes.map_or_else(lengths, |pes| vec![pes]) {
-            let counts = || array_counts(queries, |arrays| is_small(pes, arrays));
+            let counts = || array_counts(queries, pes, ports, |arrays| is_small(pes, arrays));
             let counts = flags.arrays.map_or_else(counts, |arrays| vec![arrays]);
             designs.extend(counts.into_iter().filter_map(|arrays| shaped(pes, arrays)));
         }
@@ -61,24 +63,28 @@ fn fewest_ports(flags: &Flags) -> u32 {
 }
 
 /// Lengths that cut the query into even stripes.
-fn array_lengths(query: u32, fits: impl Fn(u32) -> bool) -> Vec<u32> {
+fn array_lengths(query: u32, ports: u32, fits: impl Fn(u32) -> bool) -> Vec<u32> {
     // One stripe needs no borders, so it may fit where two do not.
     let whole = (query <= MAX_PES && fits(query)).then_some(query);
     let Some(most) = whole.or_else(|| largest(1..=query.min(MAX_PES), &fits)) else { return Vec::new() };
     let fewest = query.div_ceil(most);
     let near = (fewest..fewest + NEAR_STRIPES).map(|stripes| query.div_ceil(stripes));
-    // A power of two of PEs fills the words of directions.
-    let powers = (0..=most.ilog2()).map(|shift| 1 << shift);
-    distinct(near.chain(powers))
+    let filling = full_words(1).chain(full_words(ports)).filter(|&pes| pes <= most);
+    distinct(near.chain(filling.flat_map(|pes| [pes, evened(query.into(), pes)])))
+}
+
+/// The numbers of PEs that fill each port's word of directions, which is a power of two.
+fn full_words(ports: u32) -> impl Iterator<Item = u32> {
+    (0..=MAX_TOTAL_PES.ilog2()).map(move |shift| ports << shift)
 }
 
 /// Numbers of arrays that take the queries in even batches.
-fn array_counts(queries: u64, fits: impl Fn(u32) -> bool) -> Vec<u32> {
+fn array_counts(queries: u64, pes: u32, ports: u32, fits: impl Fn(u32) -> bool) -> Vec<u32> {
     let Some(most) = largest(1..=queries.min(MAX_ARRAYS.into()) as u32, fits) else { return Vec::new() };
-    let evened = |arrays: u32| queries.div_ceil(queries.div_ceil(arrays.into())) as u32;
     let fewer = successors(Some(most), |arrays| Some(arrays * 3 / 4).filter(|&arrays| arrays > 0));
-    let powers = (0..=most.ilog2()).map(|shift| 1 << shift);
-    distinct(fewer.take(4).chain(powers).map(evened))
+    let filling = full_words(1).chain(full_words(ports).map(|total| total / pes));
+    let counts = fewer.take(4).chain(filling.filter(|arrays| (1..=most).contains(arrays)));
+    distinct(counts.map(|arrays| evened(queries, arrays)))
 }
 
 fn distinct(values: impl Iterator<Item = u32>) -> Vec<u32> {
@@ -97,17 +103,25 @@ pub fn shrunk(design: &Design, fits: Fits<Design>) -> Option<Design> {
     }
 }
 
-pub fn alternatives(design: &Design, size: &Size) -> Vec<Design> {
+pub fn alternatives(design: &Design, size: &Size, fits: Fits<Design>) -> Vec<Design> {
     let query = size.query_length.unwrap_or(design.max_query.into());
     let queries = size.queries.unwrap_or(1);
-    let doubled = |value: u32, useful: u64, most: u32| u64::from((2 * value).min(most)).min(useful) as u32;
     let same = || design.clone();
+    let with_pes = |pes| Design { pes, ..same() };
+    let with_arrays = |arrays| Design { arrays, ..same() };
+    // Up to twice as many, as far as they fit and the job can use them.
+    let more = |units: u32, items: u64, with: &dyn Fn(u32) -> Design| {
+        let most = largest(units..=2 * units, |units| with(units).checked().is_ok_and(|design| fits(&design)));
+        with(evened(items, most.unwrap_or(units)))
+    };
     let changes = [
-        Design { pes: doubled(design.pes, query, MAX_PES), ..same() },
-        Design { arrays: doubled(design.arrays, queries, MAX_ARRAYS), ..same() },
+        more(design.pes, query, &with_pes),
+        more(design.arrays, queries, &with_arrays),
+        // Results and borders are padded to a power of two of arrays.
+        with_arrays(design.arrays.next_power_of_two() / 2),
         Design { ports: 2 * design.ports, ..same() },
         Design { axi_width: AxiWidth::default(), ..same() },
         Design { score_only: true, ports: 1, ..same() },
     ];
-    changes.into_iter().filter_map(|changed| changed.checked().ok()).collect()
+    changes.into_iter().filter_map(|changed| changed.checked().ok()).filter(|changed| changed != design).collect()
 }
