@@ -14,7 +14,8 @@ const WORTH_LISTING: f64 = 0.8;
 /// A change is worth suggesting from this speed-up.
 const WORTH_CHANGING: f64 = 1.05;
 
-/// The designs that are replayed for each place in the list.
+/// For each place in the list, designs are replayed until one is this close to its formula, or so many have been.
+const CONFIRMED: f64 = 1.002;
 const SHORTLIST: usize = 6;
 
 /// A job on a board, for which designs are compared.
@@ -48,7 +49,12 @@ impl<K: Cost> Search<'_, K> {
         while best.len() < most {
             for _ in 0..SHORTLIST {
                 let Some(hopeful) = self.take_winner(&mut screened, fastest(&replayed) * SAME_SPEED) else { break };
-                replayed.push(self.predict(hopeful.design)?);
+                let (hoped, found) = (hopeful.seconds(), self.predict(hopeful.design)?);
+                let is_confirmed = found.seconds() <= hoped * CONFIRMED;
+                replayed.push(found);
+                if is_confirmed {
+                    break;
+                }
             }
             let Some(chosen) = self.take_winner(&mut replayed, f64::INFINITY) else { break };
             for left in [&mut screened, &mut replayed] {

@@ -28,23 +28,29 @@ module <{ name }>_best (
   reg clear_q;
   reg signed [<{ w.score - 1 }>:0] score_q, best_q;
   reg [<{ w.row - 1 }>:0] row_q<% if !w.global %>, best_row_q<% endif %>;
-<%- if !w.global %>
+<%- if w.global %>
+  wire rewind = advance_i && (complete_o || !occupied_i);
+<%- else %>
   reg first_row_q;
+  wire rewind = advance_i && complete_o;
+  wire better = advance_i && (first_row_q || score_q > best_q);
 <%- endif %>
 
-  always @(posedge clk)
-    if (advance_i) begin
-      score_q <= clear_q ? top_q : score_q + <{ self.decoded("summary_i", w.score) }>;
-      {complete_o, clear_q} <= {clear_q, clear_i};
+  always @(posedge clk) begin
+    if (advance_i) score_q <= clear_q ? top_q : score_q + <{ self.decoded("summary_i", w.score) }>;
+    if (advance_i) {complete_o, clear_q} <= {clear_q, clear_i};
+    // Outside the enable, rewinding is the flip-flops' own reset, and takes no LUT for each bit.
+    if (rewind) row_q <= <{ w.row }>'d<% if w.global %>0<% else %>1<% endif %>;
+    else if (advance_i) row_q <= row_q + <{ w.row }>'d1;
 <%- if w.global %>
-      best_q <= score_q;
-      row_q <= complete_o || !occupied_i ? <{ w.row }>'d0 : row_q + <{ w.row }>'d1;
+    if (advance_i) best_q <= score_q;
 <%- else %>
-      row_q <= complete_o ? <{ w.row }>'d1 : row_q + <{ w.row }>'d1;
-      first_row_q <= complete_o && occupied_i;
-      if (complete_o || first_row_q || score_q > best_q) {best_row_q, best_q} <= {complete_o ? <{ w.row }>'d0 : row_q, score_q};
+    if (advance_i) first_row_q <= complete_o && occupied_i;
+    if (rewind || better) best_q <= score_q;
+    if (rewind) best_row_q <= <{ w.row }>'d0;
+    else if (better) best_row_q <= row_q;
 <%- endif %>
-    end
+  end
 
   assign best_o = {occupied_i, <% if w.global %>row_q<% else %>best_row_q<% endif %>, length_q, best_q};
 endmodule

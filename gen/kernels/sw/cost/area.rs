@@ -35,6 +35,8 @@ pub fn core(design: &Design) -> Area {
 
 fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
     let pes = design.total_pes();
+    // Without stripes, an array's first PE has a constant on its left, and its last has nothing on its right.
+    let ends = if w.striped { 0 } else { design.arrays };
     area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter + w.pair + 1);
     if w.matrix {
         area.lut_ram(pes, w.pair, w.codes());
@@ -43,11 +45,11 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
         area.logic("PE tables", pes, 9, 6 + u32::from(w.local));
     } else {
         // Three margins, the choice, the raised neighbours and two differences.
-        area.logic("PE comparators", pes, 3 * w.difference, 0);
+        area.logic("PE comparators", 3 * pes - 2 * ends, w.difference, 0);
         area.logic("PE sums", pes, 3 * w.difference + 2 * w.open.count_ones() + 1, 3 * w.difference);
     }
     if w.affine {
-        area.logic("PE gaps", 2 * pes, 2 * w.gap + 1, w.gap);
+        area.logic("PE gaps", 2 * pes - 2 * ends, 2 * w.gap + 1, w.gap);
     }
     if w.local && !w.tabled {
         // A matrix's score is compared with each height from which a pair can fall below zero.
@@ -100,7 +102,7 @@ fn add_results(area: &mut Area, design: &Design, w: &Datapath) {
     };
     area.logic("best cells", arrays, lut, ff);
     area.lut_ram(1, arrays * best, RESULTS_QUEUED);
-    area.logic("results", 1, best * multiplexer(arrays) + w.row + w.length + 40, (2 * arrays + 2) * best + w.row + 25);
+    area.logic("results", 1, best * multiplexer(arrays) + w.row / 2 + w.length + 20, (2 * arrays + 2) * best + w.row + 25);
 }
 
 fn add_stripes(area: &mut Area, design: &Design, w: &Datapath) {
