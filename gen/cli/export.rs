@@ -70,14 +70,15 @@ impl<K: Cost> KernelArgs<K> {
         let command = design::export_command(&design, &self.board) + oversize;
         let project = Project { interface: design.interface(), board: &board, clock: self.board.clock(), command };
         let files = project.files(&design)?;
+        note_changed_target(folder, &files);
         files.iter().try_for_each(|file| write(folder, file))?;
         match project.card() {
             Ok(_) => create(&folder.join("board"))?,
             Err(reason) if board.vitis.is_none() => output::note(format_args!("note: {reason}")),
             Err(_) => {}
         }
-        if folder.join("reports").exists() {
-            output::note("note: reports/ is from an earlier export, until Vivado runs again");
+        for stale in ["reports", "build"].into_iter().filter(|name| folder.join(name).exists()) {
+            output::note(format_args!("note: {stale}/ is from an earlier export, until Vivado runs again"));
         }
 
         if self.json {
@@ -110,6 +111,18 @@ impl<K: Cost> KernelArgs<K> {
             output::note(format_args!("note: the design takes over {room}; PCIe and the memory may not fit beside it"));
         }
         Ok(true)
+    }
+}
+
+/// A design's file names no board and no clock, so exporting it again can change them unasked.
+fn note_changed_target(folder: &Path, files: &[File]) {
+    let Some(file) = files.iter().find(|file| file.path == "vivado/common.tcl") else { return };
+    let earlier = fs::read_to_string(folder.join(&file.path)).unwrap_or_default();
+    for (start, flag) in [("set part ", "--board"), ("set clock_mhz ", "--clock")] {
+        let [before, now] = [&earlier, &file.text].map(|text| text.lines().find_map(|line| line.strip_prefix(start)));
+        if let Some((before, now)) = before.zip(now).filter(|(before, now)| before != now) {
+            output::note(format_args!("note: {flag} changes this folder from {before} to {now}"));
+        }
     }
 }
 

@@ -76,12 +76,19 @@ impl Args {
         let paths = [path(&self.utilization, Kind::Utilization)?, path(&self.timing, Kind::Timing)?];
         let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
         let beside = self.folder.as_ref().map(|folder| folder.join("design.toml")).filter(|path| path.exists());
-        let built = self.design.or(beside).map(|path| for_kernel!(&path, Built::read)).transpose()?;
+        let design = self.design.or(beside);
+        let built = design.as_ref().map(|path| for_kernel!(path, Built::read)).transpose()?;
 
         output::note(format_args!("read {} and {}", paths[0].display(), paths[1].display()));
         doubts(&utilization, &timing, built.as_ref())
             .iter()
             .for_each(|doubt| output::note(format_args!("note: {doubt}")));
+        if let Some(design) = design.filter(|design| paths.iter().any(|report| is_older(report, design))) {
+            output::note(format_args!(
+                "note: the reports are older than {}, so they may be of an earlier design",
+                design.display()
+            ));
+        }
         if self.json {
             return output::json(None, &to_json(&utilization, &timing, built.as_ref()));
         }
@@ -94,6 +101,13 @@ impl Args {
     }
 }
 
+/// By more than copying a folder would explain.
+fn is_older(file: &Path, other: &Path) -> bool {
+    let written = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
+    let lead = written(other).zip(written(file)).and_then(|(other, file)| other.duration_since(file).ok());
+    lead.is_some_and(|lead| lead.as_secs() >= 5)
+}
+
 fn doubts(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> Vec<String> {
     let mut doubts = Vec::new();
     if !utilization.header.agrees_with(&timing.header) {
@@ -103,7 +117,8 @@ fn doubts(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> 
         doubts.push("a report was written before place and route, which will change its figures".to_owned());
     }
     if let Some((Built { top, .. }, reported)) = built.zip(utilization.header.design.as_ref())
-        && !reported.starts_with(top)
+        && reported != top
+        && !(reported.starts_with(top) && utilization.header.is_partial)
     {
         doubts.push(format!("the reports are of {reported}, and the estimate is of the kernel {top} alone"));
     }

@@ -191,9 +191,11 @@ impl Card {
         };
         let channel = |index| {
             let mut ports = names(&format!("c{index}_{clock_port}_clk_? c{index}_{ip}_dq"));
-            ports.extend(self.has_idle_masks.then(|| format!("c{index}_{ip}_dm")));
+            // A block design has another name for DDR4's mask pins than the controller that SNAP instantiates.
+            let (mask, edit) = if ip == "ddr4" { ("dm_n", ", but with dm_dbi_n renamed dm_n") } else { ("dm", "") };
+            ports.push(format!("c{index}_{ip}_{mask}"));
             let published =
-                format!("github.com/open-power/snap, hardware/setup/{snap}/snap_{ip}_b{index}pins.xdc, whole");
+                format!("github.com/open-power/snap, hardware/setup/{snap}/snap_{ip}_b{index}pins.xdc, whole{edit}");
             Pins { ports, published }
         };
         [pcie].into_iter().chain((0..ports).map(channel)).collect()

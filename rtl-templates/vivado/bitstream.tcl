@@ -1,4 +1,4 @@
-# Builds the whole card and writes reports/card. Only a design that meets timing gets build/<{ p.name() }>.bit.
+# Builds the whole card and writes reports/card. Only a design that meets setup and hold gets build/<{ p.name() }>.bit.
 source [file join [file dirname [info script]] card.tcl]
 
 clear_reports reports/card

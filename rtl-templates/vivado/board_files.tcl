@@ -12,7 +12,7 @@ proc contents {path} {
 set pin_files [lsort [glob -nocomplain board/*.xdc]]
 set placements {}
 foreach path $pin_files {
-  lappend placements {*}[regexp -all -inline -line {^[^#\n]*(?:PACKAGE_PIN|LOC)[^#\n]*} [contents $path]]
+  lappend placements {*}[regexp -all -inline -line {^[^#\n]*\m(?:PACKAGE_PIN|LOC)\M[^#\n]*} [contents $path]]
 }
 
 set missing {}
@@ -24,7 +24,7 @@ foreach {ports published} {
 } {
   set unplaced {}
   foreach port $ports {
-    if {[lsearch -glob $placements *$port*] < 0} { lappend unplaced $port }
+    if {[lsearch -regexp $placements "\\m[string map {? .} $port]\\M"] < 0} { lappend unplaced $port }
   }
   if {[llength $unplaced] > 0} { lappend missing "board/*.xdc must place [join $unplaced {, }]: $published" }
 }

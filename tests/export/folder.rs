@@ -76,6 +76,8 @@ fn a_folder_that_is_not_empty_is_left_alone_unless_forced() {
     assert!(
         report["files"].as_array().unwrap().iter().all(|path| folder.root().join(path.as_str().unwrap()).is_file())
     );
+    let notes = printed(hdlgen().args(&command).args(["--force", "--board", "9v3"]), true);
+    assert!(notes.contains("from xcku060-ffva1156-2-e to xcvu3p-ffvc1517-2-i") && !notes.contains("--clock changes"));
     assert!(fails(&["export", "pp", "--force", "-o", &file], 1).contains("as a folder"));
 }
 

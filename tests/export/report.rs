@@ -1,6 +1,7 @@
 //! `hdlgen report`.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -154,4 +155,19 @@ fn a_projects_latest_stage_is_read_and_a_mixed_pair_is_noted() {
     assert_eq!(report(&folder)["lut"], 12_000);
     let notes = hdlgen().args(["report", &folder.path("")]).output().unwrap().stderr;
     assert!(String::from_utf8_lossy(&notes).contains("not of one run"));
+}
+
+#[test]
+fn reports_of_a_whole_card_or_of_an_earlier_design_are_noted() {
+    let folder = Folder::new();
+    stdout(&["export", "pp", "--lanes", "1", "--bins", "16", "-o", &folder.path("")]);
+    let notes = || String::from_utf8(hdlgen().args(["report", &folder.path("")]).output().unwrap().stderr).unwrap();
+    let timing = folder.file("timing_summary.rpt", TIMING);
+    folder.file("utilization.rpt", UTILIZATION);
+    assert!(notes().contains("of the kernel hdlgen_pp alone") && !notes().contains("older"));
+
+    folder.file("utilization.rpt", UTILIZATION.replace("-file", "-cells [get_cells card_i/kernel] -file"));
+    let an_hour_ago = SystemTime::now() - Duration::from_secs(3600);
+    fs::File::options().append(true).open(timing).unwrap().set_modified(an_hour_ago).unwrap();
+    assert!(!notes().contains("alone") && notes().contains("older than"));
 }

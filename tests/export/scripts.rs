@@ -20,8 +20,8 @@ type BoardFiles = (&'static str, &'static str);
 const BOARDS: [(&str, &str, Option<BoardFiles>); 8] = [
     ("7v3", "xc7vx690tffg1157-2", Some((PORTS_7V3, MIG_PROJECT))),
     ("ku3", "xcku060-ffva1156-2-e", Some(("cN_sys_clk_p cN_ddr3_dq cN_ddr3_dm", "CUSTOM_MT18KSF1G72HZ-1G6"))),
-    ("8k5", "xcku115-flva1517-2-e", Some(("cN_sys_clk_p cN_ddr4_dq", "CUSTOM_DBI_MT40A1G8PM-083E"))),
-    ("9v3", "xcvu3p-ffvc1517-2-i", Some(("cN_ddr4_sys_clk_p cN_ddr4_dq", "CUSTOM_DBI_K4A8G085WB-RC"))),
+    ("8k5", "xcku115-flva1517-2-e", Some(("cN_sys_clk_p cN_ddr4_dq cN_ddr4_dm_n", "CUSTOM_DBI_MT40A1G8PM-083E"))),
+    ("9v3", "xcvu3p-ffvc1517-2-i", Some(("cN_ddr4_sys_clk_p cN_ddr4_dq cN_ddr4_dm_n", "CUSTOM_DBI_K4A8G085WB-RC"))),
     ("9h7", "xcvu37p-fsvh2892-2-e", None),
     ("u200", "xcu200-fsgd2104-2-e", None),
     ("u250", "xcu250-figd2104-2L-e", None),
@@ -138,10 +138,17 @@ fn a_card_names_the_files_that_it_lacks_and_holds_no_pin_itself() {
     let export = Export::new(SW, "9v3");
     add_board_files(&export, "9v3", 1);
     export.write("board/comment.xdc", "# set_property PACKAGE_PIN NONE [get_ports c1_ddr4_dq]");
+    let near_misses = "set_property CLOCK_DEDICATED_ROUTE FALSE [get_nets c1_ddr4_sys_clk_p]
+        set_property PACKAGE_PIN NONE [get_ports {c1_ddr4_dqs_t[0]}]
+        set_property PACKAGE_PIN NONE [get_ports {c1_ddr4_dm_dbi_n[0]}]";
+    export.write("board/near.xdc", near_misses);
     export.write("board/memory.csv", "CUSTOM_OTHER");
     let log = printed(&mut export.make("card"), false);
-    assert!(log.contains("must place c1_ddr4_sys_clk_?, c1_ddr4_dq: ") && !log.contains("must place c0"), "{log}");
-    assert!(log.contains("hold CUSTOM_DBI_K4A8G085WB-RC"));
+    assert!(
+        log.contains("must place c1_ddr4_sys_clk_?, c1_ddr4_dq, c1_ddr4_dm_n: ") && !log.contains("must place c0"),
+        "{log}"
+    );
+    assert!(log.contains("hold CUSTOM_DBI_K4A8G085WB-RC") && log.contains("dm_dbi_n renamed dm_n"));
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub struct Header {
     pub device: Option<String>,
     /// `Synthesized`, `Fully Placed`, `Routed`.
     pub state: Option<String>,
+    /// It is of some cells of the design, and not of all.
+    pub is_partial: bool,
 }
 
 impl Header {
@@ -44,6 +46,7 @@ impl Header {
             design: first("design"),
             device: first("device"),
             state: first("design state"),
+            is_partial: first("command").is_some_and(|command| command.split(' ').any(|word| is(word, "-cells"))),
         })
     }
 

@@ -56,11 +56,12 @@ proc describe {cell} {
         AxiSelection AxiDataWidth AxiAddressWidth CustomParts isCustom
       }
       dict set it keys [list Internal_Vref {*}[lmap key $keys { string cat C0.[string toupper $ip]_ $key }]]
-      dict merge $it [string map [list _ddr _$ip _DDR _[string toupper $ip]] {
+      set pins [expr {$ip eq "ddr4" ? "{dq dm_n}" : "dq"}]
+      dict merge $it [string map [list PINS $pins _ddr _$ip _DDR _[string toupper $ip]] {
         in {sys_rst c0_ddr_aresetn} out {c0_ddr_ui_clk c0_ddr_ui_clk_sync_rst}
         slaves {C0_DDR_S_AXI c0_ddr_ui_clk C0_DDR_S_AXI_CTRL c0_ddr_ui_clk}
         segments {C0_DDR_MEMORY_MAP/C0_DDR_ADDRESS_BLOCK C0_DDR_S_AXI C0_DDR_MEMORY_MAP_CTRL/C0_REG C0_DDR_S_AXI_CTRL}
-        external {C0_SYS_CLK {clk_p clk_n} C0_DDR dq}
+        external {C0_SYS_CLK {clk_p clk_n} C0_DDR PINS}
       }]
     }
     mig_7series {
