@@ -5,6 +5,7 @@ pub mod common;
 
 mod dialects;
 mod generator;
+mod idioms;
 mod interpreter;
 mod kernels;
 mod known_answers;

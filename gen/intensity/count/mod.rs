@@ -188,7 +188,7 @@ impl Counter<'_> {
                 self.trace = (self.trace ^ (1 + u64::from(truth))).wrapping_mul(0x0100_0000_01b3);
                 Ok(Some(truth))
             }
-            Err(cause) if cause == Cause::Data || self.trips_given => {
+            Err(cause) if cause == Cause::Data || (cause == Cause::Overflow && self.trips_given) => {
                 self.forked = true;
                 self.steps += (path.variables.len() + path.cost.size()) as u64;
                 self.check_effort(line)?;

@@ -23,7 +23,14 @@ const ATOMICS: [&str; 11] = ["add", "sub", "inc", "dec", "min", "max", "and", "o
 
 impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, name: &str, arguments: &[Node<Expression>], at: Span) -> Result<Operand> {
-        let arguments: Vec<Operand> = arguments.iter().map(|argument| self.value(argument)).collect::<Result<_>>()?;
+        // A copy only reads its source, so that is still followed afterwards.
+        let is_copy = name.ends_with("memcpy") || name.ends_with("memmove");
+        let evaluate =
+            |(index, argument)| if is_copy && index == 1 { self.reference(argument) } else { self.value(argument) };
+        let arguments: Vec<Operand> = arguments.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
+        if let (Some(Binding::Type(ty)), [value]) = (self.lookup(name), &arguments[..]) {
+            return Ok(value.clone().converted(ty));
+        }
         if let Some(stem) = self.math_stem(name) {
             return self.math(name, stem, arguments, at);
         }
@@ -58,14 +65,21 @@ impl Lowerer<'_> {
             (_, [_, _, pointer]) if lanes("vstore").is_some() => {
                 self.vector_access(Direction::Write, pointer, lanes("vstore"), at)
             }
+            ("vload_half", [_, pointer]) if is_opencl => {
+                self.vector_access(Direction::Read, pointer, None, at)?;
+                Ok(Operand::new(Type::Scalar(Scalar::FLOAT), Expr::DATA))
+            }
+            ("vstore_half", [_, _, pointer]) if is_opencl => self.vector_access(Direction::Write, pointer, None, at),
             (_, [value]) if is_opencl => self.conversion(name, value).ok_or_else(|| self.unseen(name, at)),
             _ => Err(self.unseen(name, at)),
         }
     }
 
     pub(super) fn unseen(&self, name: &str, at: Span) -> anyhow::Error {
-        let advice =
-            format!("#include the file that defines it (-I DIR finds that), or replace it with -D '{name}(...)=0'");
+        let advice = format!(
+            "#include the file that defines it (-I DIR finds that), or write a stand-in for it. \
+             -D '{name}(...)=0' drops the call and all that its arguments cost"
+        );
         self.error(at, format_args!("cannot see the body of '{name}'; {advice}"))
     }
 

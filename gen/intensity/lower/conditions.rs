@@ -85,6 +85,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn choice(&mut self, choice: &ConditionalExpression) -> Result<Operand> {
+        if self.source.is_opencl && self.type_of(&choice.condition)?.lanes() > 1 {
+            return self.choice_by_lane(choice);
+        }
         let test = self.test(&choice.condition)?;
         let then = self.capture(|this| this.value(&choice.then_expression))?;
         let otherwise = self.capture(|this| this.value(&choice.else_expression))?;
@@ -110,5 +113,14 @@ impl Lowerer<'_> {
         let (then, otherwise) = (arm(then)?.0, arm(otherwise)?.0);
         self.branch(test, then, otherwise);
         Ok(result.peek())
+    }
+
+    /// With a vector for its test, OpenCL evaluates both arms.
+    fn choice_by_lane(&mut self, choice: &ConditionalExpression) -> Result<Operand> {
+        let lanes = self.value(&choice.condition)?.ty.lanes();
+        let arms = [self.value(&choice.then_expression)?, self.value(&choice.else_expression)?];
+        let scalar = arms.iter().filter_map(|arm| arm.ty.scalar()).reduce(Scalar::common);
+        let vector = arms.into_iter().map(|arm| arm.ty).find(|ty| ty.lanes() > 1);
+        Ok(Operand::new(vector.unwrap_or(Type::with_lanes(scalar.unwrap_or(Scalar::INT), lanes)), Expr::DATA))
     }
 }

@@ -24,6 +24,8 @@ struct Storage {
     is_static: bool,
     is_extern: bool,
     is_const: bool,
+    /// `__local`: one object for a whole work-group.
+    is_shared: bool,
 }
 
 impl Storage {
@@ -47,7 +49,9 @@ impl Storage {
 
 impl Lowerer<'_> {
     pub(super) fn declaration(&mut self, Node { node: declaration, span }: &Node<Declaration>) -> Result<()> {
-        let storage = Storage::of(&declaration.specifiers);
+        let mut storage = Storage::of(&declaration.specifiers);
+        let names = declaration.declarators.first().map_or(span.end, |first| first.span.start + 1);
+        storage.is_shared = self.is_marked(Span::span(span.start, names), Mark::Local);
         let base = self.declared_type(&declaration.specifiers)?;
         let base = self.vector_of(base, *span)?;
         for Node { node: one, span: at } in &declaration.declarators {
@@ -121,8 +125,8 @@ impl Lowerer<'_> {
         if is_global && !in_dram && !keeps_value {
             // The host may have changed it.
             self.receive(&name, &place, at)?;
-        } else if (storage.is_static || is_global) && !is_fixed && !is_pointer {
-            // An earlier call may have changed it.
+        } else if (storage.is_static || storage.is_shared || is_global) && !is_fixed && !is_pointer {
+            // An earlier call, or another work-item, may have changed it.
             self.escape(&place.contents);
         } else {
             self.block.extend(statements);

@@ -78,7 +78,9 @@ impl Lowerer<'_> {
         }
         let ty = Type::with_lanes(scalar, lanes);
         let operands: Vec<Expr> = numbers.into_iter().map(|number| number.converted(&ty).expr).collect();
-        let expr = Operand::new(ty, formula(stem, scalar, &operands).filter(|_| lanes == 1).unwrap_or(Expr::DATA));
+        let is_word = given.bytes() == 4 && !given.is_float() && !name.ends_with('l');
+        let value = formula(stem, scalar, &operands).or_else(|| bit_count(stem, &operands).filter(|_| is_word));
+        let expr = Operand::new(ty, value.filter(|_| lanes == 1).unwrap_or(Expr::DATA));
         let lanes = if ["dot", "length", "distance", "all", "any"].contains(&stem) { 1 } else { lanes };
         let is_whole = is_among(WHOLE, stem) || is_among(OPENCL_WHOLE, stem);
         let ty = Type::with_lanes(if is_whole { Scalar::INT } else { scalar }, lanes);
@@ -120,4 +122,16 @@ fn formula(stem: &str, scalar: Scalar, operands: &[Expr]) -> Option<Expr> {
         }
         _ => return None,
     })
+}
+
+/// Of a 32-bit integer, which a double holds exactly.
+fn bit_count(stem: &str, operands: &[Expr]) -> Option<Expr> {
+    let function: fn(f64) -> f64 = match stem {
+        "clz" => |word| (word as i64 as u32).leading_zeros().into(),
+        "ctz" => |word| (word as i64 as u32).trailing_zeros().into(),
+        "popcount" => |word| (word as i64 as u32).count_ones().into(),
+        _ => return None,
+    };
+    let word = Expr::Convert(Scalar::DOUBLE, Box::new(operands.first()?.clone()));
+    Some(Expr::Convert(Scalar::INT, Box::new(Expr::Math(function, Box::new(word)))))
 }

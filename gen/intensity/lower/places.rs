@@ -12,8 +12,8 @@ use crate::intensity::evaluate::fold;
 use crate::intensity::ir::{Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
 use crate::intensity::value::{Arrays, Number, Scalar, Value};
 
-/// A struct larger than this is treated as an array is: its contents are data.
-const MOST_FOLLOWED_BYTES: u64 = 1024;
+/// A struct of more members than this is treated as an array is: its contents are data.
+const MOST_FOLLOWED_MEMBERS: usize = 1024;
 
 /// Arrays in DRAM start at 0, so a pointer to the chip equals none of them, nor null.
 pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
@@ -150,7 +150,7 @@ impl Lowerer<'_> {
             (&Type::Vector(scalar, lanes), _) if vectors::is_followed(scalar, lanes) => {
                 Contents::Fields((0..lanes).map(|_| Contents::Variable(self.variable(false))).collect())
             }
-            (_, Some(record)) if !record.is_union && (1..=MOST_FOLLOWED_BYTES).contains(&record.bytes) => {
+            (_, Some(record)) if !record.is_union && record.bytes > 0 && record.members <= MOST_FOLLOWED_MEMBERS => {
                 let fields = record.fields.iter();
                 Contents::Fields(
                     fields

@@ -9,6 +9,7 @@ use lang_c::span::{Node, Span};
 use super::places::Place;
 use super::types::Type;
 use super::{Binding, Lowerer};
+use crate::intensity::source::Mark;
 use crate::intensity::value::{Scalar, Value};
 
 /// A type, and the name that was declared with it.
@@ -57,6 +58,12 @@ impl Lowerer<'_> {
                     return Err(self.error(word.span, "_Complex is not counted; write the two parts as a struct"));
                 }
                 TypeSpecifier::Struct(record) => return self.descend(word.span, |this| this.record(record)),
+                // The attribute may follow the closing brace.
+                TypeSpecifier::Enum(_)
+                    if self.is_marked(Span::span(word.span.start, word.span.end + 2), Mark::Packed) =>
+                {
+                    return Err(self.error(word.span, "a packed enum is not counted; store its values as uint8_t"));
+                }
                 TypeSpecifier::Enum(list) => return self.enumeration(&list.node),
                 TypeSpecifier::Atomic(name) => return self.type_name(&name.node),
                 TypeSpecifier::TypeOf(of) => {

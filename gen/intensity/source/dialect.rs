@@ -60,7 +60,8 @@ pub fn to_plain_c(
     is_opencl: bool,
     is_cpp: bool,
 ) -> Result<(String, Vec<(usize, Mark)>)> {
-    let texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    let mut texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    free_half(&mut texts);
     let mut plain = Plain { is_opencl, is_cpp, ..Plain::default() };
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
@@ -68,10 +69,34 @@ pub fn to_plain_c(
             let advice = "write the kernel in C, with plain types and pointers";
             return Err(lines.error(token.line, format_args!("C++ templates are not counted ({name}<...>); {advice}")));
         }
+        if let Some(name) = resizing_attribute(&texts[at..]) {
+            return Err(
+                lines.error(token.line, format_args!("the attribute {name} is not counted; use a type of that size"))
+            );
+        }
         lines.record(plain.text.len(), token.line);
         at += plain.take(&texts[at..]);
     }
     Ok((plain.text, plain.marks))
+}
+
+/// The parser lets no parameter hide a typedef, so the prelude's `half` gives way to a file's `int half`.
+fn free_half(texts: &mut [&str]) {
+    let is_number = |word: &str| NUMBER_TYPES.contains(&word) || word.ends_with("_t") || word == "uint";
+    if texts.windows(3).any(|three| is_number(three[0]) && three[1] == "half" && [",", ")"].contains(&three[2]))
+        && let Some(declared) = texts.iter_mut().find(|text| **text == "half")
+    {
+        *declared = "__half";
+    }
+}
+
+fn resizing_attribute<'a>(rest: &'a [&'a str]) -> Option<&'a str> {
+    let ["__attribute__" | "__attribute", "(", ..] = rest else { return None };
+    let pairs = bracketed(&rest[1..]).windows(2);
+    pairs
+        .map(|pair| (pair[0].trim_matches('_'), pair[1]))
+        .find(|pair| matches!(pair, ("mode" | "bitwidth", "(")))
+        .map(|pair| pair.0)
 }
 
 fn template(rest: &[&str]) -> Option<String> {

@@ -41,11 +41,11 @@ impl Source {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_opencl =
             extension == "cl" || ["__kernel", "__global", "kernel void"].iter().any(|word| text.contains(word));
-        let expanded = preprocess::expand(path, &text, is_opencl, request)?;
+        let is_named_cpp = ["cpp", "cc", "cxx", "hpp"].contains(&extension.as_str());
+        let expanded = preprocess::expand(path, &text, is_opencl, is_named_cpp, request)?;
         let mut lines = Lines::new(path, text);
         let tokens = tokens::split(&expanded, &mut lines, request)?;
-        let is_cpp = ["cpp", "cc", "cxx", "hpp"].contains(&extension.as_str())
-            || tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["extern", "\"C\""]);
+        let is_cpp = is_named_cpp || tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["extern", "\"C\""]);
         let (plain, marks) = dialect::to_plain_c(&tokens, &mut lines, is_opencl, is_cpp)?;
         let parsed = parse_preprocessed(&Config::with_gcc(), plain);
         let parsed = parsed.map_err(|error| syntax::explain(&error, &lines, request))?;

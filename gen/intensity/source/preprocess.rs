@@ -16,11 +16,12 @@ const EXPANDED_LIMIT_MIB: u64 = 4;
 const LIMIT_SECONDS: u64 = 5;
 const MEMORY_LIMIT_MIB: u64 = 1024;
 
-pub fn expand(path: &Path, text: &str, is_opencl: bool, request: &Request) -> Result<String> {
+pub fn expand(path: &Path, text: &str, is_opencl: bool, is_cpp: bool, request: &Request) -> Result<String> {
     ensure!(!text.contains('\0'), "{}: not a text file; give the kernel's C source", path.display());
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let headers = Headers::new(scratch.path(), path, &request.include)?;
-    let whole = format!("#line 1 \"<prelude>\"\n{}#line 1 \"{MAIN_FILE}\"\n{text}\n", prelude(is_opencl, request));
+    let whole =
+        format!("#line 1 \"<prelude>\"\n{}#line 1 \"{MAIN_FILE}\"\n{text}\n", prelude(is_opencl, is_cpp, request));
     let (input, output) = (headers.write_beside("<input>", &whole)?, scratch.path().join("<output>"));
     loop {
         // -dD keeps the #define lines, to show which of them override a -D. -H lists the headers.
@@ -52,8 +53,11 @@ fn listed_header(line: &str) -> Option<&Path> {
     Some(Path::new(line.strip_prefix('.')?.trim_start_matches('.').strip_prefix(' ')?))
 }
 
-fn prelude(is_opencl: bool, request: &Request) -> String {
+fn prelude(is_opencl: bool, is_cpp: bool, request: &Request) -> String {
     let mut text = include_str!("prelude.h").to_owned();
+    if is_cpp {
+        text += "#define __cplusplus 201402L\n";
+    }
     if is_opencl {
         text += "#define __OPENCL_VERSION__ 120\n";
         for scalar in ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"] {

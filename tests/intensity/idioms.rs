@@ -1,0 +1,84 @@
+//! Ways of writing a kernel that are easily miscounted. The bytes are worked out by hand.
+
+use crate::common::Folder;
+use crate::{cases, exact, refused, report_on};
+
+/// Read and written, where both cases must agree.
+#[track_caller]
+fn bytes(source: &str, flags: &str) -> [u64; 2] {
+    let [.., read, written] = exact(source, flags);
+    [read, written]
+}
+
+#[test]
+fn a_local_scalar_belongs_to_the_whole_group() {
+    let source = "__kernel void k(__global int *out) {
+        __local int rows;
+        rows = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_local_id(0) == 0) rows = 8;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; i < rows; i++) out[i] = 0;
+    }";
+    refused(source, "--global-size 128 --local-size 64", &["k.c:7", "--trips"]);
+    assert_eq!(bytes(source, "--global-size 128 --local-size 64 --trips 7=8"), [0, 128 * 8 * 4]);
+}
+
+#[test]
+fn trips_do_not_stand_in_for_a_parameter() {
+    let source = "void k(int n, int *y) { for (int i = 0; i < n; i++) for (int j = 0; j < y[i]; j++) y[j] = 1; }";
+    refused(source, "--trips 1=7", &["--param n="]);
+    assert_eq!(bytes(source, "--trips 1=7 --param n=1000")[1], 1000 * 7 * 4);
+}
+
+#[test]
+fn a_parameter_may_be_named_half() {
+    let source = "void k(float *a, int half) { for (int i = 0; i < 16; i++) if (i <= (half) - 1) a[i] = 0; }";
+    assert_eq!(bytes(source, "--param half=8"), [0, 32]);
+}
+
+#[test]
+fn counters_stay_known_beside_a_large_buffer_and_after_being_copied() {
+    let fifo = "typedef struct { int at; float words[256]; } Fifo;
+        void k(float *out) {
+            Fifo f; f.at = 0;
+            for (int i = 0; i < 1024; i++) if (++f.at == 256) { memcpy(out, f.words, 1024); f.at = 0; }
+        }";
+    assert_eq!(bytes(fifo, ""), [0, 4096]);
+    let copied = "void k(int *o) { int n = 0; for (int i = 0; i < 99; i++) if (n < 10) o[n++] = 1; memcpy(o, &n, 4); }";
+    assert_eq!(bytes(copied, ""), [0, 44]);
+}
+
+#[test]
+fn bit_counts_of_known_numbers_are_known() {
+    let parity = "void k(int *a) { for (int i = 0; i < 256; i++) if (__builtin_popcount(i) & 1) a[i] = 0; }";
+    assert_eq!(bytes(parity, ""), [0, 128 * 4]);
+    let stages = "void k(char *a, unsigned n) { for (int s = 0; s < 31 - __builtin_clz(n); s++) a[s] = 0; }";
+    assert_eq!(bytes(stages, "--param n=1024"), [0, 10]);
+}
+
+#[test]
+fn a_cpp_file_defines_cplusplus_and_casts_with_a_typedef() {
+    let source = "#ifdef __cplusplus\ntypedef double real;\n#else\ntypedef float real;\n#endif
+        void k(real *o, short *a) { for (int i = 0; i < 10; i++) o[i] = real(a[i]); }";
+    assert_eq!(cases(&report_on(&Folder::new().file("k.cpp", source), "")), [[10, 10, 20, 20, 80]; 2]);
+}
+
+#[test]
+fn a_vector_test_evaluates_both_arms_and_a_half_is_two_bytes() {
+    let select = "__kernel void k(__global int4 *a, __global int4 *b) { b[0] = b[0] > 0 ? a[0] : a[1]; }";
+    assert_eq!(bytes(select, ""), [48, 16]);
+    let halves = "__kernel void k(__global half *a) { vstore_half(vload_half(0, a) + vload_half(1, a), 2, a); }";
+    assert_eq!(bytes(halves, ""), [4, 2]);
+}
+
+#[test]
+fn types_whose_size_an_attribute_changes_are_refused() {
+    for (ty, part) in [
+        ("typedef enum __attribute__((packed)) { A, C } T;", "packed enum"),
+        ("typedef enum { A, C } __attribute__((packed)) T;", "packed enum"),
+        ("typedef int T __attribute__((mode(QI)));", "attribute mode"),
+    ] {
+        refused(&format!("{ty} void k(T *a) {{ a[0] = 0; }}"), "", &["k.c:1", part]);
+    }
+}
