@@ -1,4 +1,4 @@
-"""What the benchmarks share: the release binary, the area and clock yardsticks, and tables with targets."""
+"""What the benchmarks share: the release binary, the clock yardstick, and tables with targets."""
 
 import functools
 import hashlib
@@ -21,15 +21,7 @@ BINARY = ROOT / os.environ.get("HDLGEN", "target/release/hdlgen")
 MEMORY_CAP_BYTES = 12 << 30
 TIMEOUT_SECONDS = 3600
 
-AREA_SCRIPT = "synth_xilinx -family xc7 -flatten -noiopad"
 NEXTPNR_FLAGS = ["--85k", "--package", "CABGA381", "--speed", "8", "--out-of-context", "--seed", "1"]
-# The LUTs that each cell occupies in a 7-series slice.
-LUT_CELLS = {
-    **dict.fromkeys(["LUT1", "LUT2", "LUT3", "LUT4", "LUT5", "LUT6", "LUT6_2", "INV"], 1),
-    **dict.fromkeys(["SRL16E", "SRLC16E", "SRLC32E", "RAM32X1S", "RAM64X1S"], 1),
-    **dict.fromkeys(["RAM32X1D", "RAM64X1D", "RAM128X1S"], 2),
-    **dict.fromkeys(["RAM32M", "RAM64M", "RAM128X1D", "RAM256X1S"], 4),
-}
 
 Argument = str | int | float | Path
 Source = Literal["simulated", "synthesised", "predicted", "measured", "published"]
@@ -102,38 +94,6 @@ def shared(relative: str) -> Path | None:
         return path
     print(f"skipped: the figures that need ../shared/{relative}")
     return None
-
-
-@dataclass(frozen=True)
-class Area:
-    lut: int
-    ff: int
-    bram36: float
-    dsp: int
-    cells: Mapping[str, int]
-
-
-def area(verilog: str, top: str) -> Area:
-    """The area yardstick: Yosys's 7-series cells for the whole top."""
-    # Modules that were kept apart for mapping are flattened afterwards, only to be counted.
-    flatten = "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten"
-    script = f"read_verilog design.v; {AREA_SCRIPT} -top {top}; {flatten}; tee -q -o result.json stat -json"
-
-    def synthesise(folder: Path) -> None:
-        run(["yosys", "-q", "-p", script], cwd=folder)
-
-    result = _cached(verilog, [script, _version("yosys")], synthesise)
-    cells: dict[str, int] = json.loads(result.read_text())["design"]["num_cells_by_type"]
-    uncounted = [cell for cell in cells if cell.startswith(("RAM", "SRL")) and cell not in LUT_CELLS]
-    if any(not cell.startswith("RAMB") for cell in uncounted):
-        raise RuntimeError(f"no LUT count is known for one of {uncounted}")
-    return Area(
-        lut=sum(LUT_CELLS.get(cell, 0) * count for cell, count in cells.items()),
-        ff=sum(count for cell, count in cells.items() if cell.startswith("FD")),
-        bram36=cells.get("RAMB36E1", 0) + cells.get("RAMB18E1", 0) / 2,
-        dsp=cells.get("DSP48E1", 0),
-        cells=cells,
-    )
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The Smith-Waterman kernel beside a textbook PE: area, clock and throughput. Arguments choose among the parts."""
 
+import json
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from common import Area, Table, area, clock, hdlgen, report, run
+from common import Table, clock, hdlgen, report, run
 
 TOP = "hdlgen_sw"
 TEXTBOOK = Path(__file__).with_name("textbook.v")
@@ -15,8 +16,16 @@ BATCH = "--query-length 256 --target-length 2048 --targets 200"
 LONG_TARGET = "--query-length 256 --target-length 1000000 --board ku3 --clock 250"
 
 
-def area_of(flags: str) -> Area:
-    return area(hdlgen("sw", *flags.split()).stdout, TOP)
+def area_of(flags: str) -> Any:
+    return report("synth", "sw", *flags.split())
+
+
+def textbook_cells() -> dict[str, int]:
+    """By the script of `hdlgen synth`."""
+    script = f"{area_of('--pes 32')['script']} -top textbook_pe; tee -q -o cells.json stat -json"
+    with tempfile.TemporaryDirectory() as folder:
+        run(["yosys", "-q", "-p", script, TEXTBOOK], cwd=Path(folder))
+        return dict(json.loads((Path(folder) / "cells.json").read_text())["design"]["num_cells_by_type"])
 
 
 def clock_of(flags: str) -> float:
@@ -33,18 +42,19 @@ def textbook() -> None:
         if run(["vvp", "check"], cwd=Path(folder)).stdout.strip() != "7":
             raise RuntimeError("the textbook array does not give its known answer")
     table = Table("sw: the baseline, a textbook PE with 10-bit scores")
-    pe = area(TEXTBOOK.read_text(), "textbook_pe")
-    table.row("One PE", pe.lut, "LUTs", "synthesised", note=f"{pe.ff} FFs; 256 of them are {256 * pe.lut:,} LUTs")
+    cells = textbook_cells()
+    lut, ff = (sum(cells[cell] for cell in cells if cell.startswith(kinds)) for kinds in [("LUT", "INV"), ("FD",)])
+    table.row("One PE", lut, "LUTs", "synthesised", note=f"{ff} FFs; 256 of them are {256 * lut:,} LUTs")
     table.row("ECP5 clock, 32 PEs and no bus", clock(TEXTBOOK.read_text(), "textbook").mhz, "MHz", "synthesised")
 
 
 def default_area() -> None:
     table = Table("sw: area, default scores")
     whole, small = area_of("--pes 256"), area_of("--pes 32")
-    note = f"{whole.ff:,} FFs, {whole.bram36:g} BRAM36"
-    table.row("The whole --pes 256 kernel", whole.lut, "LUTs", "synthesised", at_most=18_000, note=note)
-    table.row("The whole --pes 256 kernel", whole.dsp, "DSPs", "synthesised", at_most=0)
-    table.row("One more PE, from 32 to 256", (whole.lut - small.lut) / 224, "LUTs", "synthesised")
+    note = f"{whole['ff']:,} FFs, {whole['bram36']:g} BRAM36"
+    table.row("The whole --pes 256 kernel", whole["lut"], "LUTs", "synthesised", at_most=18_000, note=note)
+    table.row("The whole --pes 256 kernel", whole["dsp"], "DSPs", "synthesised", at_most=0)
+    table.row("One more PE, from 32 to 256", (whole["lut"] - small["lut"]) / 224, "LUTs", "synthesised")
 
 
 def default_clock() -> None:
@@ -60,9 +70,14 @@ def affine() -> None:
     for name, flags, most in [("affine DNA, with directions", AFFINE, 130), ("protein, score only", PROTEIN, 170)]:
         table = Table(f"sw: {name}")
         few, many = (area_of(f"{flags} --pes {pes} --axi-width 64") for pes in (16, 64))
-        note = f"{(many.ff - few.ff) / 48:.0f} FFs"
+        note = f"{(many['ff'] - few['ff']) / 48:.0f} FFs"
         table.row(
-            "One more PE, from 16 to 64", (many.lut - few.lut) / 48, "LUTs", "synthesised", at_most=most, note=note
+            "One more PE, from 16 to 64",
+            (many["lut"] - few["lut"]) / 48,
+            "LUTs",
+            "synthesised",
+            at_most=most,
+            note=note,
         )
         mhz = clock_of(f"{flags} --pes 16 --axi-width 64")
         table.row("ECP5 clock, whole kernel of 16 PEs", mhz, "MHz", "synthesised", at_least=120)

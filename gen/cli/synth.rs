@@ -53,7 +53,7 @@ impl<K: Cost> KernelArgs<K> {
                 "parts": area.parts().collect::<Vec<_>>(),
             });
             let report = json!({
-                "source": "synthesised", "tool": tool, "flags": design.flags(),
+                "source": "synthesised", "tool": tool, "script": synth::SYNTHESIS, "flags": design.flags(),
                 "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
                 "cells": cells, "estimate": estimate,
             });
