@@ -1,9 +1,12 @@
 """How far `estimate` is from Verilator and Yosys on designs that it was not fitted to, and what `explore` finds."""
 
 import argparse
+import itertools
 import json
 import statistics
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
 import samples
 from common import Table, hdlgen, report
@@ -12,61 +15,51 @@ CYCLE_TARGETS = {"compute": 1, "memory": 3}
 AREA_TARGET = 10
 
 
-@dataclass(frozen=True)
-class Errors:
-    """Of one sample, predicted less found. Cycles, LUTs and FFs are in percent."""
-
-    bound: str
-    cycles: float
-    bytes: int
-    lut: float
-    ff: float
-    bram36: float
-    dsp: int
+def percent(predicted: Any, found: Any, key: str) -> float:
+    return float(100 * (predicted[key] / found[key] - 1))
 
 
-def measure(sample: samples.Sample) -> Errors:
-    predicted = report("estimate", *sample.design, *sample.job)
-    found = report("sim", *sample.design, *sample.job) | report("synth", *sample.design)
-
-    def percent(key: str) -> float:
-        return float(100 * (predicted[key] / found[key] - 1))
-
-    return Errors(
-        bound=predicted["bound"],
-        cycles=percent("cycles"),
-        bytes=sum(abs(predicted[key] - found[key]) for key in ["bytes_read", "bytes_written"]),
-        lut=percent("lut"),
-        ff=percent("ff"),
-        bram36=predicted["bram36"] - found["bram36"],
-        dsp=predicted["dsp"] - found["dsp"],
-    )
+def measure(sample: samples.Sample) -> dict[str, list[float]]:
+    """Prints and gives the sizes of the errors: of each bound's cycles, of the bytes, and of each resource."""
+    found = report("synth", *sample.design)
+    area = {key: percent(found["estimate"], found, key) for key in ["lut", "ff"]}
+    area |= {key: found["estimate"][key] - found[key] for key in ["bram36", "dsp"]}
+    line = f"LUT {area['lut']:+.1f}%, FF {area['ff']:+.1f}%, BRAM36 {area['bram36']:+g}, DSP {area['dsp']:+}"
+    print(f"{' '.join(sample.design)}\n  {line}, of {found['lut']:,} LUTs", flush=True)
+    errors = defaultdict(list, {key: [abs(error)] for key, error in area.items()})
+    for job in sample.jobs:
+        predicted, simulated = (report(command, *sample.design, *job) for command in ["estimate", "sim"])
+        cycles = percent(predicted, simulated, "cycles")
+        wrong_bytes = sum(abs(predicted[key] - simulated[key]) for key in ["bytes_read", "bytes_written"])
+        errors[predicted["bound"]].append(abs(cycles))
+        errors["bytes"].append(wrong_bytes)
+        print(
+            f"  cycles {cycles:+.2f}%, bytes {wrong_bytes:+}, {predicted['bound']}-bound: {' '.join(job)}", flush=True
+        )
+    return errors
 
 
 def accuracy(kernel: str, seed: int, count: int) -> None:
-    table = Table(f"estimate {kernel}: {count} random designs and jobs, none used in fitting (seed {seed})")
-    print("bound     cycles  bytes     LUT      FF  BRAM36  DSP")
-    results = []
-    for sample in samples.held_out(kernel, seed, count):
-        results.append(error := measure(sample))
-        area = f"{error.lut:+6.1f}% {error.ff:+6.1f}% {error.bram36:7g} {error.dsp:4}"
-        flags = " ".join(sample.design + sample.job)
-        print(f"{error.bound:8} {error.cycles:+6.2f}% {error.bytes:6} {area}  {flags}", flush=True)
+    table = Table(f"estimate {kernel}: {count} random designs, none used in fitting, and their jobs (seed {seed})")
+    errors: dict[str, list[float]] = defaultdict(list)
+    for sample in itertools.islice(samples.held_out(kernel, seed), count):
+        for key, sizes in measure(sample).items():
+            errors[key] += sizes
     print()
 
-    def spread(errors: list[float]) -> str:
-        return f"median {statistics.median(errors):.2f}% of {len(errors)}"
+    def spread(sizes: Sequence[float]) -> str:
+        return f"median {statistics.median(sizes):.2f}% of {len(sizes)}"
 
-    table.row("bytes read and written, worst error", max(error.bytes for error in results), "B", "simulated", at_most=0)
+    table.row("bytes read and written, worst error", max(errors["bytes"]), "B", "simulated", at_most=0)
     for bound, target in CYCLE_TARGETS.items():
-        if errors := [abs(error.cycles) for error in results if error.bound == bound]:
+        if sizes := errors[bound]:
             name = f"cycles when {bound}-bound, worst error"
-            table.row(name, max(errors), "%", "simulated", at_most=target, note=spread(errors))
-    table.row("BRAM36, worst error", max(abs(error.bram36) for error in results), "", "synthesised", at_most=0)
-    table.row("DSP, worst error", max(abs(error.dsp) for error in results), "", "synthesised", at_most=0)
-    for name, signed in [("LUT", [error.lut for error in results]), ("FF", [error.ff for error in results])]:
-        errors = [abs(error) for error in signed]
-        table.row(f"{name}, worst error", max(errors), "%", "synthesised", at_most=AREA_TARGET, note=spread(errors))
+            table.row(name, max(sizes), "%", "simulated", at_most=target, note=spread(sizes))
+    for key in ["bram36", "dsp"]:
+        table.row(f"{key.upper()}, worst error", max(errors[key]), "", "synthesised", at_most=0)
+    for key in ["lut", "ff"]:
+        name = f"{key.upper()}, worst error"
+        table.row(name, max(errors[key]), "%", "synthesised", at_most=AREA_TARGET, note=spread(errors[key]))
 
 
 def explorations() -> None:
@@ -92,12 +85,14 @@ def explorations() -> None:
     )
     table.row("Vitis Genomics, on a larger U200", 267, "GCUPS", "published")
     best("sw --board 9h7 --matrix BLOSUM62 --gap 5 --queries 5000 --query-length 5000 --target-length 1000000")
-    table.row("explore's own time, the slowest of four searches", slowest, "s", "measured", at_most=2)
+    proteins = "--matrix BLOSUM62 --gap-open 11 --gap-extend 1 --query-length 3341 --queries 4000"
+    best(f"sw --board u250 {proteins} --target-length 2500000 --targets 25")
+    table.row("explore's own time, the slowest of five searches", slowest, "s", "measured", at_most=2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=20, help="designs for each kernel")
     parser.add_argument("--kernel", choices=list(samples.KERNELS), action="append")
     arguments = parser.parse_args()

@@ -10,9 +10,9 @@ COEFFICIENTS = ROOT / "gen" / "cost" / "coefficients.toml"
 RESOURCES = ["lut", "ff"]
 # Draws each coefficient towards 1, the count by structure, so that a part which few designs show stays plausible.
 # Doubling a coefficient costs as much as an error of this share in one design.
-PULL = 0.3
+PULL = 0.1
 LEAST = 0.05
-ROUNDS = 500
+ROUNDS = 2000
 
 
 def present_coefficients() -> dict[str, dict[str, float]]:
@@ -46,9 +46,9 @@ def fit(designs: list[dict[str, float]]) -> tuple[dict[str, float], list[float]]
 def main() -> None:
     present = present_coefficients()
     syntheses = []
-    for sample in (sample for kernel in samples.KERNELS for sample in samples.for_fitting(kernel)):
-        print(" ".join(sample.design), flush=True)
-        syntheses.append(found := report("synth", *sample.design))
+    for design in samples.for_fitting():
+        print(" ".join(design), flush=True)
+        syntheses.append(found := report("synth", *design))
         for resource in ["bram36", "dsp"]:
             if found[resource] != found["estimate"][resource]:
                 counts = f"Yosys has {found[resource]} and the model {found['estimate'][resource]}"

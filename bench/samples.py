@@ -1,31 +1,32 @@
-"""Seeded random designs and jobs: one set to fit the area model to, and another to judge it by."""
+"""The designs that the area model is fitted to, and seeded random designs and jobs to judge both models by."""
 
 import itertools
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
-FITTING_SEED = 1
-FITTING_DESIGNS = {"sw": 10, "pp": 6}
-# Small designs are mostly shell. These hold the fit to the cost of one more lane.
-ALSO_FITTED = {"sw": [], "pp": ["pp --lanes 4 --axi-width 64", "pp --lanes 12 --axi-width 64"]}
+from common import report
+
+FITTING_DESIGNS = Path(__file__).with_name("fitting-designs.txt")
+JOBS_A_DESIGN = 5
 BOARDS = ["7v3", "ku3", "8k5", "9v3", "9h7", "u200", "u250", "u280"]
-# Yosys is slow over a wide bus.
-AXI_WIDTHS = [64, 64, 128, 128, 256, 512]
-# Most designs are small, since Yosys takes minutes over one of a real size. Every so many is large.
-LARGE_EVERY = 10
+AXI_WIDTHS = [64, 128, 256, 512]
+# Yosys takes minutes over designs beyond these.
+MOST_PES = 256
+MOST_LANES = 24
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Sample:
-    design: tuple[str, ...]
+    design: list[str]
     """The kernel and its DESIGN flags."""
-    job: tuple[str, ...]
-    """The SIZE flags, the board and the clock."""
+    jobs: list[list[str]]
+    """Each has the SIZE flags, the board and the clock."""
 
 
 class Dealer(random.Random):
@@ -48,8 +49,8 @@ class Dealer(random.Random):
         return f"--board {self.deal('board', BOARDS)} --clock {self.deal('clock', [150, 250, 250, 300, 450])}"
 
 
-def _scoring(dealer: Dealer, large: bool) -> str:
-    kind = "default" if large else dealer.deal("scoring", ["default", "linear", "affine", "matrix"])
+def _scoring(dealer: Dealer) -> str:
+    kind = dealer.deal("scoring", ["default", "linear", "affine", "matrix"])
     pairs = f"--match {dealer.randint(1, 6)} --mismatch {dealer.randint(1, 5)}"
     extend = dealer.randint(1, 3)
     gaps = f"--gap-open {extend + dealer.randint(1, 10)} --gap-extend {extend}"
@@ -59,48 +60,49 @@ def _scoring(dealer: Dealer, large: bool) -> str:
     return {"default": "", "linear": f"{pairs} --gap {dealer.randint(1, 6)}", "affine": f"{pairs} {gaps}"}[kind]
 
 
-def _sw(dealer: Dealer, large: bool) -> Sample:
-    arrays = dealer.deal("arrays", [1, 1, 1, 2, 3, 5])
-    pes = max(2, (dealer.randint(100, 140) if large else dealer.spread(8, 40)) // arrays)
+def _sw(dealer: Dealer) -> Sample:
+    arrays = dealer.deal("arrays", [1, 1, 1, 2, 3, dealer.randint(4, 9)])
+    pes = max(2, dealer.spread(8, MOST_PES) // arrays)
     max_query = pes * dealer.randint(2, 40) if dealer.deal("striped", [False, False, True]) else pes
     output = dealer.deal("output", ["--score-only", "--score-only", "", "", "--ports 2"])
     mode = dealer.deal("mode", ["local", "local", "global", "semi-global"])
     design = (
-        f"sw --pes {pes} --max-query {max_query} --arrays {arrays} {output} --mode {mode} {_scoring(dealer, large)} "
+        f"sw --pes {pes} --max-query {max_query} --arrays {arrays} {output} --mode {mode} {_scoring(dealer)} "
         f"--axi-width {dealer.deal('width', AXI_WIDTHS)}"
     )
-    targets = dealer.deal("targets", [1, dealer.spread(2, 200), dealer.spread(2, 200)])
-    job = (
-        f"--query-length {dealer.randint(1, min(max_query, 5 * pes))} --queries {dealer.randint(1, arrays)} "
-        f"--target-length {max(1, dealer.spread(2000, 30000) // targets)} --targets {targets} {dealer.board()}"
-    )
-    return Sample(tuple(design.split()), tuple(job.split()))
+
+    def job() -> str:
+        targets = dealer.deal("targets", [1, dealer.spread(2, 100), dealer.spread(100, 2000)])
+        return (
+            f"--query-length {dealer.randint(1, min(max_query, 5 * pes))} --queries {dealer.randint(1, arrays)} "
+            f"--target-length {max(1, dealer.spread(500, 200_000) // targets)} --targets {targets} {dealer.board()}"
+        )
+
+    return Sample(design.split(), [job().split() for _ in range(JOBS_A_DESIGN)])
 
 
-def _pp(dealer: Dealer, large: bool) -> Sample:
-    lanes = dealer.randint(7, 10) if large else dealer.spread(1, 4)
+def _pp(dealer: Dealer) -> Sample:
     design = (
-        f"pp --lanes {lanes} --bins {1 << dealer.deal('bins', range(4, 15))} "
-        f"--coord-bits {dealer.deal('coordinates', range(6, 21))} --weight-bits {dealer.deal('weights', range(2, 17))} "
+        f"pp --lanes {dealer.spread(1, MOST_LANES)} --bins {1 << dealer.deal('bins', range(4, 16))} "
+        f"--coord-bits {dealer.deal('coordinates', range(2, 21))} --weight-bits {dealer.deal('weights', range(2, 17))} "
         f"{dealer.deal('moments', ['', '', '--moments'])} --axi-width {dealer.deal('width', AXI_WIDTHS)}"
     )
-    return Sample(tuple(design.split()), tuple(f"--particles {dealer.spread(100, 2000)} {dealer.board()}".split()))
+    jobs = [f"--particles {dealer.spread(20, 3000)} {dealer.board()}".split() for _ in range(JOBS_A_DESIGN)]
+    return Sample(design.split(), jobs)
 
 
-KERNELS: dict[str, Callable[[Dealer, bool], Sample]] = {"sw": _sw, "pp": _pp}
+KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "pp": _pp}
 
 
-def _draw(kernel: str, seed: int) -> Iterator[Sample]:
-    dealer = Dealer(seed)
-    return (KERNELS[kernel](dealer, number % LARGE_EVERY == 0) for number in itertools.count(1))
+def for_fitting() -> list[list[str]]:
+    return [line.split() for line in FITTING_DESIGNS.read_text().splitlines() if not line.startswith("#")]
 
 
-def for_fitting(kernel: str) -> list[Sample]:
-    drawn = itertools.islice(_draw(kernel, FITTING_SEED), FITTING_DESIGNS[kernel])
-    return [*drawn, *(Sample(tuple(design.split()), ()) for design in ALSO_FITTED[kernel])]
-
-
-def held_out(kernel: str, seed: int, count: int) -> list[Sample]:
+def held_out(kernel: str, seed: int) -> Iterator[Sample]:
     """Samples whose designs the fit never saw."""
-    seen = {sample.design for sample in for_fitting(kernel)}
-    return list(itertools.islice((sample for sample in _draw(kernel, seed) if sample.design not in seen), count))
+    dealer, seen = Dealer(seed), for_fitting()
+    for sample in map(KERNELS[kernel], itertools.repeat(dealer)):
+        # As hdlgen spells it, without the defaults.
+        design = [kernel, *report("estimate", *sample.design, *sample.jobs[0])["flags"]]
+        if design not in seen:
+            yield Sample(design, sample.jobs)

@@ -107,7 +107,7 @@ fn forwarding(shape: &Shape) -> (u32, u32) {
 /// a time. Yosys leaves a product of under 9 bits to the LUTs.
 fn multipliers(area: &mut Area, copies: u32, a_bits: u32, b_bits: u32, product_bits: u32) -> u32 {
     if product_bits < 9 {
-        area.logic("small multipliers", copies, 3 * a_bits * b_bits, 2 * product_bits);
+        area.logic("small multipliers", copies, 2 * a_bits * b_bits, 2 * product_bits);
         return 0;
     }
     let pieces = |bits: u32, port: u32| 1 + bits.saturating_sub(port).div_ceil(17);

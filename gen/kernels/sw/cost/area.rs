@@ -102,7 +102,12 @@ fn add_results(area: &mut Area, design: &Design, w: &Datapath) {
     };
     area.logic("best cells", arrays, lut, ff);
     area.lut_ram(1, arrays * best, RESULTS_QUEUED);
-    area.logic("results", 1, best * multiplexer(arrays) + w.row / 2 + w.length + 20, (2 * arrays + 2) * best + w.row + 25);
+    area.logic(
+        "results",
+        1,
+        best * multiplexer(arrays) + w.row / 2 + w.length + 20,
+        (2 * arrays + 2) * best + w.row + 25,
+    );
 }
 
 fn add_stripes(area: &mut Area, design: &Design, w: &Datapath) {
