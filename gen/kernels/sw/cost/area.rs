@@ -42,7 +42,8 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
         area.lut_ram(pes, w.pair, w.codes());
     }
     if w.tabled {
-        area.logic("PE tables", pes, 9, 6 + u32::from(w.local));
+        area.logic("PE tables", pes, 8, 6);
+        area.logic("PE height tables", pes, 2 * u32::from(w.local), u32::from(w.local));
     } else {
         // Three margins, the choice, the raised neighbours and two differences.
         area.logic("PE comparators", 3 * pes - 2 * ends, w.difference, 0);
@@ -64,12 +65,7 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
         area.logic("PE last column", pes, w.difference + 1, w.difference);
     }
     if w.directions {
-        area.logic(
-            "PE directions",
-            pes,
-            2 + u32::from(w.tabled || w.affine),
-            if w.tabled { 3 } else { 2 * w.direction },
-        );
+        area.logic("PE directions", pes, 2 + u32::from(w.affine), if w.tabled { 3 } else { 2 * w.direction });
     }
 }
 
@@ -81,7 +77,7 @@ fn add_segments(area: &mut Area, design: &Design, w: &Datapath) {
         return;
     }
     area.logic("PE anchors", arrays * segments, w.score + 1, w.score);
-    let (part, stored) = if w.tabled { ("PE tables", 3) } else { ("PE heights", w.height) };
+    let (part, stored) = if w.tabled { ("PE height tables", 3) } else { ("PE heights", w.height) };
     area.logic(part, arrays * (design.pes - segments), w.height, stored);
     let (mut leads, mut columns) = (0, 0);
     for first in (0..design.pes).step_by(w.segment as usize) {
