@@ -100,11 +100,14 @@ impl Batch<'_> {
         ];
         let query_letters: usize = self.queries.iter().map(|query| query.len()).sum();
         let steps = target_bytes + self.targets.len() * slots + (2 * design.pes + datapath.sweep_steps()) as usize;
+        // A step's directions and borders may take many beats of a narrow bus.
+        let step_bits = u32::from(self.directions) * datapath.word + u32::from(stripes > 1) * 2 * datapath.border;
+        let step_cycles = u64::from(step_bits.div_ceil(design.axi_width.bits()).max(1));
         Ok(Job {
             buffers,
             scalars: scalars.map(|(name, value)| (name.to_owned(), value as u32)).into(),
             updates: query_letters as u64 * (target_bytes - self.targets.len()) as u64,
-            ideal_cycles: stripes * (steps as u64 + STRIPE_OVERHEAD_CYCLES),
+            ideal_cycles: stripes * (steps as u64 * step_cycles + STRIPE_OVERHEAD_CYCLES),
         })
     }
 
@@ -187,5 +190,19 @@ impl Layout {
 
     pub fn cell_mask(&self) -> u8 {
         (1 << self.cell_bits) - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::params::tests::design;
+    use super::*;
+
+    #[test]
+    fn a_jobs_ideal_time_allows_for_a_narrow_bus() {
+        // 161 PEs of 4 bits are padded to 1,024: 16 beats for each of 5,001 rows and 161 steps of the flush.
+        let batch = Batch { queries: &[&[0; 161]], targets: &[&[0; 5000]], directions: true };
+        let cycles = batch.job(&design("--pes 161 --gap-open 5 --axi-width 64")).unwrap().ideal_cycles;
+        assert!((82_592..90_000).contains(&cycles), "{cycles}");
     }
 }
