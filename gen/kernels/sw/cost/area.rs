@@ -47,19 +47,17 @@ fn add_pes(area: &mut Area, design: &Design, w: &Datapath) {
     } else {
         // Three margins, the choice, the raised neighbours and two differences.
         area.logic("PE comparators", 3 * pes - 2 * ends, w.difference, 0);
-        area.logic("PE sums", pes, 3 * w.difference + 2 * w.open.count_ones() + 1, 3 * w.difference);
+        // The bits below the lowest 1 of `open` skip the raising, and synthesis then repeats the choice for them.
+        let raising = w.open.count_ones() + 2 * w.open.trailing_zeros().min(2);
+        area.logic("PE sums", pes, 3 * w.difference + raising + 1, 3 * w.difference);
     }
     if w.affine {
         area.logic("PE gaps", 2 * pes - 2 * ends, 2 * w.gap + 1, w.gap);
     }
     if w.local && !w.tabled {
-        // A matrix's score is compared with each height from which a pair can fall below zero.
-        area.logic(
-            "PE floor",
-            pes,
-            w.difference + if w.matrix { 2 * w.lowest_pair.unsigned_abs().min(8) } else { 1 },
-            0,
-        );
+        // The pair's score is compared with each height from which it can fall below zero.
+        let heights = w.lowest_pair.unsigned_abs().min(8);
+        area.logic("PE floor", pes, w.difference + if w.matrix { 2 * heights } else { heights }, 0);
     }
     if !w.local {
         area.logic("PE last column", pes, w.difference + 1, w.difference);
