@@ -88,12 +88,12 @@ impl<K: Cost> KernelArgs<K> {
             return output::json(None, &report);
         }
         let text = format!(
-            "{} within {} at {} MHz. Every figure is predicted.\n\n{}\n{}To build the first:\n  {}\n",
+            "{} within {} at {} MHz. Every figure is predicted; times are the kernel's.\n\n{}\n{}\nTo build the first:\n  {}\n",
             counted(best[0].updates, K::UPDATE),
             search.room.name(),
             clock.mhz,
             ranking(&best, &Room::whole(&board)),
-            warnings(&best[0]),
+            beyond_the_kernel(&best[0]),
             export(&best[0].design)
         );
         output::write(None, text)
@@ -102,15 +102,13 @@ impl<K: Cost> KernelArgs<K> {
 
 fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
     let rate = format!("G{}s/s", K::UPDATE);
-    let mut rows =
-        vec![row!["", "kernel", "PCIe, launches", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
+    let mut rows = vec![row!["", "time", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
     for (rank, prediction) in (1..).zip(best) {
         let resources = prediction.area.total();
         let fullest = room.scarcest(resources);
         rows.push(row![
             rank,
             scaled(prediction.seconds(), "s"),
-            scaled(prediction.pcie_seconds() + prediction.launch_seconds(), "s"),
             figure(prediction.updates_per_second() / 1e9),
             prediction.bound(),
             grouped(resources.lut),
@@ -121,12 +119,13 @@ fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
             design::command(&prediction.design),
         ]);
     }
-    table("rrrrlrrrrrl", &rows)
+    table("rrrlrrrrrl", &rows)
 }
 
-fn warnings<K: Cost>(first: &Prediction<K>) -> String {
-    let lines: String = first.warnings().iter().map(|line| format!("  {line}\n")).collect();
-    if lines.is_empty() { lines } else { format!("For the first:\n{lines}\n") }
+fn beyond_the_kernel<K: Cost>(first: &Prediction<K>) -> String {
+    let [pcie, launches] = [first.pcie_seconds(), first.launch_seconds()].map(|time| scaled(time, "s"));
+    let warnings: String = first.warnings().iter().map(|line| format!("  {line}\n")).collect();
+    format!("For the first, PCIe adds {pcie} and launches {launches}.\n{warnings}")
 }
 
 /// Every design's point, a slope for each number of channels in use, and the first design's ceiling.

@@ -104,6 +104,6 @@ fn it_warns_of_what_the_kernels_time_leaves_out() {
         ("--query-length 10000 --target-length 100000000 --board 9h7", "DRAM channel"),
         ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "launching takes longer"),
     ] {
-        assert_has(&stdout(&words(&format!("explore sw {job} --top 1"))), &["PCIe, launches", warning]);
+        assert_has(&stdout(&words(&format!("explore sw {job} --top 1"))), &["PCIe adds", warning]);
     }
 }
