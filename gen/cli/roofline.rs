@@ -44,7 +44,7 @@ impl Args {
             output::write(Some(path), chart.svg()?)?;
         }
         // No kernel can stand above the slope. A decimal comma puts a point there.
-        let steepest = chart.roofs.iter().map(|roof| roof.gb_per_s).fold(0.0, f64::max);
+        let steepest = chart.steepest();
         for Point { label, intensity, gops } in &chart.points {
             if let Some(rate) = gops.map(|gops| gops / intensity).filter(|&rate| rate > steepest) {
                 output::note(format_args!(

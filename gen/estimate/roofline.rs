@@ -101,3 +101,10 @@ pub struct Roofline {
     pub ceilings: Vec<Ceiling>,
     pub points: Vec<Point>,
 }
+
+impl Roofline {
+    /// The GB/s of the fastest memory.
+    pub fn steepest(&self) -> f64 {
+        self.roofs.iter().map(|roof| roof.gb_per_s).fold(f64::MIN_POSITIVE, f64::max)
+    }
+}

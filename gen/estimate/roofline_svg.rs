@@ -69,7 +69,7 @@ impl Roofline {
     }
 
     fn draw_chart(&self, area: &Area) -> Result<()> {
-        let steepest = self.roofs.iter().map(|roof| roof.gb_per_s).fold(f64::MIN_POSITIVE, f64::max);
+        let steepest = self.steepest();
         let knees = self.roofs.iter().map(|roof| roof.ridge());
         let knees = knees.chain(self.ceilings.iter().map(|ceiling| ceiling.gops / steepest));
         let across = decades(self.points.iter().map(|point| point.intensity).chain(knees).chain([1.0]));

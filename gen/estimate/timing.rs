@@ -43,7 +43,7 @@ const LIMITS: [Limit; 4] = [Limit::Core, Limit::Channel, Limit::Bus, Limit::Late
 /// How a job is timed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
-    /// Microseconds of work, and hopeful by up to a fifth where streams contend.
+    /// Microseconds of work, and inexact where streams contend.
     Formula,
     /// Milliseconds, for the launches that ask for it.
     Replay,
@@ -73,22 +73,18 @@ impl Timing {
 /// A design's ports, each with a DRAM channel of its own, or with a share of one if there are too few.
 pub struct Bus<'a> {
     interface: &'a Interface,
-    latency: f64,
-    /// The cycles for which a beat holds its channel.
-    read_beat: f64,
-    write_beat: f64,
+    channel: Channel,
 }
 
 impl<'a> Bus<'a> {
     pub fn new(interface: &'a Interface, memory: &Memory, clock: Clock) -> Self {
         let sharers = interface.ports.div_ceil(memory.channels) as f64;
         let beat = |gb_per_s| sharers * f64::from(interface.axi_width / 8) / clock.bytes_per_cycle(gb_per_s);
-        let latency = clock.cycles(memory.latency_ns) as f64;
-        Self { interface, latency, read_beat: beat(memory.read_gb_per_s), write_beat: beat(memory.write_gb_per_s) }
+        let (read_beat, write_beat) = (beat(memory.read_gb_per_s), beat(memory.write_gb_per_s));
+        Self { interface, channel: Channel { latency: clock.cycles(memory.latency_ns), read_beat, write_beat } }
     }
 
     pub fn time(&self, launches: &[Launch], method: Method) -> Timing {
-        let channel = Channel { latency: self.latency as u64, read_beat: self.read_beat, write_beat: self.write_beat };
         let mut timing = Timing::default();
         for launch in launches {
             let (repeats, mut by_formula) = (launch.repeats as f64, 0.0);
@@ -108,11 +104,15 @@ impl<'a> Bus<'a> {
                 }
             }
             let replay = launch.replay.as_ref().filter(|_| method == Method::Replay);
-            let cycles = replay.and_then(|replay| replay(channel, by_formula)).unwrap_or(by_formula);
+            let cycles = replay.and_then(|replay| replay(self.channel, by_formula)).unwrap_or(by_formula);
             timing.paced[Limit::Latency as usize] += repeats * (cycles - by_formula).max(0.0);
             timing.cycles += repeats * (RUN + cycles);
         }
         timing
+    }
+
+    fn latency(&self) -> f64 {
+        self.channel.latency as f64
     }
 
     fn datapath(&self, name: &str) -> Datapath<'a> {
@@ -123,7 +123,7 @@ impl<'a> Bus<'a> {
     fn waits(&self, step: &Step) -> f64 {
         let ReadWaits { streams, count, overlap } = step.read_waits;
         let read = streams.iter().map(|name| self.first_item(&self.datapath(name))).fold(0.0, f64::max);
-        count as f64 * (read - overlap as f64).max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency)
+        count as f64 * (read - overlap as f64).max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency())
     }
 
     /// The cycles from a read's start to its first item.
@@ -134,7 +134,7 @@ impl<'a> Bus<'a> {
             Storage::Block => 3.0,
         };
         let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
-        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency + buffer + f64::from(conversion)
+        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency() + buffer + f64::from(conversion)
     }
 
     /// A step lasts until the core, each stream by itself, and each port are all done. The busiest is its limit.
@@ -161,11 +161,11 @@ impl<'a> Bus<'a> {
 
         // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
         let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
-        let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.read_beat);
+        let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.channel.read_beat);
         let idle = head * (1.0 - reading / core.max(1.0)).max(0.0);
         let mut loads = vec![
             Load { limit: Limit::Core, busy: core, idle: all_writes(|write| write.tail) },
-            Load { limit: Limit::Channel, busy: reading + write_beats * self.write_beat, idle },
+            Load { limit: Limit::Channel, busy: reading + write_beats * self.channel.write_beat, idle },
             Load { limit: Limit::Bus, busy: read_beats, idle: 0.0 },
             Load {
                 limit: Limit::Bus,
@@ -188,12 +188,12 @@ impl<'a> Bus<'a> {
             room += beats.min(count * f64::from(path.beats()));
             time = time.max(count * (ahead as f64 - self.first_item(path)));
         }
-        all - f64::min(room, time / self.read_beat.max(1.0))
+        all - f64::min(room, time / self.channel.read_beat.max(1.0))
     }
 
     /// The cycles from one beat of a write burst to the next.
     fn sent(&self) -> f64 {
-        self.write_beat.max(1.0)
+        self.channel.write_beat.max(1.0)
     }
 
     /// A port's arbiter offers its streams a cycle each, in turn. These are the cycles of one such round.
@@ -212,7 +212,7 @@ impl<'a> Bus<'a> {
     fn read_stalls(&self, path: &Datapath, transfers: &Transfers) -> f64 {
         let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
         let buffered = f64::from(path.beats()) * items_a_beat;
-        let round = self.latency + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
+        let round = self.latency() + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
         let deliver = |items: f64| {
             let refills = ((items / buffered).ceil() - 1.0).max(0.0);
             refills * round + (items - refills * buffered)
@@ -232,7 +232,8 @@ impl<'a> Bus<'a> {
         let mut beat = self.in_whole_rounds(path.stream, BURST_INTERVAL) / burst;
         if path.storage() == Storage::Registers {
             let word = self.in_whole_rounds(path.stream, f64::from(path.items_per_beat()) + WRITE_HANDOVER);
-            beat = beat.max(word / f64::from(path.beats_per_item())).max((self.latency + WRITE_END) / WRITES_IN_FLIGHT);
+            beat =
+                beat.max(word / f64::from(path.beats_per_item())).max((self.latency() + WRITE_END) / WRITES_IN_FLIGHT);
         }
         let made = core / all_beats;
         let piece = beats * transfers.piece as f64 / transfers.items as f64;

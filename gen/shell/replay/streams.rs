@@ -169,7 +169,8 @@ impl Reader {
         }
         let is_taken = std::mem::take(&mut self.is_taken);
         self.items_left -= u64::from(is_taken);
-        if if self.converts() { self.convert(is_taken) } else { is_taken } {
+        let is_beat_done = if self.converts() { self.convert(is_taken) } else { is_taken };
+        if is_beat_done {
             self.buffer.pop();
             self.bursts.credit(1);
         }
@@ -265,7 +266,8 @@ impl Writer {
 
     pub(super) fn tick(&mut self) {
         if let Some(cycles) = &mut self.closing {
-            return *cycles = cycles.saturating_sub(1);
+            *cycles = cycles.saturating_sub(1);
+            return;
         }
         let had_room = self.held_beats <= self.roomy_beats;
         if std::mem::take(&mut self.has_word) {
