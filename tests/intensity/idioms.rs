@@ -82,3 +82,36 @@ fn types_whose_size_an_attribute_changes_are_refused() {
         refused(&format!("{ty} void k(T *a) {{ a[0] = 0; }}"), "", &["k.c:1", part]);
     }
 }
+
+#[test]
+fn a_variable_that_is_declared_global_is_in_dram() {
+    let at_file_scope = "__global int total; __global float4 sum;
+        __kernel void k(__global int *a) { __global int *p = a; for (int i = 0; i < 10; i++) total += p[i]; sum = 0; }";
+    assert_eq!(bytes(at_file_scope, ""), [80, 56]);
+    let inside = "__kernel void k(__global int *a) {
+        static __global short calls, seen[2];
+        __global int *rows[2] = {a, a + 8};
+        calls++; seen[1] = 1; rows[1][0] = 0;
+    }";
+    assert_eq!(bytes(inside, ""), [2, 2 + 2 + 4]);
+}
+
+#[test]
+fn a_table_stays_known_in_a_helper_until_its_pointer_moves() {
+    let kernel = |body: &str| {
+        format!(
+            "void fill(char *o, const int *n) {{ {body} }}
+            void relay(char *o, const int *n) {{ fill(o, n); }}
+            void k(char *o) {{
+                const int sizes[2][3] = {{{{1, 2, 4}}, {{8, 16, 32}}}};
+                for (int row = 0; row < 2; row++) relay(o, sizes[row]);
+            }}"
+        )
+    };
+    let subscripts = "for (int i = 1; i < 3; i++) for (int j = 0; j < n[i] + *n; j++) o[j] = 0;";
+    assert_eq!(bytes(&kernel(subscripts), ""), [0, 3 + 5 + 24 + 40]);
+    for moves in ["n++", "n = n + 1", "const int **p = &n; ++*p"] {
+        let body = format!("for (int i = 0; i < 3; i++) {{ for (int j = 0; j < *n; j++) o[j] = 0; {moves}; }}");
+        refused(&kernel(&body), "", &["k.c:1", "--trips"]);
+    }
+}

@@ -11,6 +11,7 @@ use super::specifiers::Named;
 use super::types::Type;
 use super::{Binding, Frame, Lowerer};
 use crate::intensity::functions::Function;
+use crate::intensity::ir::{Expr, Stmt};
 use crate::intensity::source::Mark;
 
 pub enum Argument {
@@ -123,7 +124,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// A helper's copy of an argument. Through `&x`, the helper's uses of `x` are still followed.
+    /// A helper's copy of an argument. Through `&x` or a `const` table's name, the helper's uses of it are still followed.
     fn pass(&mut self, argument: &Operand, ty: &Type) -> Place {
         let mut place = self.addressed(ty);
         self.copy(&place, &argument.clone().converted(ty));
@@ -131,6 +132,12 @@ impl Lowerer<'_> {
         match (&place.contents, &argument.contents) {
             (Contents::Variable(variable), target @ (Contents::Variable(_) | Contents::Fields(_))) if same_target => {
                 place.contents = Contents::Alias(*variable, Rc::new(target.clone()));
+            }
+            (Contents::Variable(variable), Contents::Table(table, first)) if same_target => {
+                let entry = self.variable(false);
+                self.emit(Stmt::Set(entry, first.clone()));
+                let target = Contents::Table(table.clone(), Expr::Variable(entry));
+                place.contents = Contents::Alias(*variable, Rc::new(target));
             }
             (_, target) if argument.ty.target().is_some() => self.escape(target),
             _ => {}

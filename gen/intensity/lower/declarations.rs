@@ -26,6 +26,8 @@ struct Storage {
     is_const: bool,
     /// `__local`: one object for a whole work-group.
     is_shared: bool,
+    /// `__global`: of the object itself, or for a pointer of what it points to.
+    is_in_dram: bool,
 }
 
 impl Storage {
@@ -51,7 +53,8 @@ impl Lowerer<'_> {
     pub(super) fn declaration(&mut self, Node { node: declaration, span }: &Node<Declaration>) -> Result<()> {
         let mut storage = Storage::of(&declaration.specifiers);
         let names = declaration.declarators.first().map_or(span.end, |first| first.span.start + 1);
-        storage.is_shared = self.is_marked(Span::span(span.start, names), Mark::Local);
+        [storage.is_shared, storage.is_in_dram] =
+            [Mark::Local, Mark::Global].map(|mark| self.is_marked(Span::span(span.start, names), mark));
         let base = self.declared_type(&declaration.specifiers)?;
         let base = self.vector_of(base, *span)?;
         for Node { node: one, span: at } in &declaration.declarators {
@@ -119,7 +122,11 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
-        let in_dram = is_global && matches!(ty, Type::Array(..) | Type::Record(_));
+        let in_dram = match ty {
+            Type::Array(..) | Type::Record(_) => is_global || (storage.is_in_dram && !ty.holds_pointers()),
+            Type::Scalar(_) | Type::Vector(..) => storage.is_in_dram,
+            _ => false,
+        };
         let is_pointer = ty.target().is_some();
         let keeps_value = is_fixed || (is_pointer && initializer.is_some());
         if is_global && !in_dram && !keeps_value {

@@ -23,7 +23,7 @@ pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
 pub enum Contents {
     Data,
     Variable(Variable),
-    /// A helper's parameter that was handed `&x`, with the contents of `x`.
+    /// A helper's parameter that was handed `&x` or a table `x`, with the contents of `x`.
     Alias(Variable, Rc<Contents>),
     /// A struct's members, or a vector's lanes.
     Fields(Rc<[Contents]>),
@@ -183,6 +183,8 @@ impl Lowerer<'_> {
                 self.escape(target);
             }
             Contents::Fields(fields) => fields.iter().for_each(|field| self.escape(field)),
+            // A helper's pointer into the table may have moved.
+            Contents::Table(_, Expr::Variable(entry)) => self.program.variables[*entry].escaped = true,
             Contents::Data | Contents::Constant(_) | Contents::Table(..) => {}
         }
     }

@@ -14,6 +14,7 @@ use crate::intensity::request::parse_integer;
 pub enum Mark {
     Kernel,
     Local,
+    Global,
     /// C++'s `&`, before a declared name.
     Reference,
     Packed,
@@ -133,6 +134,7 @@ impl<'a> Plain<'a> {
             _ if is_qualifier && QUALIFIERS.contains(&bare) => match bare {
                 "kernel" => self.mark(Mark::Kernel),
                 "local" => self.mark(Mark::Local),
+                "global" => self.mark(Mark::Global),
                 "constant" => self.text += "const ",
                 _ => {}
             },
