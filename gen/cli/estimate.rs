@@ -56,9 +56,10 @@ pub struct KernelArgs<K: Workload> {
 impl<K: Workload> KernelArgs<K> {
     fn run(self) -> Result<()> {
         let board = self.board.load()?;
-        let (design, job) = K::workload(&self.input, &self.design, &self.size, &board)?;
+        let job = K::job(&self.input, &self.design, &self.size, &board)?;
+        let design = job.planned.map_or_else(|| self.design.design(), Ok)?;
         let room = Room::share(&board, USUAL_FILL_PERCENT);
-        let search = Search { board: &board, clock: self.board.clock(), room, launches: &*job };
+        let search = Search { board: &board, clock: self.board.clock(), room, launches: &*job.launches };
         let prediction = search.predict(design)?;
         let whole = Room::whole(&board);
         let faster = search.improvements(&prediction, &self.size);
@@ -167,6 +168,6 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
         lines.push(format!("{gain:.2} times as fast{price}: {command}"));
     }
     lines.extend(present.warnings());
-    lines.push(format!("`hdlgen explore {}` searches all the designs for a job of a given size", K::NAME));
+    lines.push(format!("`hdlgen explore {}` searches all the designs for this job", K::NAME));
     lines
 }

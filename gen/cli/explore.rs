@@ -10,7 +10,7 @@ use super::design::{self, DesignArgs};
 use super::kernels::per_kernel;
 use super::output;
 use super::table::{row, table};
-use super::workload;
+use super::workload::Workload;
 use crate::cost::Cost;
 use crate::estimate::Prediction;
 use crate::estimate::explore::Search;
@@ -20,7 +20,7 @@ use crate::units::{counted, figure, grouped, scaled};
 
 /// Find the best designs for a board and a job
 ///
-/// The design flags that you give stay fixed. So do those that change the answer, such as scores and bins.
+/// The design flags that you give stay fixed. So do those that change the answer, such as scores and widths.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen explore pp --particles 2000000 --board 7v3")]
 pub struct Args {
@@ -38,7 +38,9 @@ per_kernel!(Kernels, KernelArgs, "hdlgen explore {kernel} {size} --board ku3");
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct KernelArgs<K: Cost> {
+pub struct KernelArgs<K: Workload> {
+    #[command(flatten)]
+    input: K::Input,
     #[command(flatten)]
     design: DesignArgs<K>,
     #[command(flatten)]
@@ -59,14 +61,14 @@ pub struct KernelArgs<K: Cost> {
     json: bool,
 }
 
-impl<K: Cost> KernelArgs<K> {
+impl<K: Workload> KernelArgs<K> {
     fn run(self) -> Result<()> {
         let (board, clock) = (self.board.load()?, self.board.clock());
-        let launches = &*workload::sized(&self.size, &board);
-        let search = Search { board: &board, clock, room: Room::share(&board, self.fill), launches };
+        let job = K::job(&self.input, &self.design, &self.size, &board)?;
+        let search = Search { board: &board, clock, room: Room::share(&board, self.fill), launches: &*job.launches };
         let candidates = match self.design.fixed()? {
             Some(design) => vec![design],
-            None => K::candidates(&self.design.flags, &self.size, &board, &|design| search.room.holds(design))?,
+            None => (job.candidates)(&|design| search.room.holds(design))?,
         };
         let best = search.best(candidates, self.top.into())?;
         if let Some(path) = &self.plot {

@@ -1,39 +1,56 @@
-//! The job that `estimate` predicts: a SIZE, or for some kernels a file.
+//! The job that `estimate` and `explore` predict: a SIZE, or for some kernels a file.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
 use super::design::DesignArgs;
 use super::{Usage, pairs};
 use crate::boards::Board;
-use crate::cost::{Cost, Launch};
+use crate::cost::{Cost, Fits, Launch};
 use crate::device;
 use crate::kernel::Kernel;
 use crate::kernels::{pp, sw};
 use crate::scattering::plan::Hardware;
 use crate::scattering::spectrum::{self, Spectrum};
 
-/// A job's runs on any design.
-pub type Launches<'a, K> = Box<dyn Fn(&K) -> Result<Vec<Launch>> + 'a>;
+type Launches<'a, K> = Box<dyn Fn(&K) -> Result<Vec<Launch>> + 'a>;
+type Candidates<'a, K> = Box<dyn Fn(Fits<K>) -> Result<Vec<K>> + 'a>;
+
+pub struct Job<'a, K> {
+    /// The design that a file asks for. With a SIZE, the flags alone choose it.
+    pub planned: Option<K>,
+    /// Its runs on any design.
+    pub launches: Launches<'a, K>,
+    /// The designs worth ranking for it.
+    pub candidates: Candidates<'a, K>,
+}
 
 pub trait Workload: Cost {
     /// The arguments that stand in for a SIZE.
     type Input: clap::Args;
 
-    fn workload<'a>(
+    fn job<'a>(
         _: &Self::Input,
-        design: &DesignArgs<Self>,
+        design: &'a DesignArgs<Self>,
         size: &'a Self::Size,
-        board: &Board,
-    ) -> Result<(Self, Launches<'a, Self>)> {
-        Ok((design.design()?, sized(size, board)))
+        board: &'a Board,
+    ) -> Result<Job<'a, Self>> {
+        Ok(sized(design, size, board))
     }
 }
 
-pub fn sized<'a, K: Cost>(size: &'a K::Size, board: &Board) -> Launches<'a, K> {
-    let channel_bytes = board.memory.channel_bytes();
-    Box::new(move |design| design.launches(size, device::job_bytes(&design.interface(), channel_bytes)))
+fn sized<'a, K: Cost>(design: &'a DesignArgs<K>, size: &'a K::Size, board: &'a Board) -> Job<'a, K> {
+    Job {
+        planned: None,
+        launches: Box::new(move |design| design.launches(size, job_bytes(design, board))),
+        candidates: Box::new(move |fits| K::candidates(&design.flags, size, board, fits)),
+    }
+}
+
+fn job_bytes(design: &impl Kernel, board: &Board) -> u64 {
+    device::job_bytes(&design.interface(), board.memory.channel_bytes())
 }
 
 #[derive(clap::Args)]
@@ -55,25 +72,29 @@ pub struct Structure {
 impl Workload for pp::Design {
     type Input = Structure;
 
-    fn workload<'a>(
+    fn job<'a>(
         input: &Structure,
-        design: &DesignArgs<Self>,
+        design: &'a DesignArgs<Self>,
         size: &'a pp::Size,
-        board: &Board,
-    ) -> Result<(Self, Launches<'a, Self>)> {
+        board: &'a Board,
+    ) -> Result<Job<'a, Self>> {
         let Some(path) = &input.structure else {
             let misplaced = "--q-max, --fit and the other flags of `spectrum` need a structure file";
             ensure!(input.flags == spectrum::Flags::default(), Usage(misplaced.to_owned()));
-            return Ok((design.design()?, sized(size, board)));
+            return Ok(sized(design, size, board));
         };
         let hardware = Hardware::new(design.fixed()?, &design.flags);
-        let plan = pairs::with_notes(|notes| Spectrum::prepare(path, &input.flags, &hardware, notes))?.plan;
-        let chosen = plan.design.clone();
-        let block = plan.block(device::job_bytes(&chosen.interface(), board.memory.channel_bytes()))?;
+        let plan = Rc::new(pairs::with_notes(|notes| Spectrum::prepare(path, &input.flags, &hardware, notes))?.plan);
+        let (planned, searched) = (Some(plan.design.clone()), plan.clone());
         let launches = move |design: &Self| {
+            let block = plan.block(job_bytes(design, board))?;
             let passes = plan.terms().flat_map(|term| plan.passes_of(term, block, design.bins));
             Ok(pp::cost::launches(design, passes))
         };
-        Ok((chosen, Box::new(launches)))
+        let candidates = move |fits: Fits<Self>| {
+            let sets: Vec<u64> = searched.sets.iter().map(|set| set.particles.len() as u64).collect();
+            pp::cost::windowed_candidates(&searched.design, &design.flags, &sets, searched.grid.bins, fits)
+        };
+        Ok(Job { planned, launches: Box::new(launches), candidates: Box::new(candidates) })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{fails, stdout, words};
+use crate::common::{Folder, fails, json, stdout, words};
 use crate::{assert_has, number, report};
 
 const PUBLISHED: &str = "pp --particles 2000000 --board 7v3 --clock 250";
@@ -106,4 +106,32 @@ fn it_warns_of_what_the_kernels_time_leaves_out() {
     ] {
         assert_has(&stdout(&words(&format!("explore sw {job} --top 1"))), &["PCIe adds", warning]);
     }
+}
+
+#[test]
+fn a_structure_gets_a_design_for_the_passes_that_spectrum_runs() {
+    let gold = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/gold.xyz");
+    let run = |command: &str, flags: &str| json(&[&[command, "pp", gold, "--q-max", "8"], &words(flags)[..]].concat());
+    let (first, sized) = (run("explore", "")["designs"][0].clone(), run("estimate", ""));
+    // A crystal needs moments, and 147 atoms are too few to be worth a second window.
+    assert_has(&flags(&first), &["--moments"]);
+    assert_eq!((&first["passes"], &first["updates"]), (&1.into(), &(147 * 146 / 2).into()));
+    assert!(number(&first, "seconds") <= number(&sized, "seconds"));
+    assert_eq!(run("estimate", &flags(&first))["cycles"], first["cycles"]);
+    assert_has(&flags(&run("explore", "--bins 64 --coord-bits 18")["designs"][0]), &["--bins 64 --coord-bits 18"]);
+}
+
+#[test]
+fn a_large_structure_trades_bins_for_lanes() {
+    // A rod of 420 A has 4,200 bins. One window of 8,192 would be half empty, and leave room for half as many lanes.
+    let rod: String = (0..=42_000).map(|at| format!("{} 0 0\n", f64::from(at) / 100.0)).collect();
+    let folder = Folder::new();
+    let file = folder.file("rod.txt", rod);
+    let first = |flags: &str| {
+        let flags = format!("--grid 0.025 --bin-width 0.1 --board 7v3 {flags}");
+        json(&[&["explore", "pp", &file], &words(&flags)[..]].concat())["designs"][0].clone()
+    };
+    let (free, whole) = (first(""), first("--bins 8192"));
+    assert!(number(&free, "passes") > 1.0 && number(&whole, "passes") == 1.0);
+    assert!(number(&free, "seconds") < 0.9 * number(&whole, "seconds"));
 }

@@ -2,22 +2,18 @@
 
 mod area;
 mod replay;
+mod search;
 mod work;
-
-use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::shape::Shape;
 use super::{BINS, Design, Flags, LANES, Size};
 use crate::boards::Board;
 use crate::cost::{Area, Cost, Fits, Launch, largest};
 use crate::interface::AxiWidth;
 
+pub use search::windowed_candidates;
 pub use work::{launch, launches};
-
-/// Beyond the fewest rows that fit, so many more are tried one by one.
-const NEAR_ROWS: u64 = 8;
 
 impl Cost for Design {
     const UPDATE: &'static str = "pair";
@@ -40,29 +36,9 @@ impl Cost for Design {
     }
 
     fn candidates(flags: &Flags, size: &Size, _: &Board, fits: Fits<Self>) -> Result<Vec<Self>> {
-        let particles = u64::from(size.count()?);
-        let asked = Self::new(flags)?;
-        // The other flags change the answer, so they are the user's. A bus that carries a particle a cycle is enough.
-        let narrow = AxiWidth::try_from(Shape::of(&asked).particle_bits())?;
-        let widths =
-            if flags.shell.axi_width.is_some() { vec![asked.axi_width] } else { vec![asked.axi_width, narrow] };
-        let mut designs = Vec::new();
-        for axi_width in widths {
-            let design = Self { axi_width, ..asked.clone() };
-            if flags.lanes.is_some() {
-                designs.push(design);
-                continue;
-            }
-            let most = design.shrunk(fits).map_or(1, |most| most.lanes);
-            let fewer = (0..).map(|power| 1 << power).take_while(|&lanes| lanes < most);
-            // A small job's last row should be full too, and each lane lengthens its sweeps.
-            let rows = particles.div_ceil(most.into()).max(1);
-            let even = (rows..rows + NEAR_ROWS).map(|rows| particles.div_ceil(rows).max(1) as u32);
-            designs.extend(
-                BTreeSet::from_iter(fewer.chain(even).chain([most])).into_iter().map(|lanes| design.with_lanes(lanes)),
-            );
-        }
-        Ok(designs)
+        let particles = size.count()?.into();
+        // The other flags change the answer, so they are the user's.
+        search::lanes_and_buses(&Self::new(flags)?, flags, &[particles], fits)
     }
 
     fn shrunk(&self, fits: Fits<Self>) -> Option<Self> {
