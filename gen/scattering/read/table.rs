@@ -5,7 +5,8 @@ use anyhow::{Result, bail, ensure};
 use super::fields::{self, DecimalMark};
 use super::lines::Lines;
 use super::{check_count, curve, xyz};
-use crate::scattering::sample::{Matter, Sample};
+use crate::scattering::element::Q_LIMIT;
+use crate::scattering::sample::{Matter, Point, Sample};
 
 const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "w", "density", "electrons", "rho"];
 const ELEMENT_NAMES: [&str; 4] = ["element", "symbol", "species", "atom"];
@@ -14,6 +15,8 @@ const LABEL_NAMES: [&str; 7] = ["id", "index", "serial", "number", "name", "labe
 const ANGSTROMS_PER_UNIT: [(&str, f64); 5] =
     [("pm", 0.01), ("nm", 10.0), ("um", 1e4), ("\u{b5}m", 1e4), ("\u{3bc}m", 1e4)];
 const WEIGHT_LIMIT: f64 = 1e30;
+/// Fewer particles may be in a curve's order by chance.
+const FEWEST_CURVE_ROWS: usize = 20;
 
 pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
     let mut sample = Sample { points: Vec::new(), matter: Matter::Weights(Vec::new()) };
@@ -41,7 +44,19 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
             _ => {}
         }
     }
+    if header.is_empty() && layout.is_some_and(|layout| layout.width == 3) && resembles_a_curve(&sample.points) {
+        let remark = "read as x y z, though it looks like q, I and sigma; a measured curve goes after --fit";
+        notes.push(format!("{}: {remark}", lines.name()));
+    }
     Ok(sample)
+}
+
+/// The first column rises through the range of q, and the third is positive.
+fn resembles_a_curve(rows: &[Point]) -> bool {
+    let is_measurement = |&[q, _, sigma]: &Point| (0.0..Q_LIMIT).contains(&q) && sigma > 0.0;
+    rows.len() >= FEWEST_CURVE_ROWS
+        && rows.iter().all(is_measurement)
+        && rows.is_sorted_by(|one, next| one[0] < next[0])
 }
 
 fn names_axes(line: &str) -> bool {

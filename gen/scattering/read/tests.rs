@@ -309,6 +309,18 @@ fn tables_with_byte_order_marks_may_be_joined() {
 }
 
 #[test]
+fn a_curve_that_is_given_as_particles_gets_a_note() {
+    let notes = |header: &str, row: fn(u32) -> String| {
+        read_with(&(0..30).map(row).fold(header.to_owned(), |text, row| text + &row), Selection::default()).unwrap().1
+    };
+    let curve = |at| format!("0.{at:02} {} 0.5\n", 100 - at);
+    assert!(notes("", curve).contains("--fit"));
+    assert_eq!(notes("x y z\n", curve), "");
+    assert_eq!(notes("", |at| format!("{at} 0 0\n")), "");
+    assert_eq!(notes("", |at| format!("{} {} 1\n", at / 5, at % 5)), "");
+}
+
+#[test]
 fn no_damage_makes_a_reader_panic_or_give_what_is_not_finite() {
     let pieces =
         ["\n", " ", ",", ";", "\"", "'", "é", "\u{2212}", "1e999", "nan", "#", "\t", "loop_", ":", "MODEL", "9"];
