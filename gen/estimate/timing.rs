@@ -128,13 +128,9 @@ impl<'a> Bus<'a> {
 
     /// The cycles from a read's start to its first item.
     fn first_item(&self, path: &Datapath) -> f64 {
-        let buffer = match path.storage() {
-            Storage::Registers => 1.0,
-            Storage::Distributed => 2.0,
-            Storage::Block => 3.0,
-        };
+        let buffer = path.storage().delay().min(path.words());
         let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
-        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency() + buffer + f64::from(conversion)
+        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency() + f64::from(buffer + conversion)
     }
 
     /// A step lasts until the core, each stream by itself, and each port are all done. The busiest is its limit.

@@ -19,6 +19,11 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// The cycles from a push until the word is offered, in a FIFO of at least two words.
+    pub fn delay(self) -> u32 {
+        if self == Self::Block { 3 } else { 2 }
+    }
+
     /// As `ram_style` spells it.
     pub(super) fn style(self) -> &'static str {
         match self {

@@ -8,7 +8,6 @@ const AFTER_GRANT: u8 = 2;
 
 /// How many words a FIFO holds.
 pub struct Queue {
-    /// The cycles from a push until the word is offered.
     delay: u32,
     /// Bit n is a word that will be offered in n + 1 cycles.
     arriving: u32,
@@ -18,7 +17,7 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(storage: Storage) -> Self {
-        Self { delay: if storage == Storage::Block { 3 } else { 2 }, arriving: 0, offered: 0, words: 0 }
+        Self { delay: storage.delay(), arriving: 0, offered: 0, words: 0 }
     }
 
     pub fn push(&mut self) {
@@ -217,7 +216,7 @@ pub struct Writer {
 impl Writer {
     pub(super) fn new(path: Datapath) -> Self {
         let has_fifo = path.storage() != Storage::Registers;
-        let in_registers = Queue::new(path.storage()).delay - 1;
+        let in_registers = path.storage().delay() - 1;
         let words = if has_fifo { path.words() - path.margin_words() + in_registers } else { 0 };
         Self {
             bursts: Bursts { longest: path.burst_beats(), ..Bursts::default() },
