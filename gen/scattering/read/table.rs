@@ -44,7 +44,7 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
             _ => {}
         }
     }
-    if header.is_empty() && layout.is_some_and(|layout| layout.width == 3) && resembles_a_curve(&sample.points) {
+    if header.is_empty() && matches!(sample.matter, Matter::Weights(_)) && resembles_a_curve(&sample.points) {
         let remark = "read as x y z, though it looks like q, I and sigma; a measured curve goes after --fit";
         notes.push(format!("{}: {remark}", lines.name()));
     }

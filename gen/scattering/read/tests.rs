@@ -315,6 +315,7 @@ fn a_curve_that_is_given_as_particles_gets_a_note() {
     };
     let curve = |at| format!("0.{at:02} {} 0.5\n", 100 - at);
     assert!(notes("", curve).contains("--fit"));
+    assert!(notes("", |at| format!("0.{at:02} 7 0.5 1\n")).contains("--fit"));
     assert_eq!(notes("x y z\n", curve), "");
     assert_eq!(notes("", |at| format!("{at} 0 0\n")), "");
     assert_eq!(notes("", |at| format!("{} {} 1\n", at / 5, at % 5)), "");
