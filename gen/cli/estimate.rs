@@ -102,8 +102,10 @@ fn area<K: Cost>(prediction: &Prediction<K>, room: &Room) -> String {
 fn speed<K: Cost>(prediction: &Prediction<K>) -> String {
     let Prediction { timing, roof, .. } = prediction;
     let (bytes, seconds) = (|count: u64| scaled(count as f64, "B"), |time: f64| scaled(time, "s"));
+    let units = counted(prediction.design.units(), K::UNIT);
     let limit = match timing.limit() {
-        Limit::Core => format!("by its {}", counted(prediction.design.units(), K::UNIT)),
+        Limit::Core if prediction.is_mostly_idle() => format!("with its {units} mostly idle: {}", K::IDLENESS),
+        Limit::Core => format!("by its {units}"),
         Limit::Channel => "by the DRAM channel's sustained rate".to_owned(),
         Limit::Bus => "by the width of the AXI bus".to_owned(),
         Limit::Latency => "by the DRAM's latency".to_owned(),
@@ -153,19 +155,17 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
         lines.push(shortage.to_string());
     }
     let within = |room: &Room| present.design.shrunk(&|design| room.holds(design));
-    let is_news =
-        |smaller: &K| !usual.holds(&present.design) && (present.fits || within(whole).as_ref() != Some(smaller));
-    if let Some(smaller) = within(usual).filter(is_news) {
-        let command = design::command(&smaller);
-        lines.push(format!(
-            "to leave room for PCIe, the DRAM controllers and routing, stay within {}: {command}",
-            usual.name()
-        ));
+    let roomy = within(usual);
+    if !usual.holds(&present.design) && (present.fits || within(whole) != roomy) {
+        let way = roomy.map_or_else(|| format!("try {}", K::SMALLER), |smaller| design::command(&smaller));
+        let room = usual.name();
+        lines.push(format!("to leave room for PCIe, the DRAM controllers and routing, stay within {room}: {way}"));
     }
     for other in faster {
         let (gain, command) = (present.seconds() / other.seconds(), design::command(&other.design));
         let price = present.design.sacrifice(&other.design).map(|loss| format!(", with {loss}")).unwrap_or_default();
-        lines.push(format!("{gain:.2} times as fast{price}: {command}"));
+        let relief = if other.fits_dram() && !present.fits_dram() { " and within the DRAM" } else { "" };
+        lines.push(format!("{gain:.2} times as fast{relief}{price}: {command}"));
     }
     lines.extend(present.warnings());
     lines.push(format!("`hdlgen explore {}` searches all the designs for this job", K::NAME));

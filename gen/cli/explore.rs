@@ -11,6 +11,7 @@ use super::kernels::per_kernel;
 use super::output;
 use super::table::{row, table};
 use super::workload::Workload;
+use crate::boards::Board;
 use crate::cost::Cost;
 use crate::estimate::Prediction;
 use crate::estimate::explore::Search;
@@ -42,8 +43,6 @@ pub struct KernelArgs<K: Workload> {
     #[command(flatten)]
     input: K::Input,
     #[command(flatten)]
-    design: DesignArgs<K>,
-    #[command(flatten)]
     size: K::Size,
     #[command(flatten)]
     board: BoardFlags,
@@ -59,6 +58,8 @@ pub struct KernelArgs<K: Workload> {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten, next_help_heading = "Design (a size that is not given is searched, whatever its default)")]
+    design: DesignArgs<K>,
 }
 
 impl<K: Workload> KernelArgs<K> {
@@ -94,16 +95,16 @@ impl<K: Workload> KernelArgs<K> {
             counted(best[0].updates, K::UPDATE),
             search.room.name(),
             clock.mhz,
-            ranking(&best, &Room::whole(&board)),
-            beyond_the_kernel(&best[0]),
+            ranking(&best, &board),
+            beyond_the_kernel(&best),
             export(&best[0].design)
         );
         output::write(None, text)
     }
 }
 
-fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
-    let rate = format!("G{}s/s", K::UPDATE);
+fn ranking<K: Cost>(best: &[Prediction<K>], board: &Board) -> String {
+    let (room, rate) = (Room::whole(board), format!("G{}s/s", K::UPDATE));
     let mut rows = vec![row!["", "time", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
     for (rank, prediction) in (1..).zip(best) {
         let resources = prediction.area.total();
@@ -121,13 +122,21 @@ fn ranking<K: Cost>(best: &[Prediction<K>], room: &Room) -> String {
             design::command(&prediction.design),
         ]);
     }
-    table("rrrlrrrrrl", &rows)
+    let shares = board.vitis.as_ref().map(|_| format!("\n\"fullest\" is a share of {}.", room.name()));
+    table("rrrlrrrrrl", &rows) + &shares.unwrap_or_default()
 }
 
-fn beyond_the_kernel<K: Cost>(first: &Prediction<K>) -> String {
-    let [pcie, launches] = [first.pcie_seconds(), first.launch_seconds()].map(|time| scaled(time, "s"));
-    let warnings: String = first.warnings().iter().map(|line| format!("  {line}\n")).collect();
-    format!("For the first, PCIe adds {pcie} and launches {launches}.\n{warnings}")
+fn beyond_the_kernel<K: Cost>(best: &[Prediction<K>]) -> String {
+    let (first, seconds) = (&best[0], |time| scaled(time, "s"));
+    let mut lines = first.warnings();
+    let totals = (1..).zip(best.iter().map(Prediction::total_seconds));
+    if let Some((rank @ 2.., total)) = totals.min_by(|one, other| one.1.total_cmp(&other.1)) {
+        let (theirs, ours) = (seconds(total), seconds(first.total_seconds()));
+        lines.push(format!("with PCIe and launches counted, #{rank} is faster: {theirs} against {ours}"));
+    }
+    let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+    let (pcie, launches) = (seconds(first.pcie_seconds()), seconds(first.launch_seconds()));
+    format!("For the first, PCIe adds {pcie} and launches {launches}.\n{lines}")
 }
 
 /// Every design's point, a slope for each number of channels in use, and the first design's ceiling.
@@ -136,11 +145,16 @@ fn chart<K: Cost>(best: &[Prediction<K>]) -> Roofline {
     roofs.sort_by_key(|roof| roof.channels);
     roofs.dedup_by_key(|roof| roof.channels);
     let point = |(rank, prediction): (u32, &Prediction<K>)| {
-        prediction.point(format!("#{rank}, {}", counted(prediction.design.units(), K::UNIT)))
+        let mut label = format!("#{rank}, {}", counted(prediction.design.units(), K::UNIT));
+        if roofs.len() > 1 {
+            label += &format!(" on {}", counted(prediction.roof.channels as u64, "channel"));
+        }
+        prediction.point(label)
     };
+    let points = (1..).zip(best).map(point).collect();
     let numbered = |ceiling: Ceiling| Ceiling { formula: format!("#1, {}", ceiling.formula), ..ceiling };
     let ceilings = best.iter().take(1).map(Prediction::ceiling).map(numbered).collect();
-    Roofline { roofs, ceilings, points: (1..).zip(best).map(point).collect() }
+    Roofline { roofs, ceilings, points }
 }
 
 fn parse_percent(text: &str) -> Result<u32, String> {

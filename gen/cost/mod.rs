@@ -27,6 +27,8 @@ pub trait Cost: Kernel {
     const OPERATIONS: u32;
     /// The host's work, which no estimate includes.
     const HOST_WORK: &'static str;
+    /// Why units stand idle although memory keeps up.
+    const IDLENESS: &'static str;
     /// The flags that make a design smaller when fewer units will not.
     const SMALLER: &'static str;
 

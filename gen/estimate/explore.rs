@@ -47,15 +47,7 @@ impl<K: Cost> Search<'_, K> {
         let screened = fitting.into_iter().map(|design| self.predict_by(design, Method::Formula));
         let (mut screened, mut replayed, mut best) = (screened.collect::<Result<Vec<_>>>()?, Vec::new(), Vec::new());
         while best.len() < most {
-            for _ in 0..SHORTLIST {
-                let Some(hopeful) = self.take_winner(&mut screened, fastest(&replayed) * SAME_SPEED) else { break };
-                let (hoped, found) = (hopeful.seconds(), self.predict(hopeful.design)?);
-                let is_confirmed = found.seconds() <= hoped * CONFIRMED;
-                replayed.push(found);
-                if is_confirmed {
-                    break;
-                }
-            }
+            self.replay_shortlist(&mut screened, &mut replayed)?;
             let Some(chosen) = self.take_winner(&mut replayed, f64::INFINITY) else { break };
             for left in [&mut screened, &mut replayed] {
                 left.retain(|other| self.size(&other.area) <= self.size(&chosen.area) * WORTH_LISTING);
@@ -66,20 +58,40 @@ impl<K: Cost> Search<'_, K> {
         Ok(best)
     }
 
-    /// The smallest of the fastest, if it takes no more than these seconds.
-    fn take_winner(&self, among: &mut Vec<Prediction<K>>, seconds: f64) -> Option<Prediction<K>> {
-        let limit = seconds.min(fastest(among) * SAME_SPEED);
-        let equals = (0..among.len()).filter(|&index| among[index].seconds() <= limit);
-        smallest(equals, |&index| self.size(&among[index].area)).map(|index| among.swap_remove(index))
+    /// Replays the screened designs that may beat those already replayed.
+    fn replay_shortlist(&self, screened: &mut Vec<Prediction<K>>, replayed: &mut Vec<Prediction<K>>) -> Result<()> {
+        for _ in 0..SHORTLIST {
+            let Some(hopeful) = self.take_winner(screened, fastest(replayed) * SAME_SPEED) else { break };
+            let (hoped, found) = (hopeful.seconds(), self.predict(hopeful.design)?);
+            let is_confirmed = found.seconds() <= hoped * CONFIRMED;
+            replayed.push(found);
+            if is_confirmed {
+                break;
+            }
+        }
+        Ok(())
     }
 
-    /// The designs one change from `present` that fit and are clearly faster, fastest first.
+    /// The smallest of the fastest, if it takes no more than these seconds. One whose passes fit the DRAM goes first.
+    fn take_winner(&self, among: &mut Vec<Prediction<K>>, seconds: f64) -> Option<Prediction<K>> {
+        let limit = seconds.min(fastest(among) * SAME_SPEED);
+        let equals = || (0..among.len()).filter(|&index| among[index].seconds() <= limit);
+        let size = |&index: &usize| self.size(&among[index].area);
+        let whole = smallest(equals().filter(|&index| among[index].fits_dram()), size);
+        whole.or_else(|| smallest(equals(), size)).map(|index| among.swap_remove(index))
+    }
+
+    /// The designs one change from `present` that fit and are clearly faster, or as fast and no longer outgrow the DRAM.
+    /// The fastest comes first.
     pub fn improvements(&self, present: &Prediction<K>, size: &K::Size) -> Vec<Prediction<K>> {
         let fits = &|design: &K| self.room.holds(design);
         let fitting = present.design.alternatives(size, fits).into_iter().filter(fits);
         // A design that cannot do the job is no suggestion.
         let mut faster: Vec<_> = fitting.filter_map(|design| self.predict(design).ok()).collect();
-        faster.retain(|other| other.seconds() * WORTH_CHANGING <= present.seconds());
+        faster.retain(|other| match other.fits_dram() && !present.fits_dram() {
+            true => other.seconds() <= present.seconds() * SAME_SPEED,
+            false => other.seconds() * WORTH_CHANGING <= present.seconds(),
+        });
         faster.sort_by_key(|other| other.timing.cycles());
         faster.dedup_by(|one, other| one.design == other.design);
         faster

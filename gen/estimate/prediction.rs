@@ -73,6 +73,10 @@ impl<K: Cost> Prediction<K> {
         self.updates as f64 / (self.timing.cycles() as f64 * self.design.units() as f64)
     }
 
+    pub fn is_mostly_idle(&self) -> bool {
+        self.busy() < 0.5
+    }
+
     pub fn operations(&self) -> u64 {
         self.updates.saturating_mul(K::OPERATIONS.into())
     }
@@ -116,6 +120,11 @@ impl<K: Cost> Prediction<K> {
         self.passes as f64 * LAUNCH_SECONDS
     }
 
+    /// The kernel, PCIe and the launches, one after the other.
+    pub fn total_seconds(&self) -> f64 {
+        self.seconds() + self.pcie_seconds() + self.launch_seconds()
+    }
+
     /// What stands between the kernel's time and the user's.
     pub fn warnings(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -129,12 +138,13 @@ impl<K: Cost> Prediction<K> {
             lines.push("PCIe takes longer than the kernel, so only moving fewer bytes gains much".to_owned());
         }
         if self.launch_seconds() > self.seconds() {
-            lines.push("launching takes longer than the kernel, so only fewer passes gain much".to_owned());
+            let way_out = if self.passes > 1 { "only fewer passes gain" } else { "no design gains" };
+            lines.push(format!("launching takes longer than the kernel, so {way_out} much"));
         }
         lines
     }
 
-    fn fits_dram(&self) -> bool {
+    pub fn fits_dram(&self) -> bool {
         self.footprint_bytes <= self.channel_bytes
     }
 

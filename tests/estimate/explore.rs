@@ -102,9 +102,12 @@ fn it_finds_the_arrays_that_the_given_ports_need() {
 fn it_warns_of_what_the_kernels_time_leaves_out() {
     for (job, warning) in [
         ("--query-length 10000 --target-length 100000000 --board 9h7", "DRAM channel"),
-        ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "launching takes longer"),
+        ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "only fewer passes"),
+        ("--query-length 100 --target-length 50 --score-only", "no design gains much"),
+        ("--query-length 10000 --target-length 10000 --board 9h7", "with PCIe and launches counted, #"),
+        ("--target-length 1000 --board u200", "share of what the Vitis platform leaves of u200"),
     ] {
-        assert_has(&stdout(&words(&format!("explore sw {job} --top 1"))), &["PCIe adds", warning]);
+        assert_has(&stdout(&words(&format!("explore sw {job}"))), &["PCIe adds", warning]);
     }
 }
 
@@ -134,4 +137,27 @@ fn a_large_structure_trades_bins_for_lanes() {
     let (free, whole) = (first(""), first("--bins 8192"));
     assert!(number(&free, "passes") > 1.0 && number(&whole, "passes") == 1.0);
     assert!(number(&free, "seconds") < 0.9 * number(&whole, "seconds"));
+}
+
+#[test]
+fn of_equally_fast_designs_one_that_fits_the_dram_is_preferred() {
+    // A channel of the 9H7 holds 268 MB. A row's 250 bytes of directions are 32 on each of 8 ports, and 16 on each of 16.
+    let job = "--query-length 1000 --target-length 10000000 --board 9h7";
+    assert_has(&flags(&designs(&format!("sw {job}"))[0]), &["--pes 1000 --ports 16"]);
+    let advice = report(&format!("estimate sw --pes 1000 --ports 8 {job}"))["advice"].to_string();
+    assert_has(&advice, &["within the DRAM: hdlgen sw --pes 1000 --ports 16"]);
+}
+
+#[test]
+fn an_empty_array_is_tried_for_the_sake_of_deeper_buffers() {
+    let job = "--query-length 5000 --queries 3 --target-length 50 --targets 10 --board 8k5 --score-only";
+    let estimate = |arrays| report(&format!("estimate sw --pes 2500 --max-query 5000 --arrays {arrays} {job}"));
+    assert!(number(&designs(&format!("sw {job}"))[0], "seconds") <= number(&estimate(4), "seconds"));
+    assert_has(&estimate(3)["advice"].to_string(), &["--arrays 4"]);
+}
+
+#[test]
+fn too_many_ports_are_named_as_the_only_fault() {
+    let message = fails(&words("explore sw --query-length 100 --target-length 100000 --ports 4"), 1);
+    assert_has(&message, &["4 DRAM channels of 2; --ports 2 would fit"]);
 }

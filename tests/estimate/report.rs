@@ -1,6 +1,6 @@
 //! What `estimate` says.
 
-use crate::common::{fails, hdlgen, words};
+use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 use crate::{assert_has, number, report};
 
 const LONG: &str = "estimate sw --query-length 256 --target-length 1000000 --board ku3";
@@ -93,4 +93,20 @@ fn a_job_that_is_missing_or_impossible_is_refused() {
     ] {
         assert_has(&fails(&words(&format!("estimate {line}")), code), &[message]);
     }
+}
+
+#[test]
+fn idle_lanes_are_not_named_as_the_limit() {
+    let speed = |particles| stdout(&words(&format!("estimate pp --lanes 200 --particles {particles}")));
+    assert_has(&speed(300), &["compute-bound, with its 200 lanes mostly idle", "every bin"]);
+    assert_has(&speed(300_000), &["compute-bound, by its 200 lanes"]);
+}
+
+#[test]
+fn a_design_that_crowds_its_board_is_warned_of_even_if_fewer_pes_would_not_help() {
+    let folder = Folder::new();
+    let tiny = folder.file("tiny.toml", stdout(&words("boards ku3 --toml")).replace("lut = 331_680", "lut = 3800"));
+    let found = json(&[&words("estimate sw --pes 1 --target-length 5000 --board")[..], &[&tiny]].concat());
+    assert_eq!(found["fits"], true);
+    assert_has(&found["advice"].to_string(), &["stay within 70% of ku3: try a narrower --axi-width"]);
 }

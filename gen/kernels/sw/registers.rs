@@ -27,7 +27,7 @@ pub const WRONG_TARGET_COUNT: &str = "wrong_target_count";
 
 pub const RESULT_BYTES: usize = 16;
 /// From this many arrays, the queries and the earlier results are worth a buffer of their own.
-const MANY_ARRAYS: u32 = 4;
+pub const MANY_ARRAYS: u32 = 4;
 /// The shortest targets for which the earlier results are fetched in time.
 const SHORT_TARGET: f64 = 128.0;
 

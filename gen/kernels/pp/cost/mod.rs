@@ -21,7 +21,8 @@ impl Cost for Design {
     /// The inner loop of the published kernel.
     const OPERATIONS: u32 = 20;
     const HOST_WORK: &'static str = "reading the particles, the form factors, the Debye sum and the fit";
-    const SMALLER: &'static str = "fewer --bins or --weight-bits, or a narrower --axi-width";
+    const IDLENESS: &'static str = "each pass sweeps and reports every bin, and small sets leave lanes empty";
+    const SMALLER: &'static str = "fewer --bins, --coord-bits or --weight-bits, or a narrower --axi-width";
 
     fn units(&self) -> u64 {
         self.lanes.into()

@@ -22,6 +22,7 @@ impl Cost for Design {
     /// The best case of the naive loop, whatever the scoring.
     const OPERATIONS: u32 = 19;
     const HOST_WORK: &'static str = "the host's reading and encoding of sequences, and its traceback";
+    const IDLENESS: &'static str = "each pass fills and drains the arrays, and short or few queries leave PEs empty";
     const SMALLER: &'static str = "a narrower --axi-width, or --score-only";
 
     fn units(&self) -> u64 {

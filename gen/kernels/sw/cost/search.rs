@@ -2,11 +2,12 @@
 
 use std::iter::successors;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::boards::Board;
 use crate::cost::{Fits, evened, largest};
 use crate::interface::AxiWidth;
+use crate::kernels::sw::registers::MANY_ARRAYS;
 use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, MAX_TOTAL_PES, Size};
 
 /// Beyond the fewest stripes that fit, so many more are tried one by one, and then ever more by halves.
@@ -24,8 +25,14 @@ pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>)
         ports: flags.ports.or(Some(if flags.score_only { 1 } else { fewest_ports(flags) })),
         ..flags.clone()
     })?;
-    let queries = size.queries.unwrap_or(1).max(1);
-    let channels = if least.score_only { 1 } else { MAX_PORTS.min(board.memory.channels as u32) };
+    let (queries, there) = (size.queries.unwrap_or(1).max(1), board.memory.channels as u32);
+    ensure!(
+        flags.ports.is_none_or(|ports| ports <= there),
+        "the design does not fit {}: it needs {} DRAM channels of {there}; --ports {there} would fit",
+        board.name,
+        least.ports
+    );
+    let channels = if least.score_only { 1 } else { MAX_PORTS.min(there) };
     let ports = (1..=channels).filter(|&ports| ports <= 4 || ports.is_power_of_two() || ports == channels);
 
     let mut designs = Vec::new();
@@ -80,11 +87,13 @@ fn full_words(ports: u32) -> impl Iterator<Item = u32> {
 
 /// Numbers of arrays that take the queries in even batches.
 fn array_counts(queries: u64, pes: u32, ports: u32, fits: impl Fn(u32) -> bool) -> Vec<u32> {
-    let Some(most) = largest(1..=queries.min(MAX_ARRAYS.into()) as u32, fits) else { return Vec::new() };
+    let Some(most) = largest(1..=queries.min(MAX_ARRAYS.into()) as u32, &fits) else { return Vec::new() };
     let fewer = successors(Some(most), |arrays| Some(arrays * 3 / 4).filter(|&arrays| arrays > 0));
     let filling = full_words(1).chain(full_words(ports).map(|total| total / pes));
     let counts = fewer.take(4).chain(filling.filter(|arrays| (1..=most).contains(arrays)));
-    distinct(counts.map(|arrays| evened(queries, arrays)))
+    // So many arrays get deeper buffers, which may be worth leaving some of them empty.
+    let buffered = (queries > 1 && fits(MANY_ARRAYS)).then_some(MANY_ARRAYS);
+    distinct(counts.map(|arrays| evened(queries, arrays)).chain(buffered))
 }
 
 fn distinct(values: impl Iterator<Item = u32>) -> Vec<u32> {
@@ -119,6 +128,7 @@ pub fn alternatives(design: &Design, size: &Size, fits: Fits<Design>) -> Vec<Des
         more(design.arrays, queries, &with_arrays),
         // Results and borders are padded to a power of two of arrays.
         with_arrays(design.arrays.next_power_of_two() / 2),
+        with_arrays(design.arrays.next_power_of_two()),
         Design { ports: 2 * design.ports, ..same() },
         Design { axi_width: AxiWidth::default(), ..same() },
         Design { score_only: true, ports: 1, ..same() },
