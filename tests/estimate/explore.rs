@@ -73,6 +73,8 @@ fn the_table_has_commands_to_paste() {
 fn flags_that_cannot_fit_are_refused_with_what_would() {
     let message = fails(&words(&format!("explore {PUBLISHED} --lanes 1024")), 1);
     assert_has(&message, &["does not fit 70% of 7v3", "BRAM36s of 1,029", "lanes would fit: --lanes"]);
+    let message = fails(&words("explore sw --pes 4096 --arrays 4 --score-only --target-length 1000"), 1);
+    assert!(message.trim_end().ends_with("would fit: --pes 4096 --arrays 2 --score-only"), "{message}");
 }
 
 #[test]
@@ -90,6 +92,17 @@ fn no_number_of_arrays_or_lanes_is_clearly_better_than_the_first_design() {
             );
         }
     }
+}
+
+#[test]
+fn the_bus_is_narrowed_only_where_that_makes_room_for_pes() {
+    let job = "sw --query-length 5000 --target-length 1000000 --score-only --board 7v3";
+    let first = |flags: &str| designs(&format!("{job} {flags}"))[0].clone();
+    let cramped = number(&first("--fill 2"), "seconds");
+    for bits in [64, 128, 256, 512] {
+        assert!(cramped <= 1.01 * number(&first(&format!("--fill 2 --axi-width {bits}")), "seconds"), "{bits} bits");
+    }
+    assert!(!flags(&first("")).contains("--axi-width"));
 }
 
 #[test]

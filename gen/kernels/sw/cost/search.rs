@@ -1,5 +1,6 @@
 //! The designs that `explore` ranks and `estimate` suggests. None changes a score or a mode.
 
+use std::collections::{BTreeSet, HashMap};
 use std::iter::successors;
 
 use anyhow::{Result, ensure};
@@ -12,8 +13,35 @@ use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PO
 
 /// Beyond the fewest stripes that fit, so many more are tried one by one, and then ever more by halves.
 const NEAR_STRIPES: u32 = 8;
+/// A bus narrower than the memory controllers' needs a converter, so it must make room for this many times the PEs.
+const WORTH_NARROWING: f64 = 1.03;
 
 pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>) -> Result<Vec<Design>> {
+    let mut designs = on_one_bus(flags, size, board, fits)?;
+    if flags.shell.axi_width.is_some() {
+        return Ok(designs);
+    }
+    let mut most_pes = HashMap::new();
+    for design in designs.iter().filter(|design| fits(design)) {
+        let most = most_pes.entry(design.ports).or_default();
+        *most = design.total_pes().max(*most);
+    }
+    let gains = |design: &Design| {
+        most_pes
+            .get(&design.ports)
+            .is_none_or(|&most| f64::from(design.total_pes()) >= WORTH_NARROWING * f64::from(most))
+    };
+    // Typed PEs that fit on no bus are refused as they were typed.
+    let is_wanted = |design: &Design| gains(design) && (flags.pes.is_none() || fits(design));
+    for bits in [256, 128, 64] {
+        let mut narrow = flags.clone();
+        narrow.shell.axi_width = Some(AxiWidth::try_from(bits)?);
+        designs.extend(on_one_bus(&narrow, size, board, fits)?.into_iter().filter(is_wanted));
+    }
+    Ok(designs)
+}
+
+fn on_one_bus(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>) -> Result<Vec<Design>> {
     let typed = flags.max_query.or(flags.pes).unwrap_or(DEFAULT_PES);
     let query = size.query_length.map_or(typed, |length| length.clamp(1, MAX_QUERY.into()) as u32);
     // Each port needs a PE of its own.
@@ -51,12 +79,6 @@ pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>)
             let counts = flags.arrays.map_or_else(counts, |arrays| vec![arrays]);
             designs.extend(counts.into_iter().filter_map(|arrays| shaped(pes, arrays)));
         }
-    }
-    // The memory controllers are 512 bits wide, so a narrower bus is a last resort.
-    if let (None, true, Ok(narrowest)) = (flags.shell.axi_width, designs.is_empty(), AxiWidth::try_from(64)) {
-        let mut narrow = flags.clone();
-        narrow.shell.axi_width = Some(narrowest);
-        return candidates(&narrow, size, board, fits);
     }
     designs.push(least);
     Ok(designs)
@@ -97,7 +119,7 @@ fn array_counts(queries: u64, pes: u32, ports: u32, fits: impl Fn(u32) -> bool) 
 }
 
 fn distinct(values: impl Iterator<Item = u32>) -> Vec<u32> {
-    std::collections::BTreeSet::from_iter(values).into_iter().collect()
+    BTreeSet::from_iter(values).into_iter().collect()
 }
 
 /// Fewer arrays, or else one shorter array, which takes the same queries in stripes.
