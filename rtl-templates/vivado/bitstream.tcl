@@ -1,4 +1,4 @@
-# Builds the whole card and writes reports/card. Only a design that meets setup and hold gets build/<{ p.name() }>.bit.
+# Builds the whole card and writes reports/card. Only a design that meets timing gets build/<{ p.name() }>.bit.
 source [file join [file dirname [info script]] card.tcl]
 
 clear_reports reports/card
@@ -13,5 +13,5 @@ open_run impl_1
 report_utilization -cells [get_cells ${design}_i/kernel] -file reports/card/utilization.rpt
 report_utilization -file reports/card/whole_card.rpt
 report_timing_summary -file reports/card/timing_summary.rpt
-require_timing_met
+require_timing_met reports/card/timing_summary.rpt
 write_bitstream -force build/$top.bit

@@ -16,7 +16,7 @@ proc clear_reports {folder} {
 }
 
 # Vivado itself only warns of negative slack.
-proc require_timing_met {} {
+proc require_timing_met {summary} {
   foreach check {setup hold} {
     set path [get_timing_paths -max_paths 1 -nworst 1 -$check]
     if {[llength $path] == 0 || [set slack [get_property SLACK $path]] eq ""} {
@@ -26,5 +26,12 @@ proc require_timing_met {} {
       error "timing is not met: the worst $check slack is $slack ns. `hdlgen report` gives the clock that was reached"
     }
     puts "The worst $check slack is $slack ns."
+  }
+  # Pulse widths and shortest periods belong to no path, so only the summary shows them.
+  set channel [open $summary]
+  set text [read $channel]
+  close $channel
+  if {[string first "Timing constraints are not met" $text] >= 0} {
+    error "timing is not met, although setup and hold are: see the pulse width checks in $summary"
   }
 }

@@ -13,4 +13,4 @@ route_design
 write_checkpoint -force build/routed.dcp
 report_utilization -file reports/utilization.rpt
 report_timing_summary -file reports/timing_summary.rpt
-require_timing_met
+require_timing_met reports/timing_summary.rpt

@@ -1,6 +1,6 @@
 # Stands in for `vivado -mode batch`. It knows only the commands, options and properties listed here, from UG835,
 # UG1118 and UG1393, and refuses any other, a missing file, and a step out of order.
-# SETUP_SLACK, HOLD_SLACK and RUN_PROGRESS in the environment choose how the design turns out.
+# SETUP_SLACK, HOLD_SLACK, PULSE_SLACK and RUN_PROGRESS in the environment choose how the design turns out.
 namespace eval vivado {
   variable tools [file dirname [file normalize [info script]]]
   variable done {}
@@ -185,7 +185,13 @@ namespace eval vivado {
     file copy -force $::vivado::tools/../reports/utilization.rpt $option(-file)
   }
   command report_timing_summary {-file=!} {} route_design {
-    file copy -force $::vivado::tools/../reports/timing_summary.rpt $option(-file)
+    set text [contents $::vivado::tools/../reports/timing_summary.rpt]
+    if {[setting SETUP_SLACK 0] >= 0 && [setting HOLD_SLACK 0] >= 0 && [setting PULSE_SLACK 0] >= 0} {
+      set text [string map {{Timing constraints are not met} {All user specified timing constraints are met}} $text]
+    }
+    set channel [open $option(-file) w]
+    puts -nonewline $channel $text
+    close $channel
   }
   command get_timing_paths {-max_paths= -nworst= -setup -hold} {} route_design {
     if {"create_clock" ni $::vivado::done} { return {} }
