@@ -15,9 +15,17 @@ pub struct Function<'a> {
     pub definition: &'a Node<FunctionDefinition>,
 }
 
-impl Function<'_> {
+impl<'f> Function<'f> {
+    /// The other functions that it calls by name.
+    fn callees(&self) -> HashSet<&'f str> {
+        let mut callees = Callees::default();
+        callees.visit_function_definition(&self.definition.node, &self.definition.span);
+        callees.0.remove(self.name);
+        callees.0
+    }
+
     /// The qualifiers and attributes before the body.
-    pub fn marks<'a>(&self, source: &'a Source) -> impl Iterator<Item = &'a Mark> + use<'a> {
+    pub fn marks<'a>(&self, source: &'a Source) -> impl Iterator<Item = &'a Mark> + use<'a, 'f> {
         source.marks(self.definition.span.start..self.definition.node.statement.span.start + 1)
     }
 }
@@ -68,23 +76,26 @@ impl<'a> Functions<'a> {
             }
             return Ok(found);
         }
-        let mut called = Callees::default();
-        for function in self.in_order.iter().filter(|function| function.name != "main") {
-            let mut own = Callees::default();
-            own.visit_function_definition(&function.definition.node, &function.definition.span);
-            called.0.extend(own.0.into_iter().filter(|&callee| callee != function.name));
-        }
-        let preferences: [&dyn Fn(&Function) -> bool; 5] = [
+        let others = self.in_order.iter().filter(|function| function.name != "main");
+        let called: HashSet<&str> = others.flat_map(Function::callees).collect();
+        let tested = self.get("main").map(|main| main.callees()).unwrap_or_default();
+        let preferences: [&dyn Fn(&Function) -> bool; 4] = [
             &|function| function.marks(source).any(|mark| *mark == Mark::Kernel),
             &|function| function.name != "main",
             &|function| source.lines.at(function.definition.span.start).file == 0,
-            &|function| !called.0.contains(function.name),
-            &|function| !is_private(&function.definition.node),
+            &|function| !called.contains(function.name),
         ];
         for prefers in preferences {
             if chosen.iter().any(prefers) {
                 chosen.retain(prefers);
             }
+        }
+        // A static function is taken for a helper, unless `main` calls it and none of the public ones.
+        let (private, public): (Vec<Function>, Vec<Function>) =
+            chosen.iter().partition(|function| is_private(&function.definition.node));
+        let is_tested = |functions: &[Function]| functions.iter().any(|function| tested.contains(function.name));
+        if !public.is_empty() && (is_tested(&public) || !is_tested(&private)) {
+            chosen = public;
         }
         if chosen.len() > 1 {
             bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));

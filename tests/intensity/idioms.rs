@@ -32,6 +32,15 @@ fn trips_do_not_stand_in_for_a_parameter() {
 }
 
 #[test]
+fn a_static_function_that_main_calls_is_not_passed_over() {
+    let pair = "static void fill(int *a) { a[0] = 0; } void clear(char *a) { a[0] = 0; }";
+    let with_main = |calls: &str| format!("{pair} int main() {{ {calls} }}");
+    refused(&with_main("fill(0);"), "", &["fill, clear", "--function"]);
+    assert_eq!(bytes(&with_main("fill(0); clear(0);"), ""), [0, 1]);
+    assert_eq!(bytes(pair, ""), [0, 1]);
+}
+
+#[test]
 fn a_parameter_may_be_named_half() {
     let source = "void k(float *a, int half) { for (int i = 0; i < 16; i++) if (i <= (half) - 1) a[i] = 0; }";
     assert_eq!(bytes(source, "--param half=8"), [0, 32]);
