@@ -41,6 +41,9 @@ impl ShellFlags {
 pub struct AxiWidth(u32);
 
 impl AxiWidth {
+    /// The widest first.
+    pub const ALL: [Self; 4] = [Self(512), Self(256), Self(128), Self(64)];
+
     pub fn bits(self) -> u32 {
         self.0
     }
@@ -56,7 +59,7 @@ impl TryFrom<u32> for AxiWidth {
     type Error = Error;
 
     fn try_from(bits: u32) -> Result<Self> {
-        ensure!([64, 128, 256, 512].contains(&bits), "the AXI width must be 64, 128, 256 or 512, not {bits}");
+        ensure!(Self::ALL.contains(&Self(bits)), "the AXI width must be 64, 128, 256 or 512, not {bits}");
         Ok(Self(bits))
     }
 }

@@ -33,9 +33,9 @@ pub fn candidates(flags: &Flags, size: &Size, board: &Board, fits: Fits<Design>)
     };
     // Typed PEs that fit on no bus are refused as they were typed.
     let is_wanted = |design: &Design| gains(design) && (flags.pes.is_none() || fits(design));
-    for bits in [256, 128, 64] {
+    for width in AxiWidth::ALL.into_iter().filter(|&width| width != AxiWidth::default()) {
         let mut narrow = flags.clone();
-        narrow.shell.axi_width = Some(AxiWidth::try_from(bits)?);
+        narrow.shell.axi_width = Some(width);
         designs.extend(on_one_bus(&narrow, size, board, fits)?.into_iter().filter(is_wanted));
     }
     Ok(designs)
