@@ -112,13 +112,13 @@ fn negative_slack_fails_the_run_and_keeps_its_reports() {
     add_board_files(&export, "ku3", 1);
     printed(&mut export.make("bitstream"), true);
     for (variable, cause) in [
-        ("SETUP_SLACK", "the worst setup slack is -0.004 ns"),
-        ("HOLD_SLACK", "the worst hold slack is -0.004 ns"),
-        ("PULSE_SLACK", "see the pulse width checks in reports/"),
+        ("SETUP_SLACK", "timing is not met: the worst setup slack is -0.004 ns"),
+        ("HOLD_SLACK", "timing is not met: the worst hold slack is -0.004 ns"),
+        ("PULSE_SLACK", "timing is not met, although setup and hold are: see the pulse width checks in reports/"),
     ] {
         for target in ["ooc", "bitstream"] {
             let log = printed(export.make(target).env(variable, "-0.004"), false);
-            assert!(log.contains("timing is not met") && log.contains(cause), "{log}");
+            assert!(log.contains(cause), "{log}");
         }
         assert!(export.has("reports/timing_summary.rpt") && !export.has("build/hdlgen_pp.bit"));
     }
