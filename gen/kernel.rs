@@ -1,5 +1,7 @@
 //! What every kernel offers to the rest of the program.
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -17,6 +19,11 @@ pub trait Kernel: Clone + PartialEq + Serialize + DeserializeOwned {
     type Size: clap::Args + Clone + Default + PartialEq + std::fmt::Debug;
 
     fn from_flags(flags: &Self::Flags) -> Result<Self>;
+
+    /// The files that `from_flags` reads, each with its flag.
+    fn files(_flags: &Self::Flags) -> Vec<(&'static str, &Path)> {
+        Vec::new()
+    }
 
     /// The arguments that make this design again, without the subcommand.
     fn flags(&self) -> Vec<String>;

@@ -11,21 +11,48 @@ const FORMAT: u32 = 1;
 const KIND: Kind =
     Kind { words: &["family", "kind"], way_out: "`hdlgen boards ku3 --toml` prints a board file to start from" };
 
-pub fn parse(text: &str, origin: &str) -> Result<Board> {
-    let file = TomlFile::new(text, origin, &KIND)?;
-    // A later format may have keys that this one lacks, so its number is judged before they are.
-    let table: toml::Table = file.parse()?;
-    if let Some(format) = table.get("format").and_then(toml::Value::as_integer) {
-        ensure!(format == i64::from(FORMAT), "{origin}: `format` is {format}, and this hdlgen reads format {FORMAT}");
+impl Board {
+    /// `origin` is what messages call the text.
+    pub fn parse(text: &str, origin: &str) -> Result<Board> {
+        let file = TomlFile::new(text, origin, &KIND)?;
+        // A later format may have keys that this one lacks, so its number is judged before they are.
+        let table: toml::Table = file.parse()?;
+        if let Some(format) = table.get("format").and_then(toml::Value::as_integer) {
+            check_format(format).with_context(|| origin.to_owned())?;
+        }
+        file.parse::<Board>()?.checked().with_context(|| origin.to_owned())
     }
-    let board: Board = file.parse()?;
-    check_words(&board).and_then(|()| check_numbers(&board)).with_context(|| origin.to_owned())?;
-    let keys: Vec<String> = board.figures().into_iter().map(|(key, _)| key).collect();
-    for listed in board.unconfirmed.iter().chain(board.sources.keys()) {
-        let known = keys.iter().any(|key| key == listed || table_of(key) == listed);
-        ensure!(known, "{origin}: `unconfirmed` or `sources` names `{listed}`, which is no key of this board");
+
+    /// The board, if what was deserialised makes sense.
+    pub fn checked(self) -> Result<Board> {
+        check_format(self.format.into())?;
+        check_words(&self)?;
+        check_numbers(&self)?;
+        let keys: Vec<String> = self.figures().into_iter().map(|(key, _)| key).collect();
+        for listed in self.unconfirmed.iter().chain(self.sources.keys()) {
+            let known = keys.iter().any(|key| key == listed || table_of(key) == listed);
+            ensure!(known, "`unconfirmed` or `sources` names `{listed}`, which is no key of this board");
+        }
+        Ok(self)
     }
-    Ok(board)
+
+    /// Every figure that needs a source, by its dotted key, in the file's order.
+    pub fn figures(&self) -> Vec<(String, String)> {
+        let mut figures = vec![("part".to_owned(), self.part.clone())];
+        let board = serde_json::json!(self);
+        for table in ["resources", "memory", "pcie", "vitis"] {
+            for (key, value) in board[table].as_object().into_iter().flatten() {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                figures.push((format!("{table}.{key}"), text));
+            }
+        }
+        figures
+    }
+}
+
+fn check_format(format: i64) -> Result<()> {
+    ensure!(format == i64::from(FORMAT), "`format` is {format}, and this hdlgen reads format {FORMAT}");
+    Ok(())
 }
 
 /// These go into Tcl, Make and file names.
@@ -68,21 +95,6 @@ fn check_numbers(board: &Board) -> Result<()> {
     Ok(())
 }
 
-impl Board {
-    /// Every figure that needs a source, by its dotted key, in the file's order.
-    pub fn figures(&self) -> Vec<(String, String)> {
-        let mut figures = vec![("part".to_owned(), self.part.clone())];
-        let board = serde_json::json!(self);
-        for table in ["resources", "memory", "pcie", "vitis"] {
-            for (key, value) in board[table].as_object().into_iter().flatten() {
-                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                figures.push((format!("{table}.{key}"), text));
-            }
-        }
-        figures
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,13 +104,13 @@ mod tests {
     fn a_board_may_be_typed_in_capitals_and_with_decimal_commas() {
         let typed = Board::toml("ku3").unwrap().replace("ddr3", "DDR3").replace("ultrascale", "UltraScale");
         let typed = format!("My card\n{}", typed.replace("12.8", "12,8").replace("lut =", "LUT ="));
-        assert_eq!(parse(&typed, "f").unwrap(), Board::load("ku3").unwrap());
+        assert_eq!(Board::parse(&typed, "f").unwrap(), Board::load("ku3").unwrap());
     }
 
     #[test]
     fn no_damage_makes_the_reader_panic_or_give_a_rate_that_is_not_finite() {
         for text in damaged(&Board::toml("u200").unwrap(), 1000) {
-            match parse(&text, "f") {
+            match Board::parse(&text, "f") {
                 Ok(board) => assert!((board.memory.read_gb_per_s / board.pcie.peak_gb_per_s()).is_normal(), "{text}"),
                 Err(error) => assert!(error.to_string().starts_with('f'), "{error}"),
             }

@@ -1,11 +1,13 @@
 //! FPGA cards as data: the eight that are built in, or a user's TOML file of the same form.
 
 mod file;
+mod overhead;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 const BUILT_IN: [(&str, &str); 8] = [
@@ -101,7 +103,8 @@ pub struct Vitis {
 }
 
 /// The kernel's clock.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64", into = "f64")]
 pub struct Clock {
     pub mhz: f64,
 }
@@ -109,7 +112,31 @@ pub struct Clock {
 impl Board {
     /// A built-in board by name, in any letter case, or else the TOML file at that path.
     pub fn load(name: &str) -> Result<Self> {
-        file::parse(&Self::toml(name)?, name)
+        Self::parse(&Self::toml(name)?, name)
+    }
+
+    /// The file that `load` reads, unless the name is a built-in board's.
+    pub fn file(name: &str) -> Option<&Path> {
+        Self::names().all(|known| !known.eq_ignore_ascii_case(name)).then(|| Path::new(name))
+    }
+
+    /// Whether `load` gives just this board for its name.
+    pub fn is_built_in(&self) -> bool {
+        Self::file(&self.name).is_none() && Self::load(&self.name).is_ok_and(|built_in| built_in == *self)
+    }
+
+    /// Refuses a clock that the FPGA's block RAM cannot follow, whatever the design.
+    pub fn check_clock(&self, clock: Clock) -> Result<()> {
+        // For speed grades -1 to -3, as AMD's data sheets DS183, DS892 and DS923 give them (unconfirmed).
+        let limits = match self.family {
+            Family::Series7 => [458.0, 544.0, 601.0],
+            Family::Ultrascale => [525.0, 585.0, 660.0],
+            Family::UltrascalePlus => [645.0, 738.0, 825.0],
+        };
+        let grade = self.part.split('-').find_map(|field| "123".find(field.chars().next()?));
+        let (limit, name) = (limits[grade.unwrap_or(2)], &self.name);
+        ensure!(clock.mhz <= limit, "--clock {clock} is too fast for {name}, whose block RAM ends at {limit} MHz");
+        Ok(())
     }
 
     /// The text that `load` reads.
@@ -160,7 +187,30 @@ impl Pcie {
     }
 }
 
+impl TryFrom<f64> for Clock {
+    type Error = anyhow::Error;
+
+    fn try_from(mhz: f64) -> Result<Self> {
+        ensure!((1.0..=1000.0).contains(&mhz), "a clock is a number of megahertz from 1 to 1000");
+        Ok(Self { mhz })
+    }
+}
+
+impl From<Clock> for f64 {
+    fn from(clock: Clock) -> f64 {
+        clock.mhz
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.mhz.fmt(formatter)
+    }
+}
+
 impl Clock {
+    pub const USUAL: Clock = Clock { mhz: 250.0 };
+
     pub fn seconds(self, cycles: u64) -> f64 {
         cycles as f64 / (self.mhz * 1e6)
     }

@@ -57,6 +57,12 @@ pub fn single(case: &Case) -> Trial<'_> {
     Trial::new(&case.name, move |session, _| run_case(session, case, Placement::Aligned))
 }
 
+/// About how many cycles the simulated suite takes, without its stalls.
+pub fn suite_cycles(cases: &[Case]) -> u64 {
+    let all_rounds = |cycles| if cycles > LONG_CYCLES { cycles } else { cycles * MEMORIES.len() as u64 };
+    cases.iter().map(|case| all_rounds(case.job.ideal_cycles)).sum()
+}
+
 /// Every case under every memory, and the faults. A card has only the memory that it has, and no faults on demand.
 pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
     let placements: [(&str, Place); 3] = [

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 
+use super::board::Target;
 use super::design::{self, DesignArgs};
+use super::files::{self, Files};
 use super::run::RunArgs;
-use super::{Usage, output, paths};
+use super::{Command, Usage, output, progress};
 use crate::align::formats::{Json, Pretty, Report, Sam, Tsv};
 use crate::align::hardware::Hardware;
 use crate::align::model::Model;
@@ -75,18 +77,21 @@ pub struct Args {
 /// The input, and a design that takes it.
 struct Work {
     design: Design,
+    target: Target,
     score_only: bool,
     queries: Store,
     targets: Store,
 }
 
-impl Args {
-    pub fn run(mut self) -> Result<()> {
-        let matrix = ("--matrix", self.design.flags.scoring.matrix.as_deref().map(Path::new));
-        let inputs = [("QUERIES", Some(&*self.queries)), ("TARGETS", Some(&*self.targets)), matrix, self.design.file()];
-        self.run.check_apart(&inputs, self.output.as_deref(), &[])?;
+impl Command for Args {
+    fn files(&self) -> Files {
+        let files = Files::default().reads("QUERIES", [&self.queries]).reads("TARGETS", [&self.targets]);
+        files.prints_or_writes(&self.output).and(self.design.files()).and(self.run.files())
+    }
+
+    fn run(mut self) -> Result<()> {
         let work = self.load()?;
-        let Work { design, queries, targets, score_only } = &work;
+        let Work { design, queries, targets, score_only, target } = &work;
         let options = Options {
             design,
             both_strands: self.both_strands,
@@ -98,14 +103,17 @@ impl Args {
         if self.format == Format::Sam {
             Sam::check_names(queries, targets)?;
         }
-        output::stream(self.output.as_deref(), |sink| self.write(&work, &search, self.run.open(design)?, sink))
+        output::stream(self.output.as_deref(), |sink| self.write(&work, &search, self.run.open(design, target)?, sink))
     }
+}
 
+impl Args {
     fn load(&mut self) -> Result<Work> {
         // Any design can give scores alone, so this one flag goes with --design.
         let score_only = std::mem::take(&mut self.design.flags.score_only);
         let fixed = self.design.fixed()?;
         self.design.flags.score_only = score_only;
+        let target = self.design.target(&self.run.board)?;
         let (flags, is_sized) = (&self.design.flags, fixed.is_none());
         let mut design = fixed.map_or_else(|| sizing::smallest(flags), Ok)?;
         let score_only = score_only || design.score_only;
@@ -116,13 +124,13 @@ impl Args {
         }
         sizing::check_fit(&design, &queries, &targets)?;
         if is_sized {
-            design::announce(&design, &self.run.board);
+            design::announce(&design, &target);
         }
-        Ok(Work { design, score_only, queries, targets })
+        Ok(Work { design, target, score_only, queries, targets })
     }
 
     fn check_usage(&self, scoring: &Scoring, score_only: bool) -> Result<()> {
-        let output_is = |kinds| self.output.as_ref().is_some_and(|path| paths::has_extension(path, kinds));
+        let output_is = |kinds| self.output.as_ref().is_some_and(|path| files::has_extension(path, kinds));
         if self.format != Format::Sam && output_is(&["sam"]) {
             output::note("note: the output is not SAM, whatever its name; pass --format sam");
         }
@@ -160,12 +168,12 @@ impl Args {
     /// Gives the run's figures.
     fn align(
         &self,
-        Work { design, queries, targets, .. }: &Work,
+        Work { design, target, queries, targets, .. }: &Work,
         search: &Search,
         mut session: Option<Session>,
         report: &mut dyn Report,
     ) -> Result<Map<String, Value>> {
-        let bar = output::progress("aligning", Some(search.scan_cells()));
+        let bar = progress::bar("aligning", search.scan_cells());
         let more_cells = |cells| bar.inc_length(cells);
         let updates = match &mut session {
             Some(session) => {
@@ -181,7 +189,7 @@ impl Args {
         };
         let own =
             [("queries", queries.count.into()), ("targets", targets.count.into()), ("flags", design.flags().into())];
-        self.run.finish(session, updates, own.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        self.run.finish(session, target, updates, own.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 }
 
@@ -190,7 +198,7 @@ fn parse_top(text: &str) -> Result<usize, &'static str> {
 }
 
 fn read(path: &Path, scoring: &Scoring) -> Result<Store> {
-    let bar = output::progress("reading sequences", None);
+    let bar = progress::spinner("reading sequences");
     let store = Store::load(path, scoring, || bar.inc(1))?;
     drop(bar);
     store.notes(scoring).iter().for_each(|note| output::note(format_args!("note: {note}")));

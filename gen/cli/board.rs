@@ -1,37 +1,71 @@
 //! `--board` and `--clock`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
+use super::files::Files;
 use crate::boards::{Board, Clock};
+
+const DEFAULT_BOARD: &str = "ku3";
 
 #[derive(clap::Args, Debug, Clone)]
 pub struct BoardFlags {
-    /// The card: 7v3, ku3, 8k5, 9v3, 9h7, u200, u250, u280, or a TOML file
-    #[arg(long, default_value = "ku3")]
-    pub board: String,
-    #[command(flatten)]
-    clock: ClockFlag,
+    /// The card: 7v3, ku3, 8k5, 9v3, 9h7, u200, u250, u280, or a TOML file [default: that of --design, or ku3]
+    #[arg(long)]
+    board: Option<String>,
+    /// The kernel's clock [default: that of --design, or 250]
+    #[arg(long, value_name = "MHZ", value_parser = parse_clock)]
+    clock: Option<Clock>,
 }
 
-/// `--clock` alone, for a command whose `--board` is optional or repeated.
+/// `--clock` alone, for a command that takes no design.
 #[derive(clap::Args, Debug, Clone, Copy)]
 pub struct ClockFlag {
     /// The kernel's clock
-    #[arg(long, value_name = "MHZ", default_value = "250", value_parser = parse_clock)]
+    #[arg(long, value_name = "MHZ", default_value_t = Clock::USUAL, value_parser = parse_clock)]
     pub clock: Clock,
 }
 
+/// The board and the clock that a command works to.
+pub struct Target {
+    pub board: Board,
+    pub clock: Clock,
+    pub origin: Origin,
+}
+
+/// How another command line can name the board.
+pub enum Origin {
+    BoardFlag(String),
+    /// A user's own board, which this design file holds.
+    DesignFile(PathBuf),
+}
+
 impl BoardFlags {
-    pub fn load(&self) -> Result<Board> {
-        Board::load(&self.board)
+    pub fn files(&self) -> Files {
+        files(&self.board)
     }
 
-    pub fn clock(&self) -> Clock {
-        self.clock.clock
+    /// The flags win over what a design file remembers, and that wins over the defaults.
+    pub fn target(&self, board: Option<(&Board, Origin)>, clock: Option<Clock>) -> Result<Target> {
+        let (board, origin) = match (self.board.as_deref(), board) {
+            (None, Some((board, origin))) => (board.clone(), origin),
+            (name, _) => {
+                let name = name.unwrap_or(DEFAULT_BOARD);
+                (Board::load(name)?, Origin::BoardFlag(name.to_owned()))
+            }
+        };
+        let clock = self.clock.or(clock).unwrap_or(Clock::USUAL);
+        board.check_clock(clock)?;
+        Ok(Target { board, clock, origin })
     }
 }
 
-fn parse_clock(text: &str) -> Result<Clock, String> {
-    let mhz = text.parse().ok().filter(|mhz| (1.0..=1000.0).contains(mhz));
-    mhz.map(|mhz| Clock { mhz }).ok_or_else(|| "a clock is a number of megahertz from 1 to 1000".to_owned())
+/// Those values of `--board` that are files.
+pub fn files<'a>(boards: impl IntoIterator<Item = &'a String>) -> Files {
+    Files::default().reads("--board", boards.into_iter().filter_map(|name| Board::file(name)))
+}
+
+fn parse_clock(text: &str) -> Result<Clock> {
+    Clock::try_from(text.parse().unwrap_or(f64::NAN))
 }

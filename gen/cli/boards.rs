@@ -3,8 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::output;
+use super::files::Files;
 use super::table::{row, table};
+use super::{Command, output};
 use crate::boards::Board;
 use crate::units::{figure, grouped};
 
@@ -24,13 +25,20 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        Files::default().reads("BOARD", self.board.as_deref().and_then(Board::file)).prints()
+    }
+
+    fn run(self) -> Result<()> {
+        if let Some(name) = self.board.as_deref().filter(|_| self.toml) {
+            let text = Board::toml(name)?;
+            return Board::parse(&text, name).and_then(|_| output::write(None, text));
+        }
         let names = self.board.as_deref().map_or_else(|| Board::names().collect(), |name| vec![name]);
         let boards = names.iter().map(|name| Board::load(name)).collect::<Result<Vec<_>>>()?;
         match &boards[..] {
             _ if self.json => output::json(None, &json!({ "boards": boards })),
-            _ if self.toml => output::write(None, Board::toml(names[0])?),
             [board] => output::write(None, details(board)),
             _ => output::write(None, overview(&boards)),
         }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::CommandFactory;
 
-use super::{Cli, output};
+use super::files::Files;
+use super::{Cli, Command, output};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -13,8 +14,12 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        Files::default().prints()
+    }
+
+    fn run(self) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "hdlgen", &mut script);
         output::write(None, script)

@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Seek};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 /// Names for descriptors that are open already. Behind one may be a file that others write to.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
@@ -25,7 +27,7 @@ impl Destination {
         if existing.as_ref().is_some_and(|it| it.is_dir()) || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
             return Err(io::Error::other("it names a folder; name a file"));
         }
-        if existing.as_ref().is_some_and(|it| !it.is_file()) || DESCRIPTORS.iter().any(|it| path.starts_with(it)) {
+        if existing.as_ref().is_some_and(|it| !it.is_file()) || is_descriptor(path) {
             return Ok(Self::InPlace(path.to_owned()));
         }
         if existing.is_some() {
@@ -47,17 +49,30 @@ impl Destination {
         }
     }
 
-    /// Puts what was written in its place.
-    pub fn finish(self) -> io::Result<()> {
-        let Self::Whole { mut draft, target, permissions } = self else { return Ok(()) };
+    /// Stores what was written beside its place. What remains is a rename, which needs no room on the disk.
+    pub fn stage(self) -> io::Result<Staged> {
+        let Self::Whole { mut draft, target, permissions } = self else { return Ok(Staged(None)) };
         let at_most = permissions.clone().unwrap_or(Permissions::from_mode(0o666));
         let mut named = tempfile::Builder::new().prefix(".hdlgen").permissions(at_most).tempfile_in(folder(&target))?;
         draft.rewind()?;
         io::copy(&mut draft, named.as_file_mut())?;
         // The umask is for new files only.
         permissions.map(|kept| named.as_file().set_permissions(kept)).transpose()?;
-        named.persist(target).map(drop).map_err(|failure| failure.error)
+        Ok(Staged(Some((named.into_temp_path(), target))))
     }
+}
+
+/// A finished file under a hidden name. Dropping it removes the file.
+pub struct Staged(Option<(TempPath, PathBuf)>);
+
+impl Staged {
+    pub fn put_in_place(self) -> io::Result<()> {
+        self.0.map_or(Ok(()), |(hidden, target)| hidden.persist(target).map_err(|failure| failure.error))
+    }
+}
+
+pub fn is_descriptor(path: &Path) -> bool {
+    DESCRIPTORS.iter().any(|descriptor| path.starts_with(descriptor))
 }
 
 /// One spelling for each place where a file is or could be.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::board::BoardFlags;
+use super::board::{BoardFlags, Target};
 use super::design::{self, DesignArgs};
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::output;
 use super::table::{row, table};
 use super::workload::Workload;
+use super::{Command, output};
 use crate::cost::Cost;
 use crate::estimate::explore::Search;
 use crate::estimate::fit::{Room, USUAL_FILL_PERCENT, amount};
@@ -23,13 +24,7 @@ use crate::units::{counted, figure, grouped, scaled};
 #[command(after_help = "Example:\n  hdlgen estimate sw --query-length 256 --target-length 1000000 --board ku3")]
 pub struct Args {
     #[command(subcommand)]
-    kernel: Kernels,
-}
-
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.kernel.run()
-    }
+    pub kernel: Kernels,
 }
 
 per_kernel!(Kernels, KernelArgs, "hdlgen estimate {kernel} {design} {size} --board ku3");
@@ -46,20 +41,28 @@ pub struct KernelArgs<K: Workload> {
     #[command(flatten)]
     board: BoardFlags,
     /// Draw the roofline
-    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
     plot: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
 }
 
-impl<K: Workload> KernelArgs<K> {
+impl<K: Workload> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        K::input_files(&self.input)
+            .and(self.design.files())
+            .and(self.board.files())
+            .prints()
+            .writes("--plot", &self.plot)
+    }
+
     fn run(self) -> Result<()> {
-        let board = self.board.load()?;
+        let Target { board, clock, .. } = self.design.target(&self.board)?;
         let job = K::job(&self.input, &self.design, &self.size, &board)?;
         let design = job.planned.map_or_else(|| self.design.design(), Ok)?;
         let room = Room::share(&board, USUAL_FILL_PERCENT);
-        let search = Search { board: &board, clock: self.board.clock(), room, launches: &*job.launches };
+        let search = Search { board: &board, clock, room, launches: &*job.launches };
         let prediction = search.predict(design)?;
         let whole = Room::whole(&board);
         let faster = search.improvements(&prediction, &self.size);
@@ -159,7 +162,7 @@ fn advice<K: Cost>(present: &Prediction<K>, whole: &Room, usual: &Room, faster: 
     if !usual.holds(&present.design) && (present.fits || within(whole) != roomy) {
         let way = roomy.map_or_else(|| format!("try {}", K::SMALLER), |smaller| design::command(&smaller));
         let room = usual.name();
-        lines.push(format!("to leave room for PCIe, the DRAM controllers and routing, stay within {room}: {way}"));
+        lines.push(format!("to leave room for routing too, stay within {room}: {way}"));
     }
     for other in faster {
         let (gain, command) = (present.seconds() / other.seconds(), design::command(&other.design));

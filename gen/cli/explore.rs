@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::board::BoardFlags;
 use super::design::{self, DesignArgs};
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::output;
 use super::table::{row, table};
 use super::workload::Workload;
+use super::{Command, output};
 use crate::boards::Board;
 use crate::cost::Cost;
 use crate::estimate::Prediction;
@@ -26,13 +27,7 @@ use crate::units::{counted, figure, grouped, scaled};
 #[command(after_help = "Example:\n  hdlgen explore pp --particles 2000000 --board 7v3")]
 pub struct Args {
     #[command(subcommand)]
-    kernel: Kernels,
-}
-
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.kernel.run()
-    }
+    pub kernel: Kernels,
 }
 
 per_kernel!(Kernels, KernelArgs, "hdlgen explore {kernel} {size} --board ku3");
@@ -53,7 +48,7 @@ pub struct KernelArgs<K: Workload> {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     top: u16,
     /// Draw the designs on the roofline
-    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
     plot: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
@@ -62,11 +57,20 @@ pub struct KernelArgs<K: Workload> {
     design: DesignArgs<K>,
 }
 
-impl<K: Workload> KernelArgs<K> {
+impl<K: Workload> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        K::input_files(&self.input)
+            .and(self.design.files())
+            .and(self.board.files())
+            .prints()
+            .writes("--plot", &self.plot)
+    }
+
     fn run(self) -> Result<()> {
-        let (board, clock) = (self.board.load()?, self.board.clock());
-        let job = K::job(&self.input, &self.design, &self.size, &board)?;
-        let search = Search { board: &board, clock, room: Room::share(&board, self.fill), launches: &*job.launches };
+        let target = self.design.target(&self.board)?;
+        let (board, clock) = (&target.board, target.clock);
+        let job = K::job(&self.input, &self.design, &self.size, board)?;
+        let search = Search { board, clock, room: Room::share(board, self.fill), launches: &*job.launches };
         let candidates = match self.design.fixed()? {
             Some(design) => vec![design],
             None => (job.candidates)(&|design| search.room.holds(design))?,
@@ -75,7 +79,7 @@ impl<K: Workload> KernelArgs<K> {
         if let Some(path) = &self.plot {
             output::write(Some(path), chart(&best).svg()?)?;
         }
-        let export = |design: &K| design::export_command(design, &self.board);
+        let export = |design: &K| design::export_command(design, &target);
         if self.json {
             let describe = |prediction: &Prediction<K>| {
                 let mut report = prediction.json();
@@ -95,7 +99,7 @@ impl<K: Workload> KernelArgs<K> {
             counted(best[0].updates, K::UPDATE),
             search.room.name(),
             clock.mhz,
-            ranking(&best, &board),
+            ranking(&best, board),
             beyond_the_kernel(&best),
             export(&best[0].design)
         );
@@ -122,8 +126,7 @@ fn ranking<K: Cost>(best: &[Prediction<K>], board: &Board) -> String {
             design::command(&prediction.design),
         ]);
     }
-    let shares = board.vitis.as_ref().map(|_| format!("\n\"fullest\" is a share of {}.", room.name()));
-    table("rrrlrrrrrl", &rows) + &shares.unwrap_or_default()
+    format!("{}\n\"fullest\" is a share of {}.", table("rrrlrrrrrl", &rows), room.name())
 }
 
 fn beyond_the_kernel<K: Cost>(best: &[Prediction<K>]) -> String {

@@ -4,17 +4,18 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
-use super::board::BoardFlags;
+use super::board::{BoardFlags, Target};
 use super::design::{self, DesignArgs};
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::output;
+use super::{Command, Usage, destination, output};
 use crate::boards::Board;
 use crate::cost::Cost;
 use crate::estimate::fit::{Room, USUAL_FILL_PERCENT};
-use crate::export::{File, Project};
+use crate::export::{DESIGN_FILE, File, Project};
 
 /// Write a folder that takes a design to Vivado and to a card
 ///
@@ -24,13 +25,7 @@ use crate::export::{File, Project};
 #[command(after_help = "Example:\n  hdlgen export sw --pes 256 --board ku3 -o sw-project")]
 pub struct Args {
     #[command(subcommand)]
-    kernel: Kernels,
-}
-
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.kernel.run()
-    }
+    pub kernel: Kernels,
 }
 
 per_kernel!(Kernels, KernelArgs, "hdlgen export {kernel} {design} --board ku3 -o {kernel}-project");
@@ -56,10 +51,15 @@ pub struct KernelArgs<K: Cost> {
     json: bool,
 }
 
-impl<K: Cost> KernelArgs<K> {
+impl<K: Cost> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        self.design.files().and(self.board.files()).prints()
+    }
+
     fn run(self) -> Result<()> {
-        let (design, board, folder) = (self.design.design()?, self.board.load()?, &self.output);
-        let fits = self.check_fit(&design, &board)?;
+        let (design, target, folder) = (self.design.design()?, self.design.target(&self.board)?, &self.output);
+        let board = &target.board;
+        let fits = self.check_fit(&design, board)?;
         ensure!(
             is_empty(folder)? || self.force,
             "{} is not empty; choose another folder, or pass --force",
@@ -67,15 +67,18 @@ impl<K: Cost> KernelArgs<K> {
         );
 
         let oversize = if fits { "" } else { " --allow-oversize" };
-        let command = design::export_command(&design, &self.board) + oversize;
-        let project = Project { interface: design.interface(), board: &board, clock: self.board.clock(), command };
+        let command = design::export_command(&design, &target) + oversize;
+        let project = Project { interface: design.interface(), board, clock: target.clock, command };
         let files = project.files(&design)?;
+        let mut placed: Vec<_> = files.iter().map(|file| (folder.join(&file.path), file.text.as_str())).collect();
+        if self.is_from_its_own_file(&target)? {
+            placed.retain(|(path, _)| !path.ends_with(DESIGN_FILE));
+        }
+        self.files().writes("-o", placed.iter().map(|(path, _)| path)).check_apart()?;
         note_changed_target(folder, &files);
-        files.iter().try_for_each(|file| write(folder, file))?;
-        match project.card() {
-            Ok(_) => create(&folder.join("board"))?,
-            Err(reason) if board.vitis.is_none() => output::note(format_args!("note: {reason}")),
-            Err(_) => {}
+        output::write_all(&placed, project.card().ok().map(|_| folder.join("board")).as_slice())?;
+        if let (Err(reason), None) = (project.card(), &board.vitis) {
+            output::note(format_args!("note: {reason}"));
         }
         for stale in ["reports", "build"].into_iter().filter(|name| folder.join(name).exists()) {
             output::note(format_args!("note: {stale}/ is from an earlier export, until Vivado runs again"));
@@ -98,6 +101,25 @@ impl<K: Cost> KernelArgs<K> {
         );
         output::write(None, summary)
     }
+}
+
+impl<K: Cost> KernelArgs<K> {
+    /// Whether the folder is being written again from its own design file, which then stays as it is.
+    fn is_from_its_own_file(&self, target: &Target) -> Result<bool> {
+        let Some((stored, path)) = self.design.stored()?.zip(self.design.path()) else { return Ok(false) };
+        if destination::identity(path) != destination::identity(&self.output.join(DESIGN_FILE)) {
+            return Ok(false);
+        }
+        let same_board = stored.board.as_ref().is_none_or(|board| *board == target.board);
+        ensure!(
+            same_board && stored.clock.is_none_or(|clock| clock == target.clock),
+            Usage(format!(
+                "-o would replace {}, the file of --design; change the board or the clock there, or name another folder",
+                path.display()
+            ))
+        );
+        Ok(true)
+    }
 
     fn check_fit(&self, design: &K, board: &Board) -> Result<bool> {
         if let Err(shortage) = Room::whole(board).check(design) {
@@ -108,13 +130,15 @@ impl<K: Cost> KernelArgs<K> {
         let usual = Room::share(board, USUAL_FILL_PERCENT);
         if !usual.holds(design) {
             let room = usual.name();
-            output::note(format_args!("note: the design takes over {room}; PCIe and the memory may not fit beside it"));
+            output::note(format_args!(
+                "note: the design takes over {room}; it may not route beside PCIe and the memory"
+            ));
         }
         Ok(true)
     }
 }
 
-/// A design's file names no board and no clock, so exporting it again can change them unasked.
+/// Without `--board` and `--clock`, or a design file that has them, exporting again can change them unasked.
 fn note_changed_target(folder: &Path, files: &[File]) {
     let Some(file) = files.iter().find(|file| file.path == "vivado/common.tcl") else { return };
     let earlier = fs::read_to_string(folder.join(&file.path)).unwrap_or_default();
@@ -132,14 +156,4 @@ fn is_empty(folder: &Path) -> Result<bool> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(true),
         Err(error) => Err(anyhow!("cannot use {} as a folder: {error}", folder.display())),
     }
-}
-
-fn create(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
-}
-
-fn write(folder: &Path, file: &File) -> Result<()> {
-    let path = folder.join(&file.path);
-    create(path.parent().unwrap_or(folder))?;
-    output::write(Some(&path), &file.text)
 }

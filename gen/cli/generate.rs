@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::design::DesignArgs;
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::{output, paths};
+use super::{Command, output};
 use crate::kernel::Kernel;
 use crate::shell;
 
@@ -22,9 +23,12 @@ pub struct KernelArgs<K: Kernel> {
     output: Option<PathBuf>,
 }
 
-impl<K: Kernel> KernelArgs<K> {
+impl<K: Kernel> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        self.design.files().prints_or_writes(&self.output)
+    }
+
     fn run(self) -> Result<()> {
-        paths::check_apart(&[self.design.file()], &[("-o", self.output.as_deref())])?;
         output::write(self.output.as_deref(), shell::verilog(&self.design.design()?)?)
     }
 }

@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::output;
+use super::files::Files;
 use super::pairs::{self, PairArgs, tidy};
+use super::{Command, output};
 use crate::kernels::pp::Histogram;
 use crate::scattering::grid::GridFlags;
 use crate::scattering::histogram;
@@ -46,16 +47,20 @@ struct Bin {
     moment: Option<i128>,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.shared.check_apart(&[("PARTICLES", Some(&self.particles))], &[])?;
-        let hardware = self.shared.hardware()?;
+impl Command for Args {
+    fn files(&self) -> Files {
+        self.shared.files().reads("PARTICLES", [&self.particles])
+    }
+
+    fn run(self) -> Result<()> {
+        let (hardware, target) = self.shared.hardware()?;
         let sample = pairs::with_notes(|notes| read::particles(&self.particles, self.selection, notes))?;
         let (plan, particles) = (histogram::plan(&sample, self.grid, &hardware)?, sample.points.len());
         drop(sample);
         output::stream(self.shared.output.as_deref(), |sink| {
-            let (histogram, session) = self.shared.run(&plan, |engine| engine.histogram(&plan, histogram::TERM))?;
-            let run = self.shared.finish(&plan, session, json!({ "particles": particles }))?;
+            let (histogram, session) =
+                self.shared.run(&plan, &target, |engine| engine.histogram(&plan, histogram::TERM))?;
+            let run = self.shared.finish(&plan, &target, session, json!({ "particles": particles }))?;
             let bins = bins(&histogram, plan.grid.bin_width());
             match self.shared.json {
                 true => Ok(writeln!(sink, "{}", serde_json::to_string_pretty(&Report { run, bins: &bins })?)?),

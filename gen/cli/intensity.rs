@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ArgGroup;
 
-use super::board::ClockFlag;
+use super::board::{self, ClockFlag};
+use super::files::Files;
 use super::table::{row, table};
-use super::{intensity_json, output};
+use super::{Command, intensity_json, output};
 use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
 use crate::intensity::{self, Cases, Findings, Report, Request, Tally};
@@ -40,21 +41,26 @@ pub struct Args {
     #[arg(long, default_value_t = 1, requires = "roofline")]
     channels: usize,
     /// Draw the kernels on the roofline (the KU3's, unless --board is given)
-    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Args {
-    pub fn run(mut self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        board::files(&self.board).reads("FILE.c", &self.files).prints().writes("--plot", &self.plot)
+    }
+
+    fn run(mut self) -> Result<()> {
         if self.board.is_empty() && self.plot.is_some() {
             self.board.push(PLOTTED_BOARD.to_owned());
         }
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
-        let Findings { reports, unused_macros } = intensity::count_files(&self.files, &self.request)?;
+        let Findings { reports, unused_macros, headers } = intensity::count_files(&self.files, &self.request)?;
+        self.files().reads("an #include", headers).check_apart()?;
         for name in unused_macros {
             output::note(format_args!("note: -D {name} changed nothing: no file mentions {name}"));
         }
@@ -68,7 +74,9 @@ impl Args {
         }
         output::write(None, reports.iter().map(|report| self.as_text(report, &roofs)).collect::<Vec<_>>().join("\n"))
     }
+}
 
+impl Args {
     fn note(&self, Report { file, function, floats_as_data, work_items, .. }: &Report) {
         if *floats_as_data {
             output::note(format_args!(

@@ -12,7 +12,7 @@ macro_rules! with_kernels {
 }
 pub(crate) use with_kernels;
 
-/// Defines `$name`, a subcommand for each kernel, whose `run` calls that of `$arguments<TheKernel>`.
+/// Defines `$name`, a subcommand for each kernel, whose `execute` calls that of `$arguments<TheKernel>`.
 ///
 /// In the help's example, `{kernel}`, `{design}` and `{size}` become each kernel's name and sample flags.
 macro_rules! per_kernel {
@@ -37,9 +37,9 @@ macro_rules! per_kernel {
         )*}
 
         impl $name {
-            pub fn run(self) -> anyhow::Result<()> {
+            pub fn execute(self) -> anyhow::Result<()> {
                 match self {
-                    $(Self::$variant(arguments) => arguments.run(),)*
+                    $(Self::$variant(arguments) => $crate::cli::Command::execute(*arguments),)*
                 }
             }
         }
@@ -47,19 +47,19 @@ macro_rules! per_kernel {
 }
 pub(crate) use per_kernel;
 
-/// Calls `$owner::$function::<TheKernel>($path)`, for the kernel whose design file that is.
+/// Calls `$owner::$function::<TheKernel>($file)`, for the kernel whose `DesignFile` that is.
 macro_rules! for_kernel {
-    ($path:expr, $owner:ident::$function:ident) => {{
-        $crate::cli::kernels::with_kernels! { for_kernel, @call $path, $owner::$function }
+    ($file:expr, $owner:ident::$function:ident) => {{
+        $crate::cli::kernels::with_kernels! { for_kernel, @call $file, $owner::$function }
     }};
-    (@call $path:expr, $owner:ident::$function:ident;
+    (@call $file:expr, $owner:ident::$function:ident;
         $($variant:ident($module:ident::$design:ident, $($help:literal),*))*
     ) => {
-        match $crate::design_file::kernel_name($path)?.as_str() {
+        match $file.kernel.as_str() {
             $(<$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME => {
-                $owner::$function::<$crate::kernels::$module::$design>($path)
+                $owner::$function::<$crate::kernels::$module::$design>($file)
             })*
-            other => Err(anyhow::anyhow!("{}: this hdlgen has no kernel {other:?}", $path.display())),
+            other => Err(anyhow::anyhow!("{}: this hdlgen has no kernel {other:?}", $file.name)),
         }
     };
 }

@@ -9,6 +9,7 @@ mod destination;
 mod estimate;
 mod explore;
 mod export;
+mod files;
 mod generate;
 mod histogram;
 mod intensity;
@@ -16,7 +17,7 @@ mod intensity_json;
 mod kernels;
 mod output;
 mod pairs;
-mod paths;
+mod progress;
 mod report;
 mod roofline;
 mod run;
@@ -30,8 +31,10 @@ mod workload;
 use std::process::ExitCode;
 use std::{fmt, io};
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::files::Files;
 use crate::device::HardwareFault;
 
 /// Generates FPGA accelerators as Verilog, proves them right and predicts their speed.
@@ -39,11 +42,11 @@ use crate::device::HardwareFault;
 #[command(name = "hdlgen", version, after_help = "Example:\n  hdlgen sw --pes 256 > sw.v")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Subcommands,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Subcommands {
     #[command(flatten)]
     Generate(generate::Kernels),
     Sim(sim::Args),
@@ -62,24 +65,40 @@ enum Command {
     Completions(completions::Args),
 }
 
+/// A subcommand's arguments.
+trait Command: Sized {
+    /// Every file that the arguments name.
+    fn files(&self) -> Files;
+
+    fn run(self) -> Result<()>;
+
+    /// Runs it, once its outputs are known to be writable and to harm no input.
+    fn execute(self) -> Result<()> {
+        let files = self.files();
+        files.check_apart()?;
+        files.check_writable()?;
+        self.run()
+    }
+}
+
 /// Runs the process's command line and gives its exit code.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Generate(kernel) => kernel.run(),
-        Command::Sim(args) => args.run(),
-        Command::Align(args) => args.run(),
-        Command::Estimate(args) => args.run(),
-        Command::Explore(args) => args.run(),
-        Command::Synth(args) => args.run(),
-        Command::Histogram(args) => args.run(),
-        Command::Spectrum(args) => args.run(),
-        Command::Sphere(args) => args.run(),
-        Command::Export(args) => args.run(),
-        Command::Report(args) => args.run(),
-        Command::Roofline(args) => args.run(),
-        Command::Intensity(args) => args.run(),
-        Command::Boards(args) => args.run(),
-        Command::Completions(args) => args.run(),
+        Subcommands::Generate(kernel) => kernel.execute(),
+        Subcommands::Sim(args) => args.kernel.execute(),
+        Subcommands::Align(args) => args.execute(),
+        Subcommands::Estimate(args) => args.kernel.execute(),
+        Subcommands::Explore(args) => args.kernel.execute(),
+        Subcommands::Synth(args) => args.kernel.execute(),
+        Subcommands::Histogram(args) => args.execute(),
+        Subcommands::Spectrum(args) => args.execute(),
+        Subcommands::Sphere(args) => args.execute(),
+        Subcommands::Export(args) => args.kernel.execute(),
+        Subcommands::Report(args) => args.execute(),
+        Subcommands::Roofline(args) => args.execute(),
+        Subcommands::Intensity(args) => args.execute(),
+        Subcommands::Boards(args) => args.execute(),
+        Subcommands::Completions(args) => args.execute(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,25 +1,31 @@
-//! Where results, notes and progress go.
+//! Where results and notes go.
 
 use std::fmt::Display;
+use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::destination::Destination;
-use super::paths;
+use super::destination::{Destination, Staged};
+use super::files;
 
 /// Streams results to standard output, or to a file that appears whole or not at all, gzipped if its name says so.
 pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let Some(path) = file(path) else {
         return buffered(Labelled(io::stdout().lock(), "cannot write to standard output".to_owned()), produce);
     };
+    let (value, staged) = stage(path, produce)?;
+    staged.put_in_place().with_context(|| cannot_write(path))?;
+    Ok(value)
+}
+
+fn stage<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<(T, Staged)> {
     let destination = Destination::new(path).with_context(|| cannot_write(path))?;
     let sink = Labelled(destination.open().with_context(|| cannot_write(path))?, cannot_write(path));
-    let value = if paths::has_extension(path, &["gz"]) {
+    let value = if files::has_extension(path, &["gz"]) {
         let mut packer = GzEncoder::new(sink, Compression::default());
         let value = buffered(&mut packer, produce)?;
         packer.finish()?;
@@ -27,13 +33,37 @@ pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Re
     } else {
         buffered(sink, produce)?
     };
-    destination.finish().with_context(|| cannot_write(path))?;
-    Ok(value)
+    Ok((value, destination.stage().with_context(|| cannot_write(path))?))
 }
 
-/// For a file that is written last: a mistyped path should not come to light only after hours of simulation.
-pub fn check_writable(path: Option<&Path>) -> Result<()> {
-    file(path).map_or(Ok(()), |path| Destination::new(path).map(drop).with_context(|| cannot_write(path)))
+/// Writes all of these files, the folders that they lie in and some `empty` ones, or else leaves the disk as it was.
+pub fn write_all(files: &[(PathBuf, &str)], empty: &[PathBuf]) -> Result<()> {
+    let mut made = Vec::new();
+    let mut attempt = || {
+        let folders = files.iter().filter_map(|(path, _)| path.parent()).chain(empty.iter().map(PathBuf::as_path));
+        folders.into_iter().try_for_each(|folder| make_folder(folder, &mut made))?;
+        let staged =
+            files.iter().map(|(path, text)| Ok((path, stage(path, |sink| Ok(sink.write_all(text.as_bytes())?))?.1)));
+        let staged = staged.collect::<Result<Vec<_>>>()?;
+        staged.into_iter().try_for_each(|(path, staged)| staged.put_in_place().with_context(|| cannot_write(path)))
+    };
+    // The first error is the one to report.
+    attempt().inspect_err(|_| made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))
+}
+
+/// Adds to `made` each folder that was not there.
+fn make_folder(folder: &Path, made: &mut Vec<PathBuf>) -> Result<()> {
+    for folder in Vec::from_iter(folder.ancestors()).into_iter().rev().filter(|it| !it.as_os_str().is_empty()) {
+        if !folder.is_dir() {
+            fs::create_dir(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+            made.push(folder.to_owned());
+        }
+    }
+    Ok(())
+}
+
+pub fn check_writable(path: &Path) -> Result<()> {
+    file(Some(path)).map_or(Ok(()), |path| Destination::new(path).map(drop).with_context(|| cannot_write(path)))
 }
 
 fn file(path: Option<&Path>) -> Option<&Path> {
@@ -83,14 +113,4 @@ pub fn json(path: Option<&Path>, report: &impl serde::Serialize) -> Result<()> {
 /// One line on standard error. If that is closed there is nobody to tell.
 pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// A bar on a terminal's standard error, or a spinner when the total is unknown. It clears itself when dropped.
-pub fn progress(label: &'static str, total: Option<u64>) -> ProgressBar {
-    let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total), "{msg} {wide_bar} {percent}% ({eta} left)"),
-        None => (ProgressBar::no_length(), "{msg} {spinner} {human_pos} ({elapsed})"),
-    };
-    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    bar.with_style(style).with_message(label).with_finish(ProgressFinish::AndClear)
 }

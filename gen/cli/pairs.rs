@@ -5,21 +5,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use super::board::Target;
 use super::design::{self, DesignArgs};
-use super::output;
-use super::paths::Named;
+use super::files::Files;
 use super::run::RunArgs;
+use super::{output, progress};
 use crate::device::Session;
 use crate::kernel::Kernel;
 use crate::kernels::pp;
 use crate::scattering::plan::{Hardware, Plan};
 use crate::scattering::run::Engine;
 use crate::units::{counted, figure, rounded};
-
-const LONG_SIMULATION_SECONDS: f64 = 600.0;
-/// Verilator's pace on one core of a recent processor. The shell costs as much as several lanes.
-const LANE_CYCLES_PER_SECOND: f64 = 1e7;
-const SHELL_IN_LANES: f64 = 8.0;
 
 #[derive(clap::Args)]
 pub struct PairArgs {
@@ -36,25 +32,28 @@ pub struct PairArgs {
 }
 
 impl PairArgs {
-    pub fn check_apart(&self, inputs: &[Named], other_outputs: &[Named]) -> Result<()> {
-        self.run.check_apart(&[inputs, &[self.design.file()]].concat(), self.output.as_deref(), other_outputs)
+    pub fn files(&self) -> Files {
+        self.design.files().prints_or_writes(&self.output).and(self.run.files())
     }
 
-    pub fn hardware(&self) -> Result<Hardware> {
-        Ok(Hardware::new(self.design.fixed()?, &self.design.flags))
+    pub fn hardware(&self) -> Result<(Hardware, Target)> {
+        Ok((Hardware::new(self.design.fixed()?, &self.design.flags), self.design.target(&self.run.board)?))
     }
 
     /// Says what was chosen, opens the engine and gives it to `compute` under a progress bar.
-    pub fn run<T>(&self, plan: &Plan, compute: impl FnOnce(&mut Engine) -> Result<T>) -> Result<(T, Option<Session>)> {
+    pub fn run<T>(
+        &self,
+        plan: &Plan,
+        target: &Target,
+        compute: impl FnOnce(&mut Engine) -> Result<T>,
+    ) -> Result<(T, Option<Session>)> {
         if plan.is_sized {
-            design::announce(&plan.design, &self.run.board);
+            design::announce(&plan.design, target);
         }
         scaling(plan).into_iter().for_each(note);
-        if self.run.engine == super::run::Engine::Sim {
-            warn_if_long(plan)?;
-        }
-        let mut session = self.run.open(&plan.design)?;
-        let bar = output::progress("pairs", Some(0));
+        self.run.warn_if_long(&plan.design, || ideal_cycles(plan))?;
+        let mut session = self.run.open(&plan.design, target)?;
+        let bar = progress::bar("pairs", 0);
         let advance = |pairs| bar.inc(pairs);
         let mut engine = match &mut session {
             Some(session) => {
@@ -71,7 +70,13 @@ impl PairArgs {
     }
 
     /// Closes the engine, writes `--stats` and gives the report, which ends with the command's `own` keys.
-    pub fn finish(&self, plan: &Plan, session: Option<Session>, own: Value) -> Result<Map<String, Value>> {
+    pub fn finish(
+        &self,
+        plan: &Plan,
+        target: &Target,
+        session: Option<Session>,
+        own: Value,
+    ) -> Result<Map<String, Value>> {
         let shared = json!({
             "flags": plan.design.flags(),
             "grid": plan.grid.step,
@@ -80,7 +85,7 @@ impl PairArgs {
             "weight_scale": plan.sets[0].scale.factor,
         });
         let keys = [shared, own].into_iter().filter_map(|keys| keys.as_object().cloned()).flatten();
-        self.run.finish(session, plan.pairs(), keys.collect())
+        self.run.finish(session, target, plan.pairs(), keys.collect())
     }
 }
 
@@ -117,17 +122,8 @@ fn scaling(plan: &Plan) -> Option<String> {
     Some(format!("weights were scaled by {} {rounding}", tidy(scale.factor)))
 }
 
-fn warn_if_long(plan: &Plan) -> Result<()> {
+fn ideal_cycles(plan: &Plan) -> Result<f64> {
     let design = &plan.design;
     let cycles = |pass: pp::Pass| pass.sets.pairs() as f64 / f64::from(design.lanes) + 3.0 * f64::from(design.bins);
-    let cycles: f64 = plan.passes(u64::MAX)?.map(cycles).sum();
-    let seconds = cycles * (f64::from(design.lanes) + SHELL_IN_LANES) / LANE_CYCLES_PER_SECOND;
-    if seconds > LONG_SIMULATION_SECONDS {
-        let time = match seconds / 60.0 {
-            minutes @ ..120.0 => format!("{minutes:.0} minutes"),
-            minutes => format!("{:.0} hours", minutes / 60.0),
-        };
-        note(format!("this simulation will take about {time}; --engine model gives the same bits far sooner"));
-    }
-    Ok(())
+    Ok(plan.passes(u64::MAX)?.map(cycles).sum())
 }

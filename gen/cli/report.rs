@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::files::Files;
 use super::kernels::for_kernel;
 use super::table::{row, table};
-use super::{design, output};
+use super::{Command, design, output};
 use crate::cost::{Cost, Resources};
-use crate::design_file;
+use crate::design_file::DesignFile;
 use crate::estimate::{self, fit::amount};
+use crate::export::DESIGN_FILE;
 use crate::export::reports::search::{Found, Kind};
 use crate::export::reports::{ClockTiming, Timing, Utilization};
 use crate::units::{counted, figure};
@@ -48,8 +50,8 @@ struct Built {
 }
 
 impl Built {
-    fn read<K: Cost>(path: &Path) -> Result<Self> {
-        let design: K = design_file::read(path)?;
+    fn read<K: Cost>(file: &DesignFile) -> Result<Self> {
+        let design: K = file.contents()?.design;
         Ok(Self {
             command: design::command(&design),
             flags: design.flags(),
@@ -66,8 +68,13 @@ impl Built {
     }
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        let reports = Files::default().reads("--utilization", &self.utilization).reads("--timing", &self.timing);
+        reports.reads("--design", &self.design).prints()
+    }
+
+    fn run(self) -> Result<()> {
         let found = self.folder.as_deref().map(Found::search).transpose()?;
         let path = |given: &Option<PathBuf>, kind| match (given, &found) {
             (None, Some(found)) => found.report(kind),
@@ -75,9 +82,10 @@ impl Args {
         };
         let paths = [path(&self.utilization, Kind::Utilization)?, path(&self.timing, Kind::Timing)?];
         let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
-        let beside = self.folder.as_ref().map(|folder| folder.join("design.toml")).filter(|path| path.exists());
+        let beside = self.folder.as_ref().map(|folder| folder.join(DESIGN_FILE)).filter(|path| path.exists());
         let design = self.design.or(beside);
-        let built = design.as_ref().map(|path| for_kernel!(path, Built::read)).transpose()?;
+        let file = design.as_deref().map(DesignFile::read).transpose()?;
+        let built = file.as_ref().map(|file| for_kernel!(file, Built::read)).transpose()?;
 
         output::note(format_args!("read {} and {}", paths[0].display(), paths[1].display()));
         doubts(&utilization, &timing, built.as_ref())

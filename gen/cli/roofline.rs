@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::board::ClockFlag;
-use super::output;
+use super::board::{self, ClockFlag};
+use super::files::Files;
 use super::table::{row, table};
+use super::{Command, output};
 use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
 use crate::units::figure;
@@ -28,15 +29,19 @@ pub struct Args {
     #[arg(long, value_name = "LABEL=INTENSITY[,GOPS]", value_parser = parse_point)]
     point: Vec<Point>,
     /// Draw the chart
-    #[arg(long, value_name = "F.svg", value_parser = super::paths::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        board::files(&self.board).prints().writes("--plot", &self.plot)
+    }
+
+    fn run(self) -> Result<()> {
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs = self.board.iter().map(roof).collect::<Result<_>>()?;
         let chart = Roofline { roofs, points: self.point, ceilings: Vec::new() };

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use super::board::BoardFlags;
-use super::paths::{self, Named};
-use super::{Usage, output};
+use super::board::{BoardFlags, Target};
+use super::files::Files;
+use super::{Usage, output, progress};
+use crate::cost::Cost;
 use crate::device::simulator::{Build, Instruments, Setup, Simulator};
 use crate::device::{Card, Device, Session, Totals};
 use crate::kernel::Kernel;
@@ -60,15 +61,29 @@ impl RunArgs {
         self.engine == Engine::Model
     }
 
+    /// Says so before a simulation of about this many cycles, if it will take long.
+    pub fn warn_if_long(&self, design: &impl Cost, cycles: impl FnOnce() -> Result<f64>) -> Result<()> {
+        if self.engine == Engine::Sim {
+            progress::warn_of_long_simulation(design, cycles()?, "--engine model gives the same bits far sooner");
+        }
+        Ok(())
+    }
+
     /// A device that is known to hold the design, or `None` for `--engine model`.
-    pub fn open<K: Kernel>(&self, design: &K) -> Result<Option<Session>> {
-        let mut session = self.open_unchecked(design, 1, None)?;
+    pub fn open<K: Kernel>(&self, design: &K, target: &Target) -> Result<Option<Session>> {
+        let mut session = self.open_unchecked(design, target, 1, None)?;
         session.as_mut().map(Session::check_identity).transpose()?;
         Ok(session)
     }
 
     /// As `open`, for hardware that is under test. `seed` picks a simulation's power-up values.
-    pub fn open_unchecked<K: Kernel>(&self, design: &K, seed: u64, coverage: Option<&Path>) -> Result<Option<Session>> {
+    pub fn open_unchecked<K: Kernel>(
+        &self,
+        design: &K,
+        target: &Target,
+        seed: u64,
+        coverage: Option<&Path>,
+    ) -> Result<Option<Session>> {
         let (sim, card) = ((Engine::Sim, "sim"), (Engine::Card, "card"));
         for (flag, given, (engine, name)) in [
             ("rtl", self.rtl.is_some(), sim),
@@ -79,8 +94,7 @@ impl RunArgs {
         ] {
             ensure!(!given || self.engine == engine, Usage(format!("--{flag} goes only with --engine {name}")));
         }
-        output::check_writable(self.stats.as_deref())?;
-        let (board, clock) = (&self.board.load()?, self.board.clock());
+        let (board, clock) = (&target.board, target.clock);
         let device: Box<dyn Device> = match self.engine {
             Engine::Model => return Ok(None),
             Engine::Sim => {
@@ -112,11 +126,8 @@ impl RunArgs {
         Simulator::launch(&program, setup)
     }
 
-    /// Keeps a command's inputs, its `-o`, its other outputs and the files of these flags from replacing each other.
-    pub fn check_apart(&self, inputs: &[Named], output: Option<&Path>, others: &[Named]) -> Result<()> {
-        let result = ("-o", output.or(Some(Path::new("-"))));
-        let outputs = [result, ("--stats", self.stats.as_deref()), ("--waves", self.waves.as_deref())];
-        paths::check_apart(&[inputs, &[("--rtl", self.rtl.as_deref())]].concat(), &[&outputs, others].concat())
+    pub fn files(&self) -> Files {
+        self.board.files().reads("--rtl", &self.rtl).writes("--stats", &self.stats).writes("--waves", &self.waves)
     }
 
     /// Closes the session and writes `--stats`. Gives the same report, for `--json`.
@@ -125,17 +136,18 @@ impl RunArgs {
     pub fn finish(
         &self,
         session: Option<Session>,
+        target: &Target,
         updates: u64,
         extra: Map<String, Value>,
     ) -> Result<Map<String, Value>> {
         let mut fields = vec![("source", json!("model")), ("updates", json!(updates))];
         if let Some(mut session) = session {
             session.device().close()?;
-            let (Totals { passes, counters, .. }, clock) = (session.totals(), self.board.clock());
+            let (Totals { passes, counters, .. }, clock) = (session.totals(), target.clock);
             let seconds = clock.seconds(counters.cycles);
             fields.extend([
                 ("source", json!(session.device().source())),
-                ("board", json!(self.board.load()?.name)),
+                ("board", json!(target.board.name)),
                 ("clock_mhz", json!(clock.mhz)),
                 ("passes", json!(passes)),
                 ("cycles", json!(counters.cycles)),

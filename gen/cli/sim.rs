@@ -6,12 +6,14 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 
 use super::design::{self, DesignArgs};
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::run::RunArgs;
-use super::{Usage, output};
+use super::run::{Engine, RunArgs};
+use super::{Command, Usage, output, progress};
 use crate::check::{self, Trial};
+use crate::cost::Cost;
 use crate::device::{HardwareFault, Session};
-use crate::kernel::Kernel;
+use crate::estimate::{Method, Prediction};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -23,20 +25,14 @@ const DEFAULT_SEED: u64 = 1;
 #[command(after_help = "Example:\n  hdlgen sim sw --pes 64")]
 pub struct Args {
     #[command(subcommand)]
-    kernel: Kernels,
-}
-
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.kernel.run()
-    }
+    pub kernel: Kernels,
 }
 
 per_kernel!(Kernels, KernelArgs, "hdlgen sim {kernel} {design} {size}");
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct KernelArgs<K: Kernel> {
+pub struct KernelArgs<K: Cost> {
     #[command(flatten)]
     design: DesignArgs<K>,
     #[command(flatten)]
@@ -57,15 +53,29 @@ pub struct KernelArgs<K: Kernel> {
     json: bool,
 }
 
-impl<K: Kernel> KernelArgs<K> {
+impl<K: Cost> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        self.design.files().and(self.run.files()).prints().writes("--coverage", &self.coverage)
+    }
+
     fn run(self) -> Result<()> {
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         ensure!(!self.run.is_model(), refusal());
         let (design, seed) = (self.design.design()?, self.seed.unwrap_or(DEFAULT_SEED));
         let sized = self.size != K::Size::default();
+        let target = self.design.target(&self.run.board)?;
+        // The golden answers of a large job take long too, so its time is told first.
+        if let Ok(launches) = design.launches(&self.size, u64::MAX) {
+            let prediction = Prediction::new(design.clone(), &launches, &target.board, target.clock, Method::Formula)?;
+            self.warn_if_long(&design, prediction.timing.cycles());
+        }
         let cases = if sized { design.sized_cases(&self.size, seed)? } else { design.suite(seed)? };
+        if !sized && self.only.is_none() {
+            self.warn_if_long(&design, check::suite_cycles(&cases));
+        }
 
-        let mut session = self.run.open_unchecked(&design, seed, self.coverage.as_deref())?.with_context(refusal)?;
+        let mut session =
+            self.run.open_unchecked(&design, &target, seed, self.coverage.as_deref())?.with_context(refusal)?;
         let simulated = session.device().simulator().is_some();
         if !simulated {
             // Nothing guards a card's memory from a kernel that reads its arguments differently.
@@ -79,7 +89,7 @@ impl<K: Kernel> KernelArgs<K> {
         }
 
         let steps = if sized { cases.iter().map(|case| case.job.updates).sum() } else { trials.len() as u64 };
-        let bar = output::progress("checking", Some(steps));
+        let bar = progress::bar("checking", steps);
         if sized {
             let bar = bar.clone();
             session.on_progress(move |updates| bar.set_position(updates));
@@ -91,10 +101,20 @@ impl<K: Kernel> KernelArgs<K> {
         let updates = session.totals().updates;
         let extra =
             [("checks", trials.len() as u64), ("seed", seed)].map(|(key, value)| (key.to_owned(), value.into()));
-        let report = self.run.finish(Some(session), updates, extra.into_iter().collect())?;
+        let report = self.run.finish(Some(session), &target, updates, extra.into_iter().collect())?;
         match self.json {
             true => output::json(None, &report),
             false => output::write(None, summary(&design::command(&design), &report, sized)),
+        }
+    }
+}
+
+impl<K: Cost> KernelArgs<K> {
+    fn warn_if_long(&self, design: &K, cycles: u64) {
+        if self.run.engine == Engine::Sim {
+            let instead =
+                "`hdlgen estimate` gives a job's cycles at once, and the other commands' --engine model its results";
+            progress::warn_of_long_simulation(design, cycles as f64, instead);
         }
     }
 

@@ -7,8 +7,10 @@ use anyhow::Result;
 use clap::value_parser;
 use serde_json::{Value, json};
 
-use super::output;
+use super::board::Target;
+use super::files::Files;
 use super::pairs::{self, PairArgs, tidy};
+use super::{Command, output};
 use crate::scattering::fit::Fit;
 use crate::scattering::plot;
 use crate::scattering::spectrum::{Flags, Spectrum};
@@ -29,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "fit", value_parser = value_parser!(u32).range(2..=100_000))]
     points: Option<u32>,
     /// Draw the spectrum, or the curve with its fit and the residuals
-    #[arg(long, value_name = "FILE.svg", value_parser = super::paths::svg)]
+    #[arg(long, value_name = "FILE.svg", value_parser = super::files::svg)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     shared: PairArgs,
@@ -38,32 +40,46 @@ pub struct Args {
 /// A column's name and values.
 type Column = (&'static str, Vec<f64>);
 
-impl Args {
-    pub fn run(self) -> Result<()> {
-        let inputs = [("PARTICLES", Some(&*self.particles)), ("--fit", self.flags.fit.as_deref())];
-        self.shared.check_apart(&inputs, &[("--plot", self.plot.as_deref())])?;
-        let hardware = self.shared.hardware()?;
+impl Command for Args {
+    fn files(&self) -> Files {
+        let files = Files::default().reads("PARTICLES", [&self.particles]).reads("--fit", &self.flags.fit);
+        files.and(self.shared.files()).writes("--plot", &self.plot)
+    }
+
+    fn run(self) -> Result<()> {
+        let (hardware, target) = self.shared.hardware()?;
         let spectrum = pairs::with_notes(|notes| Spectrum::prepare(&self.particles, &self.flags, &hardware, notes))?;
         // Both files are opened first, so that a mistyped path shows before the work, not after it.
         output::stream(self.shared.output.as_deref(), |sink| {
             // The table waits for the plot, which a closed pipe would otherwise take with it.
             let mut text = Vec::new();
             match &self.plot {
-                Some(path) => output::stream(Some(path), |plot| self.compute(&spectrum, &mut text, Some(plot)))?,
-                None => self.compute(&spectrum, &mut text, None)?,
+                Some(path) => {
+                    output::stream(Some(path), |plot| self.compute(&spectrum, &target, &mut text, Some(plot)))?
+                }
+                None => self.compute(&spectrum, &target, &mut text, None)?,
             }
             Ok(sink.write_all(&text)?)
         })
     }
+}
 
-    fn compute(&self, spectrum: &Spectrum, sink: &mut dyn Write, picture: Option<&mut dyn Write>) -> Result<()> {
+impl Args {
+    fn compute(
+        &self,
+        spectrum: &Spectrum,
+        target: &Target,
+        sink: &mut dyn Write,
+        picture: Option<&mut dyn Write>,
+    ) -> Result<()> {
         let q_values = spectrum.q_values(self.points.map(|points| points as usize));
-        let (intensities, session) = self.shared.run(&spectrum.plan, |engine| spectrum.compute(&q_values, engine))?;
+        let (intensities, session) =
+            self.shared.run(&spectrum.plan, target, |engine| spectrum.compute(&q_values, engine))?;
         let fit = pairs::with_notes(|notes| spectrum.fit(&intensities, self.offset, notes))?;
         let parameters = parameters(spectrum, fit.as_ref());
         let mut own = json!({ "particles": spectrum.particles, "q_max": spectrum.q_max });
         parameters.iter().for_each(|(name, value)| own[name] = json!(value));
-        let mut report = self.shared.finish(&spectrum.plan, session, own)?;
+        let mut report = self.shared.finish(&spectrum.plan, target, session, own)?;
 
         let mut columns = vec![("q", q_values.iter().copied().map(tidy).collect())];
         match spectrum.curve.as_ref().zip(fit.as_ref()) {

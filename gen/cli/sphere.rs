@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::output;
+use super::files::Files;
+use super::{Command, output};
 use crate::scattering::{grid, read, sphere};
 
 /// Write a table of particles spread at random through a sphere
@@ -29,8 +30,12 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-impl Args {
-    pub fn run(self) -> Result<()> {
+impl Command for Args {
+    fn files(&self) -> Files {
+        Files::default().prints_or_writes(&self.output)
+    }
+
+    fn run(self) -> Result<()> {
         let radius = self.radius.unwrap_or_else(|| sphere::natural_radius(self.particles));
         let decimals = (5.0 - radius.log10()).ceil().max(0.0) as usize;
         output::stream(self.output.as_deref(), |sink| {

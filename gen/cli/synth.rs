@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::design::{self, DesignArgs};
+use super::files::Files;
 use super::kernels::per_kernel;
-use super::output;
 use super::table::{row, table};
+use super::{Command, output};
 use crate::cost::Cost;
 use crate::estimate::fit::amount;
 use crate::estimate::{self, synth};
@@ -17,13 +18,7 @@ use crate::shell;
 #[command(after_help = "Example:\n  hdlgen synth sw --pes 64")]
 pub struct Args {
     #[command(subcommand)]
-    kernel: Kernels,
-}
-
-impl Args {
-    pub fn run(self) -> Result<()> {
-        self.kernel.run()
-    }
+    pub kernel: Kernels,
 }
 
 per_kernel!(Kernels, KernelArgs, "hdlgen synth {kernel} {design}");
@@ -38,7 +33,11 @@ pub struct KernelArgs<K: Cost> {
     json: bool,
 }
 
-impl<K: Cost> KernelArgs<K> {
+impl<K: Cost> Command for KernelArgs<K> {
+    fn files(&self) -> Files {
+        self.design.files().prints()
+    }
+
     fn run(self) -> Result<()> {
         let design = self.design.design()?;
         let area = estimate::area(&design);

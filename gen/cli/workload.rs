@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::design::DesignArgs;
+use super::files::Files;
 use super::{Usage, pairs};
 use crate::boards::Board;
 use crate::cost::{Cost, Fits, Launch};
@@ -30,6 +31,11 @@ pub struct Job<'a, K> {
 pub trait Workload: Cost {
     /// The arguments that stand in for a SIZE.
     type Input: clap::Args;
+
+    /// The files that those arguments name.
+    fn input_files(_: &Self::Input) -> Files {
+        Files::default()
+    }
 
     fn job<'a>(
         _: &Self::Input,
@@ -72,6 +78,10 @@ pub struct Structure {
 impl Workload for pp::Design {
     type Input = Structure;
 
+    fn input_files(input: &Structure) -> Files {
+        Files::default().reads("STRUCTURE", &input.structure).reads("--fit", &input.flags.fit)
+    }
+
     fn job<'a>(
         input: &Structure,
         design: &'a DesignArgs<Self>,
@@ -87,7 +97,7 @@ impl Workload for pp::Design {
         let plan = Rc::new(pairs::with_notes(|notes| Spectrum::prepare(path, &input.flags, &hardware, notes))?.plan);
         let (planned, searched) = (Some(plan.design.clone()), plan.clone());
         let launches = move |design: &Self| {
-            let block = plan.block(job_bytes(design, board))?;
+            let block = design.block(job_bytes(design, board))?;
             let passes = plan.terms().flat_map(|term| plan.passes_of(term, block, design.bins));
             Ok(pp::cost::launches(design, passes))
         };

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::boards::Board;
+use crate::boards::{Board, Capacity};
 use crate::cost::{Cost, Resources};
 use crate::units::{counted, figure};
 
@@ -12,7 +12,7 @@ pub const USUAL_FILL_PERCENT: u32 = 70;
 /// What a design may take of a board.
 #[derive(Debug, Clone)]
 pub struct Room {
-    /// `ku3`, or `70% of ku3`.
+    /// Such as `70% of ku3`.
     name: String,
     resources: Resources,
     channels: usize,
@@ -33,25 +33,24 @@ impl Demand {
 }
 
 impl Room {
-    /// The whole FPGA, less what a Vitis platform's shell takes.
+    /// The whole FPGA, less what PCIe and the memory controllers take.
     pub fn whole(board: &Board) -> Self {
         Self::share(board, 100)
     }
 
-    /// That share of the FPGA, or what its platform leaves if that is less.
+    /// That share of the FPGA, or what PCIe and the memory controllers leave if that is less.
     pub fn share(board: &Board, percent: u32) -> Self {
         let chip = board.resources;
-        let (lut, bram36, dsp) =
-            board.vitis.as_ref().map_or((chip.lut, chip.bram36, chip.dsp), |left| (left.lut, left.bram36, left.dsp));
+        let Capacity { lut, ff, bram36, dsp } = board.left_for_kernel();
         let part = |whole: u32, left: u32| (u64::from(whole) * u64::from(percent) / 100).min(left.into());
         let name = match (percent, &board.vitis) {
             (100, Some(_)) => format!("what the Vitis platform leaves of {}", board.name),
-            (100, None) => board.name.clone(),
+            (100, None) => format!("what PCIe and the memory controllers leave of {}", board.name),
             _ => format!("{percent}% of {}", board.name),
         };
         let resources = Resources {
             lut: part(chip.lut, lut),
-            ff: part(chip.ff, chip.ff),
+            ff: part(chip.ff, ff),
             bram36: part(chip.bram36, bram36) as f64,
             dsp: part(chip.dsp, dsp),
         };

@@ -42,6 +42,7 @@ pub struct Roof {
 
 impl Roof {
     pub fn new(board: &Board, clock: Clock, channels: usize) -> Result<Self> {
+        board.check_clock(clock)?;
         let (memory, chip) = (board.memory, board.resources);
         let has = counted(memory.channels as u64, "DRAM channel");
         ensure!((1..=memory.channels).contains(&channels), "{} has {has}, so {channels} cannot be used", board.name);

@@ -14,6 +14,8 @@ use crate::interface::Interface;
 use crate::kernel::Kernel;
 use crate::{design_file, shell};
 
+pub const DESIGN_FILE: &str = "design.toml";
+
 /// One file of the folder. Its path is relative.
 pub struct File {
     pub path: String,
@@ -48,7 +50,7 @@ impl Project<'_> {
             cases.extend(design.sized_cases(&size, seed)?);
         }
         let mut files = vec![
-            File::new("design.toml", design_file::to_toml(design)?),
+            File::new(DESIGN_FILE, design_file::to_toml(design, self.board, self.clock)?),
             File::new(format!("rtl/{}.v", self.name()), shell::verilog(design)?),
         ];
         files.extend(scripts::files(self)?);

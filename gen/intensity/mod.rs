@@ -46,6 +46,8 @@ pub struct Findings {
     pub reports: Vec<Report>,
     /// The names given with `-D` that no file mentions. They are no error, since a build's flags may be pasted whole.
     pub unused_macros: Vec<String>,
+    /// The files that the sources include.
+    pub headers: Vec<PathBuf>,
 }
 
 pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Findings> {
@@ -57,10 +59,11 @@ pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Findings> {
 }
 
 fn count_all(paths: &[PathBuf], request: &Request) -> Result<Findings> {
-    let (mut reports, mut uses) = (Vec::new(), Uses::default());
+    let (mut reports, mut headers, mut uses) = (Vec::new(), Vec::new(), Uses::default());
     for path in paths {
         let source = Source::read(path, request)?;
         uses.macros.extend(source.macros_mentioned(request));
+        headers.extend(source.lines.headers().iter().map(PathBuf::from));
         let functions = Functions::of(&source)?;
         for function in functions.choose(&source, &request.functions)? {
             reports.push(Kernel { source: &source, functions: &functions, function, request }.report(&mut uses)?);
@@ -71,7 +74,7 @@ fn count_all(paths: &[PathBuf], request: &Request) -> Result<Findings> {
     }
     uses.check(request)?;
     let names = request.defines.iter().map(|define| define.name.clone());
-    Ok(Findings { reports, unused_macros: names.filter(|name| !uses.macros.contains(name)).collect() })
+    Ok(Findings { reports, headers, unused_macros: names.filter(|name| !uses.macros.contains(name)).collect() })
 }
 
 impl Uses {

@@ -31,9 +31,9 @@ impl Tally {
         self.bytes_read + self.bytes_written
     }
 
-    /// Operations a byte: infinite if nothing touches DRAM.
+    /// Operations a byte: 0 without operations, and otherwise infinite if nothing touches DRAM.
     pub fn intensity(&self) -> f64 {
-        if self.bytes() == 0 { f64::INFINITY } else { self.operations() as f64 / self.bytes() as f64 }
+        if self.operations() == 0 { 0.0 } else { self.operations() as f64 / self.bytes() as f64 }
     }
 
     fn add(&mut self, item: Item, amount: u128) {

@@ -24,6 +24,8 @@ pub const CYCLES: u32 = 0x118;
 pub const BYTES_READ: u32 = 0x120;
 pub const BYTES_WRITTEN: u32 = 0x128;
 pub const FIRST_PARAMETER: u32 = 0x140;
+/// Where the arguments go on when there is no more room below `MAGIC`.
+const FURTHER_ARGUMENTS: u32 = 0x200;
 
 /// Masks within `CONTROL`.
 pub const AP_START: u32 = 1 << 0;
@@ -131,12 +133,13 @@ impl Interface {
         ]);
         let offsets = (FIRST_PARAMETER..).step_by(4);
         map.extend(offsets.zip(&self.parameters).map(|(at, &(name, value))| identity(name, at, value, "a parameter")));
+        map.sort_by_key(|register| register.offset);
         map
     }
 
     /// Each argument with its offset.
     pub fn placed_arguments(&self) -> impl Iterator<Item = (u32, &Argument)> {
-        (FIRST_ARGUMENT..).step_by(ARGUMENT_BYTES as usize).zip(&self.arguments)
+        (FIRST_ARGUMENT..MAGIC).chain(FURTHER_ARGUMENTS..).step_by(ARGUMENT_BYTES as usize).zip(&self.arguments)
     }
 
     /// What `KERNEL` holds: the kernel's name, first letter in the lowest byte.

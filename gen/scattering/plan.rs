@@ -1,15 +1,12 @@
 //! The design, the grid and every pass of a job, known before any pair is computed.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::grid::{Extent, Grid, GridFlags, Purpose, Room};
 use super::sample::Point;
 use super::weights::{self, Scale};
 use crate::kernels::pp::{self, Design, Particle, Pass, Sets};
 
-/// The most that a particle takes in a card's memory, and a bin with its moment.
-const PARTICLE_BYTES: u64 = 16;
-const BIN_BYTES: u64 = 64;
 /// Lanes times bins that fill about half the block RAM of the smallest board. Moments take a quarter as many.
 const LANE_BINS: u32 = 16 * 32768;
 
@@ -113,15 +110,8 @@ impl Plan {
 
     /// Every run of the kernel, in order, on a card with this much memory for a job.
     pub fn passes(&self, memory_bytes: u64) -> Result<impl Iterator<Item = Pass<'_>>> {
-        let block = self.block(memory_bytes)?;
+        let block = self.design.block(memory_bytes)?;
         Ok(self.terms().flat_map(move |term| self.passes_of(term, block, self.design.bins)))
-    }
-
-    /// The most particles in one set of one pass.
-    pub fn block(&self, memory_bytes: u64) -> Result<usize> {
-        let block = memory_bytes.saturating_sub(u64::from(self.design.bins) * BIN_BYTES) / (2 * PARTICLE_BYTES);
-        ensure!(block > 0, "the card's {memory_bytes} bytes of memory do not hold {} bins", self.design.bins);
-        Ok(block.min(pp::MAX_PARTICLES.into()) as usize)
     }
 
     /// Each pair of blocks that has a pair of particles, through each window of `window` bins.

@@ -31,7 +31,7 @@ impl Engine<'_> {
     /// All the grid's bins for one term.
     pub fn histogram(&mut self, plan: &Plan, term: Term) -> Result<Histogram> {
         let design = self.design(plan);
-        let block = plan.block(match self {
+        let block = plan.design.block(match self {
             Engine::Device(session) => session.memory_bytes(),
             Engine::Model(_) => u64::MAX,
         })?;

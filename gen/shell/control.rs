@@ -16,6 +16,7 @@ pub fn modules(interface: &Interface) -> Result<[String; 2]> {
         name,
         registers: &registers,
         arguments: arguments(interface),
+        writable_bits: interface.placed_arguments().map(|(offset, _)| bits_for(offset.into())).fold(8, u32::max),
         writable_words: words_of(|role| matches!(role, Role::Argument(_))),
         read_only_words: words_of(|role| matches!(role, Role::Identity(_) | Role::Result)),
     };
@@ -92,6 +93,8 @@ struct Control<'a> {
     name: &'a str,
     registers: &'a [Register],
     arguments: Vec<Vector<'a>>,
+    /// The address bits that tell the writable registers apart: 8, or 10 where the arguments go on after the identity.
+    writable_bits: u32,
     writable_words: Vec<(String, String)>,
     read_only_words: Vec<(String, String)>,
 }

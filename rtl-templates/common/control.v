@@ -43,18 +43,18 @@ module <{ name }>_control (
 
   // A write waits for both AW and W, takes them together, and lands in that cycle from registered copies.
   reg writing_q;
-  reg [3:0] strobes_q;  // zero unless a write lands on the first 256 bytes, which hold all that can be written
-  reg [7:2] write_word_q;
+  reg [3:0] strobes_q;  // zero unless a write lands on the first <{ 2u32.pow(*writable_bits) }> bytes, which hold all that can be written
+  reg [<{ writable_bits - 1 }>:2] write_word_q;
   reg [31:0] wdata_q;
   wire write_offered = awvalid && wvalid && !writing_q && !bvalid;
-  wire [11:0] write_at = {4'd0, write_word_q, 2'd0};
+  wire [11:0] write_at = {<{ 12 - writable_bits }>'d0, write_word_q, 2'd0};
   assign awready = writing_q;
   assign wready = writing_q;
 
   always @(posedge clk) begin
     writing_q <= write_offered;
-    strobes_q <= wstrb & {4{write_offered && awaddr[11:8] == 4'd0}};
-    write_word_q <= awaddr[7:2];
+    strobes_q <= wstrb & {4{write_offered && awaddr[11:<{ writable_bits }>] == <{ 12 - writable_bits }>'d0}};
+    write_word_q <= awaddr[<{ writable_bits - 1 }>:2];
     wdata_q <= wdata;
     bvalid <= writing_q || (bvalid && !bready);
     if (rst) {writing_q, strobes_q, bvalid} <= 6'd0;
@@ -83,7 +83,7 @@ module <{ name }>_control (
   reg selecting_q, answering_q;
   reg [11:2] read_word_q;
   reg [31:0] writable_q, read_only_q;
-  wire [11:0] writable_at = {4'd0, read_word_q[7:2], 2'd0};
+  wire [11:0] writable_at = {<{ 12 - writable_bits }>'d0, read_word_q[<{ writable_bits - 1 }>:2], 2'd0};
   wire [11:0] read_only_at = {4'd1, read_word_q[7:2], 2'd0};
   reg reading_control_q;
 
@@ -110,8 +110,13 @@ module <{ name }>_control (
 <%- endfor %>
       default: read_only_q <= 32'd0;
     endcase
+<%- if writable_bits == 8 %>
     if (answering_q) rdata <= read_word_q[8] ? read_only_q : writable_q;
     if (rst || (answering_q && read_word_q[11:9] != 3'd0)) rdata <= 32'd0;
+<%- else %>
+    if (answering_q) rdata <= read_word_q[9:8] == 2'd1 ? read_only_q : writable_q;
+    if (rst || (answering_q && read_word_q[11:10] != 2'd0)) rdata <= 32'd0;
+<%- endif %>
     if (rst) {arready, selecting_q, answering_q, rvalid} <= 4'd0;
   end
 

@@ -31,10 +31,24 @@ fn the_published_job_and_a_batch_of_alignments_reach_their_targets() {
 
 #[test]
 fn the_best_design_fills_what_it_may_and_no_more() {
-    for (fill, most) in [("", 0.7), ("--fill 40", 0.4), ("--fill 100%", 1.0)] {
+    // PCIe and the two memory controllers keep 60 + 2 x 26 of the 1,470 BRAM36.
+    for (fill, most) in [("", 0.7), ("--fill 40", 0.4), ("--fill 100%", 1358.0 / 1470.0)] {
         let share = share(&designs(&format!("{PUBLISHED} {fill}"))[0]);
         assert!(most - 0.01 < share && share <= most, "{share} with {fill}");
     }
+}
+
+#[test]
+fn the_board_is_the_limit_and_not_a_flags_range() {
+    for (job, resource, of_u250) in [
+        ("pp --particles 2000000 --bins 256 --coord-bits 8 --weight-bits 2", "bram36", 2688.0),
+        ("sw --query-length 20 --queries 100000 --target-length 1000000 --score-only", "lut", 1_728_000.0),
+        ("sw --query-length 1000000 --target-length 10000000 --score-only", "lut", 1_728_000.0),
+    ] {
+        let share = number(&designs(&format!("{job} --board u250"))[0], resource) / of_u250;
+        assert!((0.66..=0.7).contains(&share), "{job}: {share}");
+    }
+    assert_has(&flags(&designs("sw --query-length 10000 --target-length 1000000 --board 9h7")[0]), &["--ports 32"]);
 }
 
 #[test]

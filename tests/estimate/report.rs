@@ -43,9 +43,22 @@ fn a_design_that_does_not_fit_says_what_runs_out_and_what_would_fit() {
     let large = estimate("500");
     assert_eq!(large["fits"], false);
     let advice = large["advice"][0].as_str().unwrap();
-    assert_has(advice, &["BRAM36s of 720"]);
+    assert_has(advice, &["PCIe and the memory controllers leave of 9v3", "BRAM36s of 548"]);
     let most: u32 = advice.rsplit(' ').next().unwrap().parse().unwrap();
     assert_eq!([most, most + 1].map(|lanes| estimate(&lanes.to_string())["fits"] == true), [true, false]);
+}
+
+#[test]
+fn a_design_that_leaves_no_room_for_pcie_and_the_memory_does_not_fit() {
+    let found = report("estimate sw --arrays 50 --score-only --target-length 1000 --board ku3");
+    assert!((0.85..1.0).contains(&(number(&found, "lut") / 331_680.0)) && number(&found, "ff") < 663_360.0);
+    assert_eq!(found["fits"], false);
+}
+
+#[test]
+fn more_particles_than_a_pass_holds_are_estimated_in_blocks() {
+    let found = report("estimate pp --particles 20000000");
+    assert_eq!((&found["passes"], &found["updates"]), (&3.into(), &(20_000_000u64 * 19_999_999 / 2).into()));
 }
 
 #[test]
@@ -105,8 +118,11 @@ fn idle_lanes_are_not_named_as_the_limit() {
 #[test]
 fn a_design_that_crowds_its_board_is_warned_of_even_if_fewer_pes_would_not_help() {
     let folder = Folder::new();
-    let tiny = folder.file("tiny.toml", stdout(&words("boards ku3 --toml")).replace("lut = 331_680", "lut = 3800"));
+    let board = stdout(&words("boards u200 --toml"))
+        .replace("lut = 1_182_240", "lut = 3800")
+        .replace("lut = 870_000", "lut = 3800");
+    let tiny = folder.file("tiny.toml", board);
     let found = json(&[&words("estimate sw --pes 1 --target-length 5000 --board")[..], &[&tiny]].concat());
     assert_eq!(found["fits"], true);
-    assert_has(&found["advice"].to_string(), &["stay within 70% of ku3: try a narrower --axi-width"]);
+    assert_has(&found["advice"].to_string(), &["stay within 70% of u200: try a narrower --axi-width"]);
 }

@@ -62,6 +62,55 @@ fn the_design_file_gives_the_same_verilog_and_the_same_folder() {
 }
 
 #[test]
+fn the_design_file_remembers_board_and_clock_and_need_not_have_them() {
+    let folder = Folder::new();
+    let own = folder.file("own.toml", stdout(&words("boards 9v3 --toml")).replace("name = \"9v3\"", "name = \"own\""));
+    let target = |file: &str, flags: &str| {
+        let report = json(&[&words("estimate pp --particles 99 --design")[..], &[file], &words(flags)].concat());
+        format!("{} {}", report["board"].as_str().unwrap(), report["clock_mhz"].as_f64().unwrap())
+    };
+    for (board, name) in [("7v3", "7v3"), (&*own, "own")] {
+        let export = Export::with(&[&words(PP)[..], &["--clock", "180", "--board", board]].concat());
+        let file = export.path("design.toml");
+        assert_eq!(target(&file, ""), format!("{name} 180"));
+        assert_eq!(
+            [target(&file, "--board u200"), target(&file, "--clock 99")],
+            ["u200 180".to_owned(), format!("{name} 99")]
+        );
+
+        // Exporting again from the folder's own file leaves that as it is.
+        let annotated = format!("# mine\n{}", export.read("design.toml"));
+        fs::write(&file, &annotated).unwrap();
+        stdout(&["export", "pp", "--design", &file, "-o", &export.path(""), "--force"]);
+        assert_eq!(export.read("design.toml"), annotated);
+    }
+    let bare = "format = 1\nkernel = \"pp\"\n\n[design]\nlanes = 2\nbins = 16\ncoord_bits = 16\nweight_bits = 8\n\
+                moments = false\naxi_width = 512\nname = \"hdlgen_pp\"\n";
+    assert_eq!(target(&folder.file("bare.toml", bare), ""), "ku3 250");
+}
+
+#[test]
+fn the_verilogs_command_makes_it_again_after_the_matrix_was_edited() {
+    let export = Export::new("sw --pes 2 --preset protein", "ku3");
+    let edited = export.read("design.toml").replacen("[[4, -1,", "[[9, -1,", 1);
+    assert_ne!(edited, export.read("design.toml"));
+    let folder = Folder::new();
+    let verilog = stdout(&["sw", "--design", &folder.file("design.toml", edited)]);
+    let command = verilog.lines().find_map(|line| line.strip_prefix("//   hdlgen ")).unwrap();
+    let arguments = shlex::split(command).unwrap();
+    assert!(stdout(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) == verilog, "{command}");
+}
+
+#[test]
+fn a_clock_that_no_block_ram_follows_is_refused() {
+    let folder = Folder::new();
+    for (board, clock) in [("ku3", "900"), ("7v3", "550"), ("u250", "800")] {
+        let error = fails(&["export", "sw", "--board", board, "--clock", clock, "-o", &folder.path("out")], 1);
+        assert!(error.contains("block RAM") && !folder.root().join("out").exists(), "{error}");
+    }
+}
+
+#[test]
 fn a_folder_that_is_not_empty_is_left_alone_unless_forced() {
     let folder = Folder::new();
     let root = folder.path("");

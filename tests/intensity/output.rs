@@ -18,6 +18,14 @@ fn arrays_and_lines_have_their_shares() {
 }
 
 #[test]
+fn a_kernel_with_no_operation_is_memory_bound() {
+    for source in ["void k(int *a) { }", "int k(int x) { return x; }"] {
+        let found = report(source, "--board ku3");
+        assert_eq!((&found["intensity"], &found["bound"]), (&json!(0.0), &json!("memory")), "{source}");
+    }
+}
+
+#[test]
 fn a_board_bounds_by_memory_or_by_compute() {
     let slow = report_on("examples/intensity/vector_add.c", "--board ku3");
     assert_eq!((&slow["attainable_gops"], &slow["bound"]), (&json!(0.5 * 12.8), &json!("memory")));

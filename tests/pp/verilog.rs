@@ -71,7 +71,7 @@ fn the_emitted_root_is_exact_at_small_widths_and_around_every_square() {
 
 #[test]
 fn a_design_out_of_range_is_refused_with_the_way_out() {
-    assert!(fails(&words("pp --lanes 0"), 1).contains("--lanes must be 1 to 1024, not 0"));
+    assert!(fails(&words("pp --lanes 0"), 1).contains("--lanes must be 1 to 16384, not 0"));
     assert!(fails(&words("pp --bins 3000"), 1).contains("try 2048 or 4096"));
     assert!(fails(&words("sim pp --particles 16777217"), 1).contains("--particles must be 0 to 16777216"));
 }

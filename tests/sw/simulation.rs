@@ -1,6 +1,6 @@
 //! The hardware in Verilator, against the golden model. tests/align has it against rust-bio.
 
-use crate::common::{Folder, fails, json, stdout, words};
+use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 
 const SMALL: &str = "--pes 32";
 
@@ -34,6 +34,25 @@ fn the_largest_scores_pass_the_suite() {
 #[test]
 fn free_gaps_pass_the_suite() {
     passes_the_suite("--pes 18 --axi-width 256 --match 1 --mismatch 5 --gap 0");
+}
+
+#[test]
+#[ignore = "slow: `make verify` runs it"]
+fn ports_whose_registers_follow_the_identity_pass_the_suite() {
+    passes_the_suite("--pes 24 --ports 24 --axi-width 64 --board 9h7");
+}
+
+/// Verilator is out of reach, so the run ends where the simulation would begin.
+#[test]
+fn a_long_simulation_says_so_before_it_starts() {
+    let folder = Folder::new();
+    for (size, is_long) in [("--target-length 1000", false), ("--target-length 1000 --targets 30000", true)] {
+        let mut command = hdlgen();
+        command.args(words(&format!("sim sw --pes 4096 --query-length 1 --score-only {size}")));
+        let run = command.env("PATH", folder.root()).env("HDLGEN_CACHE", folder.root()).assert().code(1);
+        let notes = String::from_utf8_lossy(&run.get_output().stderr);
+        assert_eq!(notes.contains("this simulation will take about") && notes.contains("--engine model"), is_long);
+    }
 }
 
 #[test]

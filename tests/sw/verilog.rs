@@ -73,7 +73,7 @@ fn the_default_header_stays_as_released() {
 #[test]
 fn an_impossible_design_is_refused_with_the_way_out() {
     let refusals =
-        ["--pes 0", "--pes 4097", "--ports 2 --score-only", "--matrix blosum62", "--gap-open 1 --gap-extend 2"];
+        ["--pes 0", "--pes 131073", "--ports 2 --score-only", "--matrix blosum62", "--gap-open 1 --gap-extend 2"];
     let messages = refusals.map(|flags| format!("{flags}\n{}", fails(&words(&format!("sw {flags}")), 1)));
     insta::assert_snapshot!(messages.join("\n"));
 }

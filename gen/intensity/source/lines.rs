@@ -54,6 +54,10 @@ impl Lines {
         &self.files[0]
     }
 
+    pub fn headers(&self) -> &[String] {
+        &self.files[1..]
+    }
+
     pub fn file(&self, line: Line) -> &str {
         &self.files[line.file]
     }

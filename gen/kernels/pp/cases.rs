@@ -1,6 +1,6 @@
 //! The jobs that test a design, with their golden answers.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 use super::buffers::{self, BAD_BIN_SHIFT, BAD_FIRST_BIN, HISTOGRAM, PARTICLE_OUT_OF_RANGE, TOO_MANY_PARTICLES};
@@ -26,6 +26,10 @@ pub fn suite(design: &Design, seed: u64) -> Vec<Case> {
 
 pub fn sized(design: &Design, size: &Size, seed: u64) -> Result<Case> {
     let count = size.count()?;
+    ensure!(
+        count <= MAX_PARTICLES,
+        "--particles must be 0 to {MAX_PARTICLES} for one pass, not {count}; use `estimate`"
+    );
     let mut suite = Suite::new(design, seed);
     let set = suite.cloud(count, design.coord_bits);
     Ok(case(design, format!("{count} random particles"), &suite.whole(Sets::One(&set))))

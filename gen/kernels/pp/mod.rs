@@ -17,7 +17,9 @@ use crate::interface::Interface;
 use crate::job::Case;
 use crate::kernel::Kernel;
 
-pub use params::{BINS, COORD_BITS, Design, Flags, LANES, MAX_BIN_SHIFT, MAX_PARTICLES, Size, WEIGHT_BITS};
+pub use params::{
+    BINS, COORD_BITS, Design, Flags, JOB_PARTICLES, LANES, MAX_BIN_SHIFT, MAX_PARTICLES, Size, WEIGHT_BITS,
+};
 pub use pass::{Histogram, Particle, Pass, Sets};
 
 impl Kernel for Design {

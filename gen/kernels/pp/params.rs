@@ -7,20 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::interface::{AxiWidth, ModuleName, ShellFlags};
 
-pub const LANES: RangeInclusive<u32> = 1..=1024;
+/// More than any board has room for.
+pub const LANES: RangeInclusive<u32> = 1..=16384;
 /// Powers of two only. The most is the depth of one block RAM.
 pub const BINS: RangeInclusive<u32> = 16..=32768;
 pub const COORD_BITS: RangeInclusive<u32> = 2..=20;
 pub const WEIGHT_BITS: RangeInclusive<u32> = 2..=16;
 /// The most particles in one set of one pass. The totals are wide enough for two such sets.
 pub const MAX_PARTICLES: u32 = 1 << 24;
+/// The most in a whole job, which runs in blocks.
+pub const JOB_PARTICLES: u32 = 100_000_000;
 pub const MAX_BIN_SHIFT: u32 = 31;
 
 /// The DESIGN flags as typed.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[group(id = "pp_design")]
 pub struct Flags {
-    /// Pairs a cycle, 1 to 1024 [default: 16]
+    /// Pairs a cycle, 1 to 16384 [default: 16]
     #[arg(long, visible_alias = "uf", value_name = "UF")]
     pub lanes: Option<u32>,
     /// Bins that one pass fills: a power of two, 16 to 32768 [default: 4096]
@@ -50,7 +53,7 @@ pub struct Size {
 
 impl Size {
     pub fn count(&self) -> Result<u32> {
-        within("--particles", self.particles.context("give the job's size with --particles N")?, 0..=MAX_PARTICLES)
+        within("--particles", self.particles.context("give the job's size with --particles N")?, 0..=JOB_PARTICLES)
     }
 }
 
@@ -138,6 +141,16 @@ impl Design {
         arguments
     }
 
+    /// The most particles in one set of one pass, on a card with this much memory for a job.
+    pub fn block(&self, memory_bytes: u64) -> Result<usize> {
+        // The most that a particle takes in any design, and a bin with its moment.
+        const PARTICLE_BYTES: u64 = 16;
+        const BIN_BYTES: u64 = 64;
+        let block = memory_bytes.saturating_sub(u64::from(self.bins) * BIN_BYTES) / (2 * PARTICLE_BYTES);
+        ensure!(block > 0, "the card's {memory_bytes} bytes of memory do not hold {} bins", self.bins);
+        Ok(block.min(MAX_PARTICLES.into()) as usize)
+    }
+
     pub fn max_coordinate(&self) -> u32 {
         (1 << self.coord_bits) - 1
     }
@@ -183,8 +196,8 @@ pub mod tests {
     #[test]
     fn a_value_out_of_range_is_refused_with_the_range() {
         for (flags, message) in [
-            ("--lanes 0", "--lanes must be 1 to 1024, not 0"),
-            ("--lanes 1025", "--lanes must be 1 to 1024, not 1025"),
+            ("--lanes 0", "--lanes must be 1 to 16384, not 0"),
+            ("--lanes 16385", "--lanes must be 1 to 16384, not 16385"),
             ("--bins 1000", "--bins must be a power of two, not 1000; try 512 or 1024"),
             ("--bins 4294967295", "--bins must be 16 to 32768, not 4294967295"),
             ("--coord-bits 21", "--coord-bits must be 2 to 20, not 21"),

@@ -65,14 +65,16 @@ impl Shape {
         // Only ports of 9 bits and up reach the parity bits.
         let slice_bits = if design.bins <= 4096 { 36864 / design.bins.max(512) } else { 32768 / design.bins };
 
+        // A sweep must also cross the array before the next begins, which takes longer than its bins in a very long one.
+        let sweep_bits = bin_bits.max((design.lanes.next_power_of_two().ilog2() + 1).saturating_sub(SWEEP_RARITY.0));
         // Fewer than 2^period products of at most 2^(product_bits - 2) fit period + product_bits - 1 signed bits.
-        let [least, most] = [SWEEP_RARITY.0, SWEEP_RARITY.1].map(|rarity| bin_bits + rarity + product_bits - 1);
+        let [least, most] = [SWEEP_RARITY.0, SWEEP_RARITY.1].map(|rarity| sweep_bits + rarity + product_bits - 1);
         let lasting_bits = half_blocks_width(least, slice_bits).min(most);
         let spilling_bits = product_bits - 1 + HEADROOM_BITS;
         // A bin's moment may be large while its sum is small, so one choice of bin cannot serve both.
         let spills = !design.moments && half_blocks_width(spilling_bits, slice_bits) < least;
         let (lane_bits, period_bits) = match spills {
-            true => (spilling_bits, (bin_bits + SWEEP_RARITY.1).min(LONGEST_SPILLING_PERIOD_BITS)),
+            true => (spilling_bits, (sweep_bits + SWEEP_RARITY.1).min(LONGEST_SPILLING_PERIOD_BITS)),
             false => (lasting_bits, lasting_bits + 1 - product_bits),
         };
 
@@ -198,7 +200,7 @@ fn half_blocks_width(bits: u32, slice_bits: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::super::params::tests::design;
-    use super::super::{BINS, COORD_BITS, WEIGHT_BITS};
+    use super::super::{BINS, COORD_BITS, LANES, WEIGHT_BITS};
     use super::*;
 
     #[test]
@@ -219,10 +221,11 @@ mod tests {
     #[test]
     fn no_sum_can_wrap_in_any_design() {
         let holds = |bits: u32, value: u128| value < 1 << (bits - 1);
-        for bin_bits in BINS.start().ilog2()..=BINS.end().ilog2() {
+        let all_bin_bits = BINS.start().ilog2()..=BINS.end().ilog2();
+        for (bin_bits, lanes) in all_bin_bits.flat_map(|bits| [1024, 2048, *LANES.end()].map(|lanes| (bits, lanes))) {
             for (coord_bits, weight_bits) in COORD_BITS.flat_map(|c| WEIGHT_BITS.map(move |w| (c, w))) {
-                let most = design("--lanes 1024 --moments");
-                let design = Design { bins: 1 << bin_bits, coord_bits, weight_bits, ..most };
+                let most = design("--moments");
+                let design = Design { lanes, bins: 1 << bin_bits, coord_bits, weight_bits, ..most };
                 let shape = Shape::of(&design);
                 let product = u128::from(design.weights().start().unsigned_abs()).pow(2);
                 let moment = product * 3 * u128::from(design.max_coordinate()).pow(2);
@@ -231,7 +234,7 @@ mod tests {
                     let in_a_bin = if shape.spills { step * most_products_despite_spills(&shape) } else { in_a_lane };
                     assert!(holds(tally.increment_bits, step) && holds(tally.lane_bits, in_a_bin));
                     assert!(!shape.spills || holds(shape.reservoir_bits(), u128::from(SPILL_TURNS) * in_a_lane));
-                    assert!(holds(tally.drain_bits, 1024 * in_a_lane));
+                    assert!(holds(tally.drain_bits, u128::from(lanes) * in_a_lane));
                     assert!(holds(tally.total_bits, step * u128::from(MAX_PARTICLES).pow(2)));
                     assert!(tally.total_bits <= shape.word_bits());
                 }

@@ -1,6 +1,7 @@
 //! Substitution matrices: NCBI's by name, or a file in NCBI's format.
 
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -16,12 +17,51 @@ pub const NUCLEOTIDES: &[u8] = b"ACGTURYSWKMBDHVN";
 const MAX_FILE_MIB: u64 = 1;
 
 /// A square table of scores: the row is the query's letter, the column the target's.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Table")]
 pub struct Matrix {
+    /// What messages call it.
     name: String,
     letters: String,
     scores: Vec<Vec<i32>>,
+}
+
+impl PartialEq for Matrix {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.letters, &self.scores) == (&other.letters, &other.scores)
+    }
+}
+
+/// The value of `--matrix`: a name, the scores themselves, or a file. That may be a pipe, so it is read once.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MatrixFlag {
+    text: String,
+    read: Arc<OnceLock<Matrix>>,
+}
+
+impl From<&str> for MatrixFlag {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), read: Arc::default() }
+    }
+}
+
+impl MatrixFlag {
+    pub fn file(&self) -> Option<&Path> {
+        let is_built_in = || built_in().any(|matrix| matrix.name.eq_ignore_ascii_case(&self.text));
+        let path = Path::new(&self.text);
+        ((self.text == "-" || path.exists()) && !is_built_in()).then_some(path)
+    }
+
+    pub fn matrix(&self) -> Result<Matrix> {
+        if let Some(matrix) = self.read.get() {
+            return Ok(matrix.clone());
+        }
+        let matrix = match self.file() {
+            Some(path) => Matrix::parse(&self.text, &text::read(path, MAX_FILE_MIB)?)?,
+            None => Matrix::find(&self.text)?,
+        };
+        Ok(self.read.get_or_init(|| matrix).clone())
+    }
 }
 
 /// A matrix that has not been checked yet.
@@ -50,16 +90,17 @@ impl TryFrom<Table> for Matrix {
 }
 
 impl Matrix {
-    /// A built-in matrix by name, in any letter case, or else the file at that path.
-    pub fn find(name: &str) -> Result<Self> {
-        if let Some(matrix) = built_in().find(|matrix| matrix.name.eq_ignore_ascii_case(name)) {
+    /// A built-in matrix by name, in any letter case, or one that is spelt out: `AC:3,-1:-2,4`.
+    fn find(text: &str) -> Result<Self> {
+        if let Some(matrix) = built_in().find(|matrix| matrix.name.eq_ignore_ascii_case(text)) {
             return Ok(matrix);
         }
-        if name != "-" && !Path::new(name).exists() {
+        let Some((letters, rows)) = text.split_once(':').filter(|(_, rows)| rows.contains(',')) else {
             let names: Vec<_> = built_in().map(|matrix| matrix.name).collect();
-            bail!("--matrix {name}: no such file, and not one of {}", names.join(", "));
-        }
-        Self::parse(name, &text::read(Path::new(name), MAX_FILE_MIB)?)
+            bail!("--matrix {text}: no such file, and not one of {}", names.join(", "));
+        };
+        let letters: Vec<_> = letters.chars().map(String::from).collect();
+        Self::parse("--matrix", &format!("{}\n{}", letters.join(","), rows.replace(':', "\n")))
     }
 
     /// Reads a line of letters, then a row of scores for each. A copy of a built-in matrix takes its name.
@@ -81,10 +122,16 @@ impl Matrix {
             scores.map(|(row, letter)| row.ok_or_else(|| anyhow!("{name}: the row for '{letter}' is missing")));
         let table = Table { name: name.to_owned(), scores: scores.collect::<Result<_>>()?, letters };
         let matrix = Self::try_from(table).with_context(|| name.to_owned())?;
-        Ok(built_in().find(|known| known.letters == matrix.letters && known.scores == matrix.scores).unwrap_or(matrix))
+        Ok(built_in().find(|known| *known == matrix).unwrap_or(matrix))
     }
 
-    /// What `--matrix` takes to find it again.
+    /// What `--matrix` takes to give these scores, wherever they were read from.
+    pub fn flag(&self) -> String {
+        let row = |row: &Vec<i32>| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+        let spelt = || format!("{}:{}", self.letters, self.scores.iter().map(row).collect::<Vec<_>>().join(":"));
+        built_in().find(|known| known == self).map_or_else(spelt, |known| known.name)
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

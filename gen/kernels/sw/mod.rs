@@ -14,9 +14,11 @@ mod rtl;
 pub mod scoring;
 mod tables;
 
+use std::path::Path;
+
 use anyhow::Result;
 pub use buffers::Batch;
-pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, MAX_TOTAL_PES, Size};
+pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
 
 use crate::interface::Interface;
 use crate::job::Case;
@@ -30,6 +32,10 @@ impl Kernel for Design {
 
     fn from_flags(flags: &Flags) -> Result<Self> {
         Self::new(flags)
+    }
+
+    fn files(flags: &Flags) -> Vec<(&'static str, &Path)> {
+        flags.scoring.matrix.iter().filter_map(|matrix| Some(("--matrix", matrix.file()?))).collect()
     }
 
     fn flags(&self) -> Vec<String> {

@@ -8,21 +8,20 @@ use crate::interface::{AxiWidth, ModuleName, ShellFlags};
 
 pub const NAME: &str = "sw";
 pub const DEFAULT_PES: u32 = 256;
-pub const MAX_PES: u32 = 4096;
-pub const MAX_ARRAYS: u32 = 256;
-/// More than the largest board holds.
-pub const MAX_TOTAL_PES: u32 = 65_536;
-pub const MAX_PORTS: u32 = 16;
+/// These three are more than any board has room for. The PEs are those of all the arrays together.
+pub const MAX_PES: u32 = 1 << 17;
+pub const MAX_ARRAYS: u32 = 1 << 14;
+pub const MAX_PORTS: u32 = 32;
 /// At 127 a letter, the score of this many still fits in 30 bits.
 pub const MAX_QUERY: u32 = 1 << 23;
-/// The directions that one port takes in a step: those of the longest affine array.
-pub const MAX_WORD_BITS: u32 = 4 * MAX_PES;
+/// The directions that one port takes in a step: 32 beats of the widest bus, so more PEs would only wait for it.
+pub const MAX_WORD_BITS: u32 = 1 << 14;
 
 // The DESIGN flags as typed. A doc comment here would become the help text of whatever flattens them.
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[group(id = "sw-design")]
 pub struct Flags {
-    /// Processing elements in an array, one for each query letter: 1 to 4096 [default: 256]
+    /// Processing elements in an array, one for each query letter: 1 to 131072 [default: 256]
     #[arg(long, value_name = "N")]
     pub pes: Option<u32>,
     /// The longest query; above --pes it runs in stripes [default: --pes]
@@ -120,7 +119,7 @@ impl Design {
             ensure!((1..=most).contains(&value), "{flag} must be 1 to {most}, not {value}");
         }
         let total = self.total_pes();
-        ensure!(total <= MAX_TOTAL_PES, "--arrays x --pes is {total} PEs; the limit is {MAX_TOTAL_PES}");
+        ensure!(total <= MAX_PES, "--arrays x --pes is {total} PEs; the limit is {MAX_PES}");
         ensure!(
             self.ports == 1 || !self.score_only,
             "--ports spreads the directions, and --score-only has none; leave one of them out"
@@ -223,10 +222,10 @@ pub mod tests {
     #[test]
     fn impossible_designs_are_refused() {
         for (flags, cause) in [
-            ("--pes 0", "--pes must be 1 to 4096"),
-            ("--pes 4097", "--pes must be 1 to 4096"),
+            ("--pes 0", "--pes must be 1 to 131072"),
+            ("--pes 131073", "--pes must be 1 to 131072"),
             ("--max-query 8388609", "--max-query must be"),
-            ("--pes 4096 --arrays 17 --score-only", "69632 PEs"),
+            ("--pes 4096 --arrays 33 --score-only", "135168 PEs"),
             ("--ports 2 --score-only", "leave one of them out"),
             ("--pes 2 --ports 3", "more than the 2 PEs"),
             ("--pes 4096 --arrays 3", "24576 bits"),

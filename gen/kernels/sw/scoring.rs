@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{MAX_SCORE, Matrix, NUCLEOTIDES};
+use super::matrix::{MAX_SCORE, Matrix, MatrixFlag, NUCLEOTIDES};
 
 const DEFAULT_MATCH: i32 = 2;
 const DEFAULT_MISMATCH: i32 = 1;
@@ -69,9 +69,9 @@ pub struct ScoringFlags {
     /// What each further letter of a gap costs [default: 1]
     #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
     pub gap_extend: Option<i32>,
-    /// BLOSUM45, BLOSUM62, BLOSUM80, PAM250, NUC.4.4, or a file in NCBI's format; needs the gap penalties stated
+    /// BLOSUM45, BLOSUM62, BLOSUM80, PAM250, NUC.4.4, a file in NCBI's format, or letters and rows as in AC:3,-1:-2,4; needs the gap penalties stated
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["matched", "mismatch"])]
-    pub matrix: Option<String>,
+    pub matrix: Option<MatrixFlag>,
 }
 
 impl Default for Scoring {
@@ -84,7 +84,7 @@ impl Default for Scoring {
 impl Scoring {
     pub fn from_flags(flags: &ScoringFlags) -> Result<Self> {
         let (open, extend) = (flags.gap_open.or(flags.gap), flags.gap_extend.or(flags.gap));
-        let matrix = flags.matrix.as_deref().map(Matrix::find).transpose()?;
+        let matrix = flags.matrix.as_ref().map(MatrixFlag::matrix).transpose()?;
         ensure!(
             matrix.is_none() || (open.is_some() && extend.is_some()),
             "--matrix needs the gap penalties stated: add --gap-open and --gap-extend \
@@ -104,7 +104,7 @@ impl Scoring {
         let mut flags = Vec::new();
         let mut add = |flag: &str, value: &dyn fmt::Display| flags.extend([flag.to_owned(), value.to_string()]);
         match &self.substitution {
-            Substitution::Matrix(matrix) => add("--matrix", &matrix.name()),
+            Substitution::Matrix(matrix) => add("--matrix", &matrix.flag()),
             Substitution::Dna { matched: DEFAULT_MATCH, mismatch: DEFAULT_MISMATCH } => {}
             Substitution::Dna { matched, mismatch } => {
                 add("--match", matched);

@@ -20,7 +20,7 @@ use super::sample::Sample;
 use lines::Lines;
 use sites::Sites;
 
-pub const PARTICLE_LIMIT: usize = 100_000_000;
+pub const PARTICLE_LIMIT: usize = crate::kernels::pp::JOB_PARTICLES as usize;
 /// The format is told from this many lines, whatever the file's name.
 const HEAD_LINES: usize = 500;
 

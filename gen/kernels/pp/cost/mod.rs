@@ -32,8 +32,8 @@ impl Cost for Design {
         area::core(self)
     }
 
-    fn launches(&self, size: &Size, _: u64) -> Result<Vec<Launch>> {
-        Ok(vec![launch(self, size.count()?.into(), None)])
+    fn launches(&self, size: &Size, channel_bytes: u64) -> Result<Vec<Launch>> {
+        Ok(work::in_blocks(self, size.count()?.into(), self.block(channel_bytes)? as u64))
     }
 
     fn candidates(flags: &Flags, size: &Size, _: &Board, fits: Fits<Self>) -> Result<Vec<Self>> {

@@ -27,6 +27,23 @@ pub fn launches<'a>(design: &Design, passes: impl Iterator<Item = Pass<'a>>) -> 
     repeats.into_iter().map(repeated).collect()
 }
 
+/// One set, cut into blocks of at most `block`: each with itself, and each two of them once.
+pub fn in_blocks(design: &Design, particles: u64, block: u64) -> Vec<Launch> {
+    let (full, rest) = (particles / block, particles % block);
+    let has_rest = u64::from(rest > 1 || full == 0);
+    let passes = [
+        (full, block, None),
+        (full * full.saturating_sub(1) / 2, block, Some(block)),
+        (has_rest, rest, None),
+        (full * u64::from(rest > 0), rest, Some(block)),
+    ];
+    let repeated = |(repeats, first, second)| {
+        let one = launch(design, first, second);
+        Launch { repeats, updates: repeats * one.updates, ..one }
+    };
+    passes.into_iter().filter(|(repeats, ..)| *repeats > 0).map(repeated).collect()
+}
+
 /// One pass: `first` particles among themselves, or against `second` others.
 pub fn launch(design: &Design, first: u64, second: Option<u64>) -> Launch {
     let shape = Shape::of(design);

@@ -9,7 +9,7 @@ use crate::boards::Board;
 use crate::cost::{Fits, evened, largest};
 use crate::interface::AxiWidth;
 use crate::kernels::sw::registers::MANY_ARRAYS;
-use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, MAX_TOTAL_PES, Size};
+use crate::kernels::sw::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
 
 /// Beyond the fewest stripes that fit, so many more are tried one by one, and then ever more by halves.
 const NEAR_STRIPES: u32 = 8;
@@ -104,7 +104,7 @@ fn array_lengths(query: u32, ports: u32, fits: impl Fn(u32) -> bool) -> Vec<u32>
 
 /// The numbers of PEs that fill each port's word of directions, which is a power of two.
 fn full_words(ports: u32) -> impl Iterator<Item = u32> {
-    (0..=MAX_TOTAL_PES.ilog2()).map(move |shift| ports << shift)
+    (0..=MAX_PES.ilog2()).map(move |shift| ports << shift)
 }
 
 /// Numbers of arrays that take the queries in even batches.
