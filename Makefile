@@ -43,7 +43,7 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools
+	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa
 	$(CARGO) test --locked --no-fail-fast
 
 lint: $(VENV)/lint.installed
@@ -78,7 +78,7 @@ verify-coverage: test-binary $(PYTHON)
 	$(CHECK) testbench.coverage $(ONLY)
 
 verify-slow-tests:
-	@scripts/need cc $(SIMULATOR_TOOLS) yosys
+	@scripts/need cc $(SIMULATOR_TOOLS) yosys bwa
 	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination
 
 verify-package:

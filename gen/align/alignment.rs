@@ -68,20 +68,18 @@ impl Alignment {
     }
 }
 
-/// What these steps earn, if they end where the two sequences of codes do.
-pub fn earned(scoring: &Scoring, query: &[u8], target: &[u8], steps: &[Step]) -> i64 {
-    let (mut column, mut row, mut later, mut total) = (query.len(), target.len(), Step::Pair, 0);
-    for &step in steps.iter().rev() {
+/// What each step earns, last first, if the steps end where the two sequences of codes do.
+pub fn earnings(scoring: &Scoring, query: &[u8], target: &[u8], steps: &[Step]) -> impl Iterator<Item = i32> {
+    let (mut column, mut row, mut later) = (query.len(), target.len(), Step::Pair);
+    steps.iter().rev().map(move |&step| {
         column -= usize::from(step != Step::Delete);
         row -= usize::from(step != Step::Insert);
-        total += i64::from(match step {
-            Step::Pair => scoring.score(query[column], target[row]),
-            _ if step == later => -scoring.gap_extend,
+        match (step, std::mem::replace(&mut later, step)) {
+            (Step::Pair, _) => scoring.score(query[column], target[row]),
+            (step, later) if step == later => -scoring.gap_extend,
             _ => -scoring.gap_open,
-        });
-        later = step;
-    }
-    total
+        }
+    })
 }
 
 impl Span {
@@ -102,6 +100,11 @@ impl Span {
 }
 
 impl Cigar {
+    /// One for each column of the alignment.
+    pub fn operations(&self) -> impl Iterator<Item = char> {
+        self.0.iter().flat_map(|&(length, operation)| std::iter::repeat_n(operation, length))
+    }
+
     /// How many columns of the alignment have one of these operations.
     pub fn count(&self, operations: &str) -> usize {
         self.0.iter().filter(|(_, operation)| operations.contains(*operation)).map(|(length, _)| length).sum()

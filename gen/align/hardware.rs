@@ -1,8 +1,9 @@
 //! The kernel as an engine, in the simulator or on a card.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::engine::Engine;
+use super::model::Model;
 use super::pieces::Scan;
 use super::traceback::{self, Step};
 use crate::device::Session;
@@ -13,6 +14,10 @@ use crate::kernels::sw::{Batch, Design};
 pub struct Hardware<'a> {
     pub design: &'a Design,
     pub session: &'a mut Session,
+    /// Traces back what is too large for the kernel.
+    pub host: Model<'a>,
+    /// How often it has.
+    pub host_pairs: u64,
 }
 
 impl Hardware<'_> {
@@ -40,13 +45,13 @@ impl Engine for Hardware<'_> {
 
     fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
         let batch = Batch { queries: &[query], targets, directions: true };
-        let Some(outcome) = self.run(&batch)? else {
-            ensure!(
-                targets.len() > 1,
-                "the traceback of {} letters against {} does not fit the card's memory; pass --score-only",
-                query.len(),
-                targets[0].len()
-            );
+        let bytes = self.design.all_direction_bytes(query.len() as u64, batch.target_bytes() as u64);
+        let outcome = if bytes <= self.host.traceback_bytes { self.run(&batch)? } else { None };
+        let Some(outcome) = outcome else {
+            if targets.len() == 1 {
+                self.host_pairs += 1;
+                return self.host.trace(query, targets, query_ends);
+            }
             let half = targets.len() / 2;
             let first = self.trace(query, &targets[..half], &query_ends[..half])?;
             return Ok([first, self.trace(query, &targets[half..], &query_ends[half..])?].concat());

@@ -48,12 +48,8 @@ impl Scan<'_> {
         Ok(first.into_iter().zip(second).map(better).collect())
     }
 
-    /// The poorer a hit, the more it can have spent on gaps. None is poorer than leaving the whole query out.
     fn longest_span(&self, query: &[u8], target_length: usize) -> usize {
-        let left_out = self.scoring.gap_open + (query.len() as i32 - 1) * self.scoring.gap_extend;
-        let score = if self.mode == Mode::Local { 0 } else { -left_out };
-        let poorest = Hit { score, query_end: query.len() as u32, target_end: target_length as u32 };
-        Ceiling::new(self.scoring, query).window(self.mode, poorest).target.len()
+        Ceiling::new(self.scoring, query).longest_span(self.mode, target_length)
     }
 }
 

@@ -9,21 +9,20 @@ use std::io::BufRead;
 use anyhow::{Error, Result, anyhow};
 
 use super::sequence::Sequence;
-use crate::kernels::sw::matrix::NUCLEOTIDES;
-use crate::kernels::sw::scoring::Scoring;
+use super::title;
+use crate::text;
 
 /// Four times the longest human chromosome.
 const MAX_LETTERS: usize = 1 << 30;
 const MAX_NAME_BYTES: usize = 1 << 12;
 const MAX_TITLE_LINES: usize = 100;
-/// A longer word above the first header is taken for a sequence, not a title.
-const MAX_TITLE_WORD: usize = 20;
 
 pub struct Reader<'a, R> {
     source: R,
     file: &'a str,
-    scoring: &'a Scoring,
-    scorable: [bool; 256],
+    seen: [bool; 256],
+    /// Each letter with the line where it first stood, in that order. Whether it can be scored is decided later.
+    pub first_lines: Vec<(u8, u64)>,
     /// The line in hand, trimmed; empty at the end of the file.
     line: Vec<u8>,
     number: u64,
@@ -32,26 +31,27 @@ pub struct Reader<'a, R> {
 
 impl<'a, R: BufRead> Reader<'a, R> {
     /// Reads up to the first header, past any title.
-    pub fn new(source: R, file: &'a str, scoring: &'a Scoring) -> Result<Self> {
-        let scorable = std::array::from_fn(|byte| scoring.encode(byte as u8).is_some());
+    pub fn new(source: R, file: &'a str) -> Result<Self> {
+        let (seen, first_lines) = ([false; 256], Vec::new());
         let mut reader =
-            Self { source, file, scoring, scorable, line: vec![], number: 0, after_carriage_return: false };
+            Self { source, file, seen, first_lines, line: vec![], number: 0, after_carriage_return: false };
         let mut first_text = None;
         for _ in 0..MAX_TITLE_LINES {
             reader.advance_past_comments()?;
             match reader.line.first() {
                 Some(b'>' | b'@') => return Ok(reader),
                 None => break,
-                _ if looks_like_sequence(&reader.line) => {
-                    return Err(reader.error("a sequence without a header; put a line such as '>name' above it"));
+                _ if title::reads_as_sequence(&String::from_utf8_lossy(&reader.line), first_text.is_some()) => {
+                    let ways_out = "put a line such as '>name' above it, or # before it if it is a title";
+                    return Err(reader.error(format_args!("a sequence without a header; {ways_out}")));
                 }
                 _ => first_text = first_text.or(Some(reader.number)),
             }
         }
-        Err(match first_text {
-            Some(line) => anyhow!("{file}:{line}: not FASTA or FASTQ: no line here starts with '>' or '@'"),
-            None => anyhow!("{file}: holds no sequences; FASTA or FASTQ is expected"),
-        })
+        match first_text {
+            Some(line) => Err(anyhow!("{file}:{line}: not FASTA or FASTQ: no line here starts with '>' or '@'")),
+            None => Ok(reader),
+        }
     }
 
     /// The next record, and the line of its header.
@@ -84,10 +84,16 @@ impl<'a, R: BufRead> Reader<'a, R> {
         Ok(Some((sequence, header_line)))
     }
 
-    fn append_letters(&self, letters: &mut Vec<u8>) -> Result<()> {
+    fn append_letters(&mut self, letters: &mut Vec<u8>) -> Result<()> {
         for word in self.line.split(u8::is_ascii_whitespace) {
-            if let Some(index) = word.iter().position(|&byte| !self.scorable[usize::from(byte)]) {
-                return Err(self.bad_letter(&word[index..]));
+            let mut rest = word;
+            while let Some(index) = rest.iter().position(|&byte| !self.seen[usize::from(byte)]) {
+                rest = &rest[index..];
+                if !rest[0].is_ascii_alphabetic() && rest[0] != b'*' {
+                    return Err(self.bad_letter(rest));
+                }
+                self.seen[usize::from(rest[0])] = true;
+                self.first_lines.push((rest[0], self.number));
             }
             if letters.len() + word.len() > MAX_LETTERS {
                 return Err(self.too_long());
@@ -115,11 +121,27 @@ impl<'a, R: BufRead> Reader<'a, R> {
         self.advance_past_comments()
     }
 
+    /// Letters below a header that was made a comment would join the record above, so they are refused.
     fn advance_past_comments(&mut self) -> Result<()> {
+        let mut hidden_header = None;
         loop {
             self.advance()?;
-            if !matches!(self.line.first(), Some(b';' | b'#')) {
-                return Ok(());
+            match (&self.line[..], hidden_header) {
+                ([b';' | b'#', ..], _) => {
+                    let comment = String::from_utf8_lossy(&self.line);
+                    if text::without_comment(&comment).starts_with('#') {
+                        return Err(
+                            self.error("a spreadsheet's error stands in place of a sequence; mend or remove it")
+                        );
+                    }
+                    let is_header = comment.trim_start_matches([';', '#', ' ', '\t']).starts_with('>');
+                    hidden_header = hidden_header.or(is_header.then_some(self.number));
+                }
+                ([] | [b'>' | b'@', ..], _) | (_, None) => return Ok(()),
+                (_, Some(line)) => {
+                    let cause = "this header is a comment, but the letters below it are not; mark them too, or neither";
+                    return Err(anyhow!("{}:{line}: {cause}", self.file));
+                }
             }
         }
     }
@@ -170,15 +192,11 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
     fn bad_letter(&self, rest: &[u8]) -> Error {
         let found = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default();
-        let cause = match (found, self.scoring.matrix()) {
-            ('A'..='Z' | 'a'..='z' | '*', None) => "is not a DNA letter; for proteins pass --matrix BLOSUM62".into(),
-            ('A'..='Z' | 'a'..='z' | '*', Some(matrix)) => {
-                format!("is not in {}, which has no wildcard; add a row and a column for it", matrix.name())
-            }
-            ('-' | '.', _) => "marks a gap in an alignment; remove the gaps first".into(),
-            ('0'..='9', _) => "is not a sequence letter; remove the numbering of positions".into(),
-            ('>' | '@', _) => "is inside a sequence; a header needs a line of its own".into(),
-            _ => String::from("is not a sequence letter"),
+        let cause = match found {
+            '-' | '.' => "marks a gap in an alignment; remove the gaps first",
+            '0'..='9' => "is not a sequence letter; remove the numbering of positions",
+            '>' | '@' => "is inside a sequence; a header needs a line of its own",
+            _ => "is not a sequence letter",
         };
         self.error(format_args!("{found:?} {cause}"))
     }
@@ -192,12 +210,6 @@ impl<'a, R: BufRead> Reader<'a, R> {
     }
 }
 
-fn looks_like_sequence(line: &[u8]) -> bool {
-    let nucleotides = line.iter().all(|byte| *byte == b' ' || NUCLEOTIDES.contains(&byte.to_ascii_uppercase()));
-    let long_word = line.len() > MAX_TITLE_WORD && line.iter().all(u8::is_ascii_alphabetic);
-    nucleotides || long_word || line.iter().all(u8::is_ascii_uppercase)
-}
-
 #[cfg(test)]
 mod tests {
     use std::io::BufReader;
@@ -206,8 +218,7 @@ mod tests {
 
     /// A small buffer, so that lines and CRLF pairs straddle its end.
     fn read(text: &[u8]) -> Result<Vec<String>> {
-        let scoring = Scoring::default();
-        let mut reader = Reader::new(BufReader::with_capacity(3, text), "f", &scoring)?;
+        let mut reader = Reader::new(BufReader::with_capacity(3, text), "f")?;
         let mut records = Vec::new();
         while let Some((Sequence { name, letters, .. }, _)) = reader.record()? {
             records.push(format!("{name}={}", letters.escape_ascii()));
@@ -220,6 +231,7 @@ mod tests {
         for text in [
             ">a\nACGT\n>b\n>c\nGG\n",
             "\r\n>a first\r\nac\r\n\r\ngt \r\n>b\tsecond\r\n>c\r\nGG",
+            ">a\nACGT\n#>hidden\n#TTTT\n>b\n>c\nGG\n",
             ">a\u{a0}first\rACGT\r>b\r>c\rGG\r",
             "My sequences, March\n# note\n; note\n > a\nAC GT\n>b\n;note\n>c\n\tGG\n\n\n",
             ">a\r\nACGT\r\n\x1a\u{feff}>b\n\u{feff}\n>c\nGG\x1a",
@@ -233,10 +245,13 @@ mod tests {
     #[test]
     fn a_bad_file_is_refused_with_line_and_cause() {
         for (text, message) in [
-            (" \n", "f: holds no sequences"),
+            ("p1\nMKVLAAGIVGLLLAQPEF*\n>b\nMK\n", "f:2: a sequence without a header"),
+            (">a\nGATTACA\n#>b\nGGCTTAACC\n", "f:3: this header is a comment"),
+            (">a\nGATTACA\n; >b\n# more\nGGCTTAACC\n", "f:3: this header is a comment"),
+            (">a\n#N/A\n", "f:2: a spreadsheet's error"),
             ("\nname,sequence\na,ACGT\n", "f:2: not FASTA or FASTQ"),
             ("ACGT\n>a\nACGT\n", "f:1: a sequence without a header"),
-            (">a\r\n\r\nAC\r\nAJ", "f:4: 'J' is not a DNA letter; for proteins pass --matrix"),
+            (">a\r\n\r\nAC\r\nA?", "f:4: '?' is not a sequence letter"),
             (">a\nAC-GT\n", "f:2: '-' marks a gap"),
             (">a\nACé\n", "f:2: 'é' is not a sequence letter"),
             (">a\n 1 acgt\n", "f:2: '1' is not a sequence letter; remove the numbering"),
@@ -262,7 +277,7 @@ mod tests {
         for _ in 0..20_000 {
             let text: Vec<u8> = (0..random.usize(..20)).flat_map(|_| pieces[random.usize(..13)]).copied().collect();
             match read(&text) {
-                Ok(records) => assert!(!records.is_empty()),
+                Ok(records) => assert!(records.len() <= text.iter().filter(|byte| b">@".contains(byte)).count()),
                 Err(error) => assert!(error.to_string().starts_with("f:"), "{error}"),
             }
         }

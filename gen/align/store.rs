@@ -5,17 +5,19 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::letters::Census;
 use super::reader::Reader;
 use super::sequence::Sequence;
-use crate::kernels::sw::scoring::Scoring;
 use crate::text;
 
 const NO_ROOM: &str = "cannot keep the sequences in a temporary file; set TMPDIR to a folder with room for them";
+const LOST: &str = "cannot read the sequences back from their temporary file";
 
 pub struct Store {
     /// The user's name for the file.
@@ -23,7 +25,7 @@ pub struct Store {
     pub count: usize,
     pub letters: u64,
     pub longest: Longest,
-    occurrences: [u64; 256],
+    pub census: Census,
     parked: File,
 }
 
@@ -40,9 +42,9 @@ pub struct Place(u64);
 
 impl Store {
     /// Reads the whole file, telling `progress` of each sequence.
-    pub fn load(path: &Path, scoring: &Scoring, progress: impl Fn()) -> Result<Self> {
+    pub fn load(path: &Path, progress: impl Fn()) -> Result<Self> {
         let file = text::name(path);
-        let mut reader = Reader::new(text::open(path)?, &file, scoring)?;
+        let mut reader = Reader::new(text::open(path)?, &file)?;
         let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
         let (mut count, mut longest, mut occurrences) = (0, Longest::default(), [0; 256]);
         while let Some((sequence, line)) = reader.record()? {
@@ -55,7 +57,8 @@ impl Store {
             progress();
         }
         let parked = parked.into_inner().context(NO_ROOM)?;
-        Ok(Self { file, count, letters: occurrences.iter().sum(), longest, occurrences, parked })
+        let census = Census { file: file.clone(), occurrences, first_lines: reader.first_lines };
+        Ok(Self { file, count, letters: census.total(), longest, census, parked })
     }
 
     pub fn sequences(&self) -> impl Iterator<Item = Result<(Place, Sequence)>> {
@@ -70,30 +73,23 @@ impl Store {
         read(&mut BufReader::with_capacity(1 << 10, Cursor { file: &self.parked, offset: place.0 }))
     }
 
+    /// The name and some of the letters of one sequence, without reading the rest. The range may pass its end.
+    pub fn part(&self, place: Place, range: Range<usize>) -> Result<Sequence> {
+        let mut source = Cursor { file: &self.parked, offset: place.0 };
+        let mut part = || -> io::Result<_> {
+            let (name, length) = (read_field(&mut source)?, read_length(&mut source)?);
+            let mut letters = vec![0; range.end.min(length).saturating_sub(range.start)];
+            source.offset += range.start as u64;
+            source.read_exact(&mut letters)?;
+            Ok((name, letters))
+        };
+        let (name, letters) = part().context(LOST)?;
+        Ok(Sequence { name: String::from_utf8(name)?, letters, qualities: Vec::new() })
+    }
+
     /// The file, line and name of the longest sequence, and its length, to open a message with.
     pub fn describe_longest(&self) -> String {
         format!("{}:{}: '{}' has {} letters", self.file, self.longest.line, self.longest.name, self.longest.length)
-    }
-
-    /// What the user should know about how these letters will be scored.
-    pub fn notes(&self, scoring: &Scoring) -> Vec<String> {
-        let total = |letters: &[u8]| letters.iter().map(|&letter| self.occurrences[usize::from(letter)]).sum::<u64>();
-        let mut notes = Vec::new();
-        let lacking: Vec<u8> = (0..=u8::MAX).filter(|&it| total(&[it]) > 0 && scoring.own_code(it).is_none()).collect();
-        if let Some((matrix, wildcard)) = scoring.matrix().and_then(|matrix| Some((matrix.name(), matrix.wildcard()?)))
-            && !lacking.is_empty()
-        {
-            let letters: Vec<_> = lacking.iter().map(|&letter| char::from(letter).to_string()).collect();
-            let (letters, wildcard, total) = (letters.join(", "), char::from(wildcard), total(&lacking));
-            notes.push(format!("{matrix} lacks {letters}: scored as its wildcard {wildcard} ({total} in all)"));
-        }
-        let bases = total(b"ACGTUN");
-        if scoring.is_nucleotide() && bases * 2 < self.letters {
-            notes.push("most letters are not A, C, G, T or N; for proteins pass --matrix BLOSUM62".into());
-        } else if !scoring.is_nucleotide() && bases == self.letters && bases >= 50 {
-            notes.push("this looks like DNA, but the matrix is for proteins; NUC.4.4 is for DNA".into());
-        }
-        notes.iter().map(|note| format!("{}: {note}", self.file)).collect()
     }
 }
 
@@ -106,15 +102,20 @@ fn write(sink: &mut impl Write, sequence: &Sequence) -> io::Result<()> {
 }
 
 fn read(source: &mut impl Read) -> Result<Sequence> {
-    let mut field = || -> io::Result<Vec<u8>> {
-        let mut length = [0; 4];
-        source.read_exact(&mut length)?;
-        let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
-        source.read_exact(&mut bytes)?;
-        Ok(bytes)
-    };
-    let mut field = || field().context("cannot read the sequences back from their temporary file");
+    let mut field = || read_field(source).context(LOST);
     Ok(Sequence { name: String::from_utf8(field()?)?, letters: field()?, qualities: field()? })
+}
+
+fn read_field(source: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; read_length(source)?];
+    source.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_length(source: &mut impl Read) -> io::Result<usize> {
+    let mut length = [0; 4];
+    source.read_exact(&mut length)?;
+    Ok(u32::from_le_bytes(length) as usize)
 }
 
 /// Reads at an offset of its own, so that several can share a file.

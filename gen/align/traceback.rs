@@ -14,8 +14,14 @@ pub enum Step {
 }
 
 /// The steps, first to last, that end after `rows` target letters and `columns` query letters.
-/// `direction` takes a row and a column from 0. The walk ends whatever it gives.
-pub fn walk(mode: Mode, mut rows: usize, mut columns: usize, direction: impl Fn(usize, usize) -> u8) -> Vec<Step> {
+/// `direction` takes a row and a column from 0, and is never asked for a later row than before.
+/// The walk ends whatever it gives.
+pub fn walk(
+    mode: Mode,
+    mut rows: usize,
+    mut columns: usize,
+    mut direction: impl FnMut(usize, usize) -> u8,
+) -> Vec<Step> {
     let mut steps = Vec::new();
     while rows > 0 && columns > 0 {
         let cell = direction(rows - 1, columns - 1);

@@ -47,6 +47,15 @@ impl Ceiling {
         Self { prefixes, best_pair, gap_open: scoring.gap_open.into(), gap_extend: scoring.gap_extend.into() }
     }
 
+    /// The most letters of a target of this length that a best alignment can span.
+    pub fn longest_span(&self, mode: Mode, target_length: usize) -> usize {
+        // The poorer a hit, the more it can have spent on gaps. None is poorer than leaving the whole query out.
+        let columns = self.prefixes.len() - 1;
+        let left_out = self.gap_open + (columns as i64 - 1) * self.gap_extend;
+        let score = if mode == Mode::Local { 0 } else { -left_out as i32 };
+        self.window(mode, Hit { score, query_end: columns as u32, target_end: target_length as u32 }).target.len()
+    }
+
     pub fn window(&self, mode: Mode, hit: Hit) -> Window {
         let (columns, rows) = (hit.query_end as usize, hit.target_end as usize);
         let spare = self.prefixes[columns].min(self.best_pair * rows as i64) - i64::from(hit.score);

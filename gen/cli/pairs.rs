@@ -58,7 +58,7 @@ impl PairArgs {
         let mut engine = match &mut session {
             Some(session) => {
                 let bar = bar.clone();
-                session.on_progress(move |pairs| bar.set_position(pairs));
+                session.on_progress(move |pairs| bar.inc(pairs));
                 Engine::Device(session)
             }
             None => Engine::Model(&advance),

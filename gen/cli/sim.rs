@@ -92,7 +92,7 @@ impl<K: Cost> Command for KernelArgs<K> {
         let bar = progress::bar("checking", steps);
         if sized {
             let bar = bar.clone();
-            session.on_progress(move |updates| bar.set_position(updates));
+            session.on_progress(move |updates| bar.inc(updates));
         }
         let checked = self.check(&mut session, &trials, seed, || bar.inc(u64::from(!sized)));
         bar.finish_and_clear();

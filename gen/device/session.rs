@@ -30,7 +30,7 @@ impl Session {
         host::check_identity(self.device.as_mut(), &self.interface)
     }
 
-    /// During a job and after it, `progress` hears about how many updates this session has made.
+    /// During a job and after it, `progress` hears of the updates made since it last did.
     pub fn on_progress(&mut self, progress: impl FnMut(u64) + 'static) {
         self.progress = Box::new(progress);
     }
@@ -53,16 +53,18 @@ impl Session {
     /// Runs a job that may end with an error status.
     pub fn attempt(&mut self, job: &Job, placement: Placement) -> Result<Outcome> {
         let Self { device, interface, totals, progress } = self;
+        let mut told = 0;
         let outcome = host::run(device.as_mut(), interface, job, placement, &mut |cycles| {
             let fraction = (cycles as f64 / job.ideal_cycles.max(1) as f64).min(1.0);
-            progress(totals.updates + (fraction * job.updates as f64) as u64);
+            let done = ((fraction * job.updates as f64) as u64).clamp(told, job.updates);
+            progress(done - std::mem::replace(&mut told, done));
         })?;
         totals.passes += 1;
         totals.updates += job.updates;
         totals.counters.cycles += outcome.counters.cycles;
         totals.counters.bytes_read += outcome.counters.bytes_read;
         totals.counters.bytes_written += outcome.counters.bytes_written;
-        progress(totals.updates);
+        progress(job.updates - told);
         Ok(outcome)
     }
 

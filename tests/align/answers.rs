@@ -2,7 +2,7 @@
 
 use crate::common::words;
 use crate::oracle::{self, BLOSUM62, DEFAULT, Rules};
-use crate::{AFFINE, Input, PROTEIN, SMALL, lines, scores};
+use crate::{AFFINE, COURSE, Input, PROTEIN, SMALL, T, assert_says, lines, scores};
 
 #[test]
 fn small_pairs_give_their_known_answers() {
@@ -24,6 +24,22 @@ fn small_pairs_give_their_known_answers() {
 }
 
 #[test]
+fn without_a_score_flag_the_letters_choose_the_scores() {
+    let deletion = Input::of(&[[&T[..20], &T[30..]].concat()], &[T]);
+    assert_eq!(lines(&deletion.model("")), ["q0 t0 55 1 40 1 50 20=10D20= +"]);
+    assert_says(&deletion.stderr("", 0), "the letters are DNA, so the scores are those of --preset dna");
+    // Any score flag leaves the others as `hdlgen sw` has them.
+    assert_eq!(deletion.model("--match 2"), deletion.model(COURSE));
+
+    let proteins = Input::examples("protein.fa", "proteins.fa");
+    assert_eq!(proteins.model(""), proteins.model("--matrix BLOSUM62 --gap-open 12 --gap-extend 1"));
+    // Its letters are all IUPAC codes. BLOSUM62's diagonal gives 5 + 5 + 4 + 9 + 4 + 4 + 6 + 8 + 5 + 11 + 4 + 5 + 6 + 7.
+    assert_eq!(scores(&Input::of(&["MKVCAAGHRWSTDY"], &["MKVCAAGHRWSTDY"]).model("")), [83]);
+    // A few letters may be a peptide: 6 + 4 + 5.
+    assert_eq!(scores(&Input::of(&["GAT"], &["MKVLEGATW"]).model("")), [15]);
+}
+
+#[test]
 fn an_affine_gap_costs_open_and_then_extend() {
     let found = Input::of(&["AAAAACCCCC"], &["AAAAAGGCCCCC"]).hardware(AFFINE);
     assert_eq!(lines(&found), ["q0 t0 16 1 10 1 12 5=2D5= +"]);
@@ -41,7 +57,7 @@ fn an_empty_sequence_is_one_gap_where_the_mode_wants_it_aligned() {
 #[test]
 fn the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
     let Some(input) = Input::shared("MT-human.fa", "MT-orang.fa") else { return };
-    let line = &lines(&input.hardware(""))[0];
+    let line = &lines(&input.hardware(COURSE))[0];
     let fields = words(line);
     assert_eq!((fields[2], fields[4], fields[6]), ("25490", "16569", "16025"));
     DEFAULT.check_cigar("local", line, &oracle::fasta(&input.queries)[0], &oracle::fasta(&input.targets)[0]);
@@ -51,7 +67,7 @@ fn the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
 #[ignore = "slow: `make verify` runs it"]
 fn a_genome_against_itself_scores_past_15_bits() {
     let Some(input) = Input::shared("MT-human.fa", "MT-human.fa") else { return };
-    assert_eq!(lines(&input.hardware("")), ["MT_human MT_human 33138 1 16569 1 16569 16569= +"]);
+    assert_eq!(lines(&input.hardware(COURSE)), ["MT_human MT_human 33138 1 16569 1 16569 16569= +"]);
 }
 
 #[test]
@@ -93,7 +109,7 @@ fn built_in_matrices_are_ncbis() {
         let Some(file) = crate::common::shared(&format!("data/sequences/{name}")) else { return };
         // A file takes a built-in name only if every letter and score is the same.
         let arguments = [input.arguments("--engine model --gap 4 --matrix"), vec![file.to_str().unwrap()]].concat();
-        crate::assert_says(&crate::common::fails(&arguments, 0), &format!("--matrix {name} "));
+        assert_says(&crate::common::fails(&arguments, 0), &format!("--matrix {name} "));
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use flate2::Compression;
 use flate2::write::GzEncoder;
+use flate2::{Compression, GzBuilder};
 
 use crate::common::{self, words};
-use crate::{Input, assert_says, lines, scores};
+use crate::{Input, T, assert_says, lines, scores};
 
 const TARGETS: &str = ">t0\nGGGGACGT\n>t1\nAC\n";
 const ANSWERS: [&str; 2] = ["q t0 8 3 6 5 8 4= +", "q t1 4 3 4 1 2 2= +"];
@@ -48,7 +48,7 @@ fn real_fastq_files_align_whole_to_themselves() {
 #[test]
 fn bad_input_is_named_by_file_and_line_before_anything_is_written() {
     let input = Input::new(">q\nACGT\n", ">t0\nACGT\n>t1\nMKVLE\n");
-    let run = common::hdlgen().args(input.arguments("")).assert().code(1).stdout("");
+    let run = common::hdlgen().args(input.arguments("--gap 1")).assert().code(1).stdout("");
     let error = String::from_utf8_lossy(&run.get_output().stderr);
     assert_says(&error, "targets:4: 'L' is not a DNA letter; for proteins pass --matrix BLOSUM62");
 }
@@ -57,7 +57,7 @@ fn bad_input_is_named_by_file_and_line_before_anything_is_written() {
 fn files_that_are_missing_empty_or_cut_short_are_errors() {
     let packed = gzip(TARGETS);
     assert_says(&Input::new(">q\nA", &packed[..packed.len() - 6]).stderr("", 1), "cannot read");
-    assert_says(&Input::new("", TARGETS).stderr("", 1), "queries: holds no sequences");
+    assert_says(&Input::new(TARGETS, "").stderr("", 1), "targets: holds no sequences");
     assert_says(&Input::examples("absent.fa", "reference.fa").stderr("", 1), "cannot read examples/absent.fa");
 }
 
@@ -71,8 +71,40 @@ fn a_letter_that_the_matrix_lacks_scores_as_its_wildcard_with_a_note() {
 }
 
 #[test]
-fn a_protein_spelt_in_nucleotide_codes_gets_a_note() {
-    assert_says(&Input::of(&["MKWVSDH"], &["ACGT"]).stderr("", 0), "for proteins pass --matrix");
+fn a_protein_is_never_scored_as_dna() {
+    let protein = Input::of(&["MKVCAAGHRWSTDY"], &["MKVCAAGHRWSTDY"]);
+    for flags in ["--gap-open 11 --gap-extend 1", "--preset dna"] {
+        assert_says(&protein.stderr(flags, 1), "queries: under 90% of the letters are A, C, G, T, U or N");
+    }
+    assert_says(&Input::of(&["MKVLE"], &[T]).stderr("--matrix NUC.4.4 --gap 4", 1), "this is protein");
+    assert_says(&Input::of(&["MKVLE"], &[T]).stderr("", 1), "queries holds protein and");
+    // NUC.4.4 gives 5 for each base, and 1 for each code of two that includes the base.
+    let primer = Input::of(&["GAYTAYAGRCT"], &[T]);
+    assert_says(&primer.stderr("", 1), "pass --preset dna --matrix NUC.4.4");
+    assert_eq!(scores(&primer.model("--preset dna --matrix NUC.4.4")), [43]);
+}
+
+#[test]
+fn no_reads_give_the_header_alone() {
+    for empty in [Vec::new(), b"\n".to_vec(), gzip("")] {
+        let input = Input::new(empty, TARGETS);
+        assert_eq!(input.model("").lines().count(), 1);
+        assert!(input.model("--format sam").lines().all(|line| line.starts_with('@')));
+        assert_says(&input.model("--json"), "\"queries\": 0");
+        assert_says(&input.stderr("", 0), "holds no sequences");
+    }
+}
+
+#[test]
+fn a_bgzip_file_without_its_end_marker_is_refused() {
+    let block = |text: &str| {
+        let mut encoder = GzBuilder::new().extra(*b"BC\x02\0\0\0").write(Vec::new(), Compression::default());
+        encoder.write_all(text.as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    };
+    let (cut, end) = ([block(">q\nTTA"), block("CGT\n")].concat(), block(""));
+    assert_says(&Input::new(&cut, TARGETS).stderr("", 1), "bgzip's end marker is missing");
+    assert_eq!(lines(&Input::new([cut, end].concat(), TARGETS).model("")), ANSWERS);
 }
 
 #[test]

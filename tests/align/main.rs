@@ -5,14 +5,17 @@ mod answers;
 pub mod common;
 mod formats;
 mod input;
+mod mapping;
 mod oracle;
 mod random;
+mod sam;
 mod search;
 
 use common::{Folder, words};
 
 /// Builds are slow, so the tests share these small designs.
-const SMALL: &str = "--pes 32";
+const SMALL: &str = "--pes 32 --preset course";
+const COURSE: &str = "--preset course";
 const AFFINE: &str = "--pes 5 --max-query 64 --match 2 --mismatch 3 --gap-open 3 --gap-extend 1 --arrays 2";
 const PROTEIN: &str = "--pes 8 --max-query 256 --matrix BLOSUM62 --gap-open 11 --gap-extend 1";
 
@@ -68,6 +71,24 @@ impl Input {
     fn stderr(&self, flags: &str, code: i32) -> String {
         common::fails(&self.arguments(&format!("{flags} --engine model")), code)
     }
+}
+
+/// 50 letters in which no 8 come twice.
+const T: &str = "GATTACAGGCTTAACCGTATGCCATAGGTCAATCGGATCCTAGCATTGAC";
+
+fn random_bases(seed: u64, length: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..length).map(|_| ['A', 'C', 'G', 'T'][random.usize(..4)]).collect()
+}
+
+fn reverse_complement(bases: &str) -> String {
+    String::from_utf8(bio::alphabets::dna::revcomp(bases.as_bytes())).unwrap()
+}
+
+/// These fields, from 0, of each of a SAM's records.
+fn records(sam: &str, fields: &[usize]) -> Vec<String> {
+    let pick = |line: &str| fields.iter().map(|&at| words(line)[at]).collect::<Vec<_>>().join(" ");
+    sam.lines().filter(|line| !line.starts_with('@')).map(pick).collect()
 }
 
 /// A TSV's lines after the header, with spaces for tabs.

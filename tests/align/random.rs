@@ -67,7 +67,7 @@ fn check_hardware(design: &str, mode: &str, rules: &Rules, alphabet: &[u8]) {
 
 /// One for each kind of PE: tabled, then linear and affine gaps on bases and on a matrix.
 const SCORINGS: [(&str, Rules, &[u8]); 5] = [
-    ("", DEFAULT, BASES),
+    ("--preset course", DEFAULT, BASES),
     ("--match 3 --mismatch 2 --gap 4", Rules { pair: bases::<3, 2>, open: 4, extend: 4 }, BASES),
     ("--match 1 --mismatch -9 --gap-open -2 --gap-extend -1", Rules { pair: bases::<1, 9>, open: 2, extend: 1 }, BASES),
     ("--matrix PAM250 --gap 6", Rules { pair: bio::scores::pam250, open: 6, extend: 6 }, AMINO_ACIDS),

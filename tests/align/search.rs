@@ -1,12 +1,7 @@
 //! Filters, strands, windows and designs.
 
 use crate::common::{self, words};
-use crate::{Input, SMALL, assert_says, lines, scores};
-
-fn random_bases(seed: u64, length: usize) -> String {
-    let mut random = fastrand::Rng::with_seed(seed);
-    (0..length).map(|_| ['A', 'C', 'G', 'T'][random.usize(..4)]).collect()
-}
+use crate::{Input, SMALL, assert_says, lines, random_bases};
 
 #[test]
 fn filters_keep_the_best_targets_in_input_order() {
@@ -44,8 +39,8 @@ fn a_reverse_hit_has_forward_positions() {
 #[test]
 fn a_score_only_design_gives_scores_and_ends() {
     let input = Input::of(&["TTACGT"], &["GGGGACGT"]);
-    assert_eq!(lines(&input.hardware("--score-only --pes 6")), ["q0 t0 8 * 6 * 8 * +"]);
-    assert_eq!(lines(&input.model("--score-only --mode global")), ["q0 t0 4 1 6 1 8 * +"]);
+    assert_eq!(lines(&input.hardware("--score-only --pes 6 --preset course")), ["q0 t0 8 * 6 * 8 * +"]);
+    assert_eq!(lines(&input.model("--score-only --mode global --preset course")), ["q0 t0 4 1 6 1 8 * +"]);
 }
 
 #[test]
@@ -61,23 +56,48 @@ fn a_read_against_a_genome_costs_one_scan_and_a_small_window() {
 #[test]
 fn only_the_hits_that_are_kept_are_traced_back() {
     let targets: Vec<_> = (0..200).map(|seed| random_bases(seed, 100)).collect();
-    let report = common::json(&Input::of(&[&targets[77][50..80]], &targets).arguments("--top 1"));
+    let report =
+        common::json(&Input::of(&[&targets[77][50..80]], &targets).arguments("--top 1 --preset course --pes 32"));
     assert_eq!(report["alignments"][0]["target"], "t77");
     assert_eq!([&report["passes"], &report["updates"]], [2, 30 * 200 * 100 + 30 * 30]);
 }
 
 #[test]
-fn a_traceback_past_the_memory_limit_is_refused_and_leaves_no_file() {
-    let sequence = random_bases(2, 3000);
-    let input = Input::of(&[&sequence], &[&sequence]);
-    let output = input.folder.file("kept.tsv", "as it was");
-    for mode in ["--mode=local", "--mode=global"] {
-        let arguments = [input.arguments("--engine model --max-traceback-mib 2 -o"), vec![&output, mode]].concat();
-        assert_says(&common::fails(&arguments, 1), "needs 3 MiB, over the limit of 2 MiB; pass --score-only");
-        assert_eq!(input.folder.read("kept.tsv"), "as it was");
+fn a_traceback_past_the_memory_limit_gives_the_same_alignment() {
+    let sequence = random_bases(2, 2500);
+    let edited = [&sequence[..700], &random_bases(3, 40), &sequence[700..1900], &sequence[1960..]].concat();
+    let input = Input::of(&[&sequence], &[edited]);
+    for mode in ["local", "global", "semi-global"] {
+        let whole = input.model(&format!("--mode {mode}"));
+        for mib in [0, 1] {
+            assert_eq!(input.model(&format!("--mode {mode} --max-traceback-mib {mib}")), whole);
+        }
     }
-    assert_eq!(scores(&input.model("--max-traceback-mib 2 --score-only")), [6000]);
-    assert_eq!(scores(&input.model("--max-traceback-mib 3")), [6000]);
+    let small = Input::of(&["TTACGT"], &["GGGGACGT"]);
+    let report = common::json(&small.arguments(&format!("{SMALL} --max-traceback-mib 0")));
+    assert_eq!((&report["alignments"][0]["cigar"], &report["host_pairs"]), (&"4=".into(), &1.into()));
+}
+
+#[test]
+#[ignore = "slow: `make verify` runs it"]
+fn two_sequences_of_60000_align_globally_in_little_memory() {
+    let (left, right) = (random_bases(1, 30_000), random_bases(2, 29_990));
+    let input = Input::of(&[format!("{left}A{right}")], &[format!("{left}ANNNNNNNNN{right}")]);
+    // The whole matrix's directions would take 1.8 GB.
+    let line = "ulimit -d 300000; RAYON_NUM_THREADS=1 \"$0\" align queries targets --mode global --engine model";
+    assert_says(&input.folder.tool("sh", &["-c", line, env!("CARGO_BIN_EXE_hdlgen")]), "\t30001=9D29990=\t");
+}
+
+/// Verilator is out of reach, so the run ends where the simulation would begin.
+#[test]
+fn a_long_simulation_says_so_before_it_starts() {
+    for (reads, is_long) in [(1, false), (3000, true)] {
+        let input = Input::of(&vec![random_bases(1, 150); reads], &[random_bases(2, 100_000)]);
+        let mut command = common::hdlgen();
+        command.args(input.arguments("")).env("PATH", input.folder.root()).env("HDLGEN_CACHE", input.folder.root());
+        let notes = String::from_utf8(command.assert().code(1).get_output().stderr.clone()).unwrap();
+        assert_eq!(notes.contains("this simulation will take about") && notes.contains("--engine model"), is_long);
+    }
 }
 
 #[test]
@@ -91,7 +111,10 @@ fn the_design_is_sized_from_the_longest_query() {
     ] {
         let notes = Input::of(&["A", &"A".repeat(length)], &["A"]).stderr(flags, 0);
         let pasted = notes.lines().find_map(|line| line.strip_prefix("design: hdlgen ")).unwrap();
-        assert!(common::stdout(&words(pasted)) == common::stdout(&words(&format!("sw {chosen}"))), "{pasted}");
+        assert!(
+            common::stdout(&words(pasted)) == common::stdout(&words(&format!("sw {chosen} --preset dna"))),
+            "{pasted}"
+        );
     }
 }
 

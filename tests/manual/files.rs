@@ -33,6 +33,18 @@ fn exits(code: i32, folder: &Folder, line: &str) -> String {
     String::from_utf8_lossy(&run.get_output().stderr).into_owned()
 }
 
+#[track_caller]
+fn exits_well(folder: &Folder, line: &str) {
+    assert_cmd::Command::from_std(command(folder, line)).assert().success();
+}
+
+/// All that a line of bash prints. It must succeed.
+#[track_caller]
+fn shell(folder: &Folder, line: &str) -> String {
+    let line = format!("hdlgen() {{ \"$0\" \"$@\"; }}; {line}");
+    folder.tool("bash", &["-o", "pipefail", "-c", &line, env!("CARGO_BIN_EXE_hdlgen")])
+}
+
 #[test]
 fn an_output_that_cannot_be_written_is_named_with_the_cause() {
     let folder = inputs();
@@ -70,6 +82,88 @@ fn slips_in_naming_files_are_refused_before_anything_is_written() {
     assert_eq!((fs::read_dir(folder.root()).unwrap().count(), &*folder.read("a.fa")), (3, ">a\nACGT\n"));
     exits(0, &folder, "histogram points --engine model -o /dev/null --stats /dev/null");
     assert!(exits(0, &folder, "align a.fa a.fa --engine model -o out.sam").contains("pass --format sam"));
+}
+
+#[test]
+fn no_command_replaces_an_input() {
+    let folder = inputs();
+    folder.file("k.c", "#include \"k.h\"\nvoid k(int *a) { a[0] = N; }\n");
+    folder.file("k.h", "#define N 1\n");
+    folder.file("matrix", "A C\nA 2 -1\nC -1 2\n");
+    folder.file("board.toml", common::stdout(&words("boards ku3 --toml")));
+    exits_well(&folder, "export pp --lanes 1 --bins 16 -o project");
+    fs::copy(folder.path("board.toml"), folder.path("project/Makefile")).unwrap();
+    let before = folder.tool("sh", &["-c", "find . -type f | sort | xargs cksum"]);
+    for line in [
+        "intensity k.c --plot k.c",
+        "intensity k.c --plot k.h",
+        "intensity k.c --board board.toml --plot board.toml",
+        "roofline --board ku3 board.toml --plot board.toml",
+        "align a.fa a.fa --board board.toml -o board.toml",
+        "sw --matrix matrix --gap 1 -o matrix",
+        "estimate pp points --plot points",
+        "estimate pp --particles 9 --design project/design.toml --plot project/design.toml",
+        "explore pp points --fit a.fa --plot a.fa",
+        "explore sw --target-length 9 --board board.toml --plot board.toml",
+        "sim sw --rtl k.c --coverage k.c",
+        "sim pp --board board.toml --stats board.toml",
+        "export pp --board project/Makefile -o project --force",
+        "export pp --design project/design.toml --clock 100 -o project --force",
+    ] {
+        assert!(exits(2, &folder, line).contains("would replace"), "{line}");
+    }
+    for line in ["histogram - -o points < points", "histogram points >> points"] {
+        assert!(shell(&folder, &format!("! hdlgen {line} --engine model")).contains("would replace points"), "{line}");
+    }
+    assert_eq!(folder.tool("sh", &["-c", "find . -type f | sort | xargs cksum"]), before);
+}
+
+#[test]
+fn every_input_may_be_a_pipe() {
+    let folder = inputs();
+    folder.file("matrix", "A C G T\nA 2 -1 -1 -1\nC -1 2 -1 -1\nG -1 -1 2 -1\nT -1 -1 -1 3\n");
+    folder.file("board", common::stdout(&words("boards ku3 --toml")).replace("ku3", "mine"));
+    folder.file("curve", "0.1 4 1\n0.2 3.8 1\n0.3 3.5 1\n");
+    exits_well(&folder, "export pp --lanes 1 --bins 16 -o project");
+    fs::rename(folder.path("project/design.toml"), folder.path("design")).unwrap();
+    let reports = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/reports");
+    for line in [
+        "align @a.fa @a.fa --matrix @matrix --gap 1 --board @board --engine model",
+        "align @a.fa @a.fa --pes 32 --preset course --board @board",
+        "spectrum @points --fit @curve --q-unit A --design @design --engine model",
+        "estimate pp @points --design @design --board @board",
+        "explore pp @points --design @design --board @board",
+        "explore sw --matrix @matrix --gap 1 --target-length 1000",
+        "boards @board --toml",
+        &format!(
+            "report --design @design --utilization '{reports}/utilization.rpt' --timing '{reports}/timing_summary.rpt'"
+        ),
+    ] {
+        let spelt = |file: fn(&str) -> String| {
+            let words = line.split(' ').map(|word| word.strip_prefix('@').map_or_else(|| word.to_owned(), file));
+            shell(
+                &folder,
+                &format!("hdlgen {} 2>/dev/null | grep -v 'hdlgen export'", words.collect::<Vec<_>>().join(" ")),
+            )
+        };
+        assert_eq!(spelt(|name| format!("<(cat {name})")), spelt(str::to_owned), "{line}");
+    }
+    assert!(shell(&folder, "! cat a.fa | hdlgen align - /dev/stdin").contains("can be read only once"));
+}
+
+/// A limit on a file's size stands for the full disk.
+#[test]
+fn an_export_that_runs_out_of_room_leaves_everything_as_it_was() {
+    let folder = Folder::new();
+    let failing = |flags| format!("trap '' XFSZ; ulimit -f 8; ! hdlgen export pp --bins 16 -o new/project {flags}");
+    assert!(shell(&folder, &failing("--lanes 1")).contains("cannot write new/project/rtl"));
+    assert_eq!(fs::read_dir(folder.root()).unwrap().count(), 0);
+
+    exits_well(&folder, "export pp --lanes 1 --bins 16 -o new/project");
+    let listing = || shell(&folder, "find . -type f | sort | xargs cksum");
+    let before = listing();
+    shell(&folder, &failing("--lanes 2 --force"));
+    assert_eq!(listing(), before);
 }
 
 #[test]

@@ -12,13 +12,9 @@ pub use self::table::{Json, Tsv};
 use super::alignment::Alignment;
 use super::sequence::Sequence;
 
-/// Takes a query's alignments in the targets' order, then the end of that query.
+/// Takes each query's alignments, in the targets' order.
 pub trait Report {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()>;
-
-    fn end_query(&mut self, _query: &Sequence) -> Result<()> {
-        Ok(())
-    }
 }
 
 /// What is unknown or empty is written `*`.

@@ -34,7 +34,7 @@ impl Report for Pretty<'_> {
         let mut upper = Line::new("query ", query, alignment.query, strand, cigar, 'D');
         let mut lower = Line::new("target", target, alignment.target, Strand::Forward, cigar, 'I');
         let marks: Vec<char> =
-            operations(cigar).enumerate().map(|(at, it)| self.mark(it, upper.text[at], lower.text[at])).collect();
+            cigar.operations().enumerate().map(|(at, it)| self.mark(it, upper.text[at], lower.text[at])).collect();
         let digits = alignment.query.end.max(alignment.target.end).unwrap_or_default().to_string().len();
         for (block, marks) in marks.chunks(BLOCK_COLUMNS).enumerate() {
             let marks = format!("{:indent$}{}", "", String::from_iter(marks), indent = upper.label.len() + digits + 2);
@@ -62,10 +62,6 @@ impl Pretty<'_> {
     }
 }
 
-fn operations(cigar: &Cigar) -> impl Iterator<Item = char> {
-    cigar.0.iter().flat_map(|&(length, operation)| std::iter::repeat_n(operation, length))
-}
-
 /// One sequence's side of an alignment.
 struct Line {
     label: &'static str,
@@ -80,7 +76,7 @@ impl Line {
         let (start, end) = (span.start.unwrap_or(1), span.end.unwrap_or(0));
         let aligned = Sequence { letters: sequence.letters[start - 1..end].to_vec(), ..Sequence::default() };
         let mut letters = aligned.on(strand).into_iter();
-        let text = operations(cigar).map(|it| if it == gap { None } else { letters.next() }.unwrap_or(b'-')).collect();
+        let text = cigar.operations().map(|it| if it == gap { None } else { letters.next() }.unwrap_or(b'-')).collect();
         let (next, step) = if strand == Strand::Forward { (start, 1) } else { (end, -1) };
         Self { label, text, next: next as isize, step }
     }

@@ -1,5 +1,6 @@
 //! `--engine model`: the kernel's answers from the CPU's vector units. It is tested against the golden model.
 
+mod checkpoints;
 mod lanes;
 mod striped;
 
@@ -9,6 +10,8 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use wide::{i16x16, i32x8};
 
+use self::checkpoints::Checkpoints;
+use self::lanes::Lanes;
 use self::striped::Profile;
 use super::engine::Engine;
 use super::traceback::{self, Step};
@@ -17,10 +20,14 @@ use crate::kernels::sw::scoring::{Mode, Scoring};
 
 /// Short targets report together, so that threads seldom meet at the progress bar.
 const REPORT_CELLS: u64 = 1 << 22;
+/// Every thread has a block of directions, and a larger one would gain little.
+const MOST_BLOCK_BYTES: u64 = 32 << 20;
 
 pub struct Model<'a> {
     pub scoring: &'a Scoring,
     pub mode: Mode,
+    /// The most that one traceback's directions may take at a time.
+    pub traceback_bytes: u64,
     /// Told of cells as they are done.
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
@@ -36,20 +43,32 @@ impl Engine for Model<'_> {
     }
 
     fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
-        fn steps<V: lanes::Lanes>(mode: Mode, rows: usize, end: usize, found: striped::Directions<V>) -> Vec<Step> {
-            traceback::walk(mode, rows, end, |row, column| found.get(row, column))
-        }
-        let (mode, rows) = (self.mode, |index: usize| targets[index].len());
         self.each_target(
             query,
             targets,
-            |profile, i, done| Some(steps(mode, rows(i), query_ends[i], profile.directions(targets[i], done)?)),
-            |profile, i, done| Some(steps(mode, rows(i), query_ends[i], profile.directions(targets[i], done)?)),
+            |profile, index, done| self.steps(profile, targets[index], query_ends[index], done),
+            |profile, index, done| self.steps(profile, targets[index], query_ends[index], done),
         )
     }
 }
 
 impl Model<'_> {
+    /// None if the scores may not fit these lanes.
+    fn steps<V: Lanes>(
+        &self,
+        profile: &Profile<V>,
+        target: &[u8],
+        end: usize,
+        done: &mut dyn FnMut(u64),
+    ) -> Option<Vec<Step>> {
+        profile.surely_fits(target.len()).then(|| {
+            let mut found = Checkpoints::new(profile, target, self.traceback_bytes.min(MOST_BLOCK_BYTES) as usize);
+            let steps = traceback::walk(self.mode, target.len(), end, |row, column| found.get(row, column));
+            done(target.len() as u64 * profile.columns as u64);
+            steps
+        })
+    }
+
     /// Tries each target in 16 bits, and again in 32 if its scores do not fit.
     fn each_target<T: Send>(
         &self,
@@ -101,7 +120,6 @@ impl Drop for Tally<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::lanes::Lanes;
     use super::*;
     use crate::kernels::sw::golden;
     use crate::kernels::sw::scoring::tests::{assorted, scoring};
@@ -112,9 +130,13 @@ mod tests {
         let case = format!("{scoring:?} {mode} {query:?} {target:?}");
         let profile = Profile::<V>::new(scoring, mode, query);
         assert_eq!(profile.hit(target, &mut |_| ()), Some(golden::hit(scoring, mode, query, target)), "{case}");
-        let found = profile.directions(target, &mut |_| ()).unwrap();
-        let cells = (0..query.len() * target.len()).map(|cell| found.get(cell / query.len(), cell % query.len()));
-        assert_eq!(cells.collect::<Vec<_>>(), golden::directions(scoring, mode, query, target), "{case}");
+        let last_first = Vec::from_iter(golden::directions(scoring, mode, query, target).into_iter().rev());
+        // A row at a time, a few rows, and all at once.
+        for bytes in [0, 500, 1 << 20] {
+            let mut found = Checkpoints::new(&profile, target, bytes);
+            let cells = (0..last_first.len()).rev().map(|cell| found.get(cell / query.len(), cell % query.len()));
+            assert_eq!(cells.collect::<Vec<_>>(), last_first, "{case}");
+        }
     }
 
     #[test]
@@ -135,7 +157,7 @@ mod tests {
     fn scores_on_either_side_of_16_bits_are_the_golden_ones() {
         let scoring = scoring("--match 127 --mismatch 127 --gap-open 127 --gap-extend 126");
         for mode in MODES {
-            let mut model = Model { scoring: &scoring, mode, progress: &|_| () };
+            let mut model = Model { scoring: &scoring, mode, traceback_bytes: 1 << 10, progress: &|_| () };
             for length in (120..132).chain(236..262) {
                 let (query, unlike) = (vec![0; length], vec![1; length]);
                 let targets: [&[u8]; 4] = [&query, &unlike, &unlike[..1], &unlike[..12]];

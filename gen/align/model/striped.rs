@@ -15,7 +15,7 @@ pub struct Profile<V> {
     mode: Mode,
     open: i32,
     extend: i32,
-    columns: usize,
+    pub columns: usize,
     run: usize,
     /// A row of scores for each target code. Columns past the query score 0, so they never beat a real one.
     scores: Vec<V>,
@@ -25,16 +25,35 @@ pub struct Profile<V> {
 
 /// Directions in the profile's layout, with those of successive rows packed into one lane.
 pub struct Directions<V> {
+    pub first_row: usize,
     words: Vec<V>,
     run: usize,
     bits: usize,
 }
 
+/// All that the rows to come need of those above them.
+#[derive(Clone)]
+pub struct Front<V> {
+    /// How many rows lie above.
+    pub rows: usize,
+    scores: Vec<V>,
+    up_gaps: Vec<V>,
+}
+
 impl<V: Lanes> Directions<V> {
     pub fn get(&self, row: usize, column: usize) -> u8 {
-        let (word_row, shift) = (row * self.bits / V::BITS, row * self.bits % V::BITS);
+        let (word_row, shift) = self.place(row);
         let word = self.words[word_row * self.run + column % self.run].lane(column / self.run);
         (word >> shift) as u8 & ((1 << self.bits) - 1)
+    }
+
+    fn place(&self, row: usize) -> (usize, usize) {
+        let bit = (row - self.first_row) * self.bits;
+        (bit / V::BITS, bit % V::BITS)
+    }
+
+    fn none() -> Self {
+        Self { first_row: 0, words: Vec::new(), run: 0, bits: 0 }
     }
 }
 
@@ -58,55 +77,24 @@ impl<V: Lanes> Profile<V> {
 
     /// None if the scores do not fit these lanes. `progress` is told of cells as they are done.
     pub fn hit(&self, target: &[u8], progress: &mut dyn FnMut(u64)) -> Option<Hit> {
-        self.sweep::<false>(target, &mut Directions { words: Vec::new(), run: self.run, bits: 0 }, progress)
-    }
-
-    pub fn directions(&self, target: &[u8], progress: &mut dyn FnMut(u64)) -> Option<Directions<V>> {
-        let bits = if self.open == self.extend { 2 } else { 4 };
-        let words = vec![V::splat(0); (target.len() * bits).div_ceil(V::BITS) * self.run];
-        let mut directions = Directions { words, run: self.run, bits };
-        self.sweep::<true>(target, &mut directions, progress).map(|_| directions)
-    }
-
-    fn gap(&self, length: usize) -> i32 {
-        if length == 0 { 0 } else { -self.open - (length as i32 - 1) * self.extend }
-    }
-
-    /// Local scores are watched as they grow. The others are bounded beforehand.
-    fn may_fit(&self, rows: usize) -> bool {
-        let (columns, rows) = ((self.run * V::COUNT) as i64, rows as i64);
-        let gap_letters = columns + if self.mode == Mode::Global { rows } else { 0 };
-        let lowest = 2 * i64::from(self.open) + gap_letters * i64::from(self.extend);
-        self.mode == Mode::Local || lowest.max(columns.min(rows) * self.steepest_pair) <= V::LIMIT
-    }
-
-    fn sweep<const TRACE: bool>(
-        &self,
-        target: &[u8],
-        directions: &mut Directions<V>,
-        progress: &mut dyn FnMut(u64),
-    ) -> Option<Hit> {
-        if !self.may_fit(target.len()) {
+        let local = self.mode == Mode::Local;
+        // Local scores are watched as they grow.
+        if !local && !self.surely_fits(target.len()) {
             return None;
         }
-        let (local, run) = (self.mode == Mode::Local, self.run);
-        let top_border = |index| V::from_fn(|lane| if local { 0 } else { self.gap(lane * run + index + 1) });
-        let mut scores: Vec<V> = (0..run).map(top_border).collect();
-        let mut up_gaps: Vec<V> = scores.iter().map(|&score| score - V::splat(self.open)).collect();
+        let (mut front, mut none) = (self.top(), Directions::none());
         let mut best = Hit { score: if local { 0 } else { i32::MIN }, ..Hit::default() };
-        let (last_vector, last_lane) = ((self.columns - 1) % run, (self.columns - 1) / run);
-        let mut row = 0;
+        let (last_vector, last_lane) = ((self.columns - 1) % self.run, (self.columns - 1) / self.run);
         for codes in target.chunks(REPORT_CELLS.div_ceil(self.columns)) {
             for &code in codes {
-                let highest = self.row::<TRACE>(row, code, &mut scores, &mut up_gaps, directions);
-                row += 1;
-                let score = if local { highest.highest() } else { scores[last_vector].lane(last_lane) };
+                let highest = self.row::<false>(code, &mut front, &mut none);
+                let score = if local { highest.highest() } else { front.scores[last_vector].lane(last_lane) };
                 if score > best.score || self.mode == Mode::Global {
                     if i64::from(score) > V::LIMIT {
                         return None;
                     }
-                    let column = if local && !TRACE { first_column(score, highest, &scores) } else { self.columns };
-                    best = Hit { score, query_end: column as u32, target_end: row as u32 };
+                    let column = if local { first_column(score, highest, &front.scores) } else { self.columns };
+                    best = Hit { score, query_end: column as u32, target_end: front.rows as u32 };
                 }
             }
             progress((codes.len() * self.columns) as u64);
@@ -114,22 +102,70 @@ impl<V: Lanes> Profile<V> {
         Some(best)
     }
 
-    /// Turns the row above into this one, and gives each lane's highest score.
+    /// The front above the first row.
+    pub fn top(&self) -> Front<V> {
+        let border =
+            |index| V::from_fn(|lane| if self.mode == Mode::Local { 0 } else { self.gap(lane * self.run + index + 1) });
+        let scores: Vec<V> = (0..self.run).map(border).collect();
+        Front { rows: 0, up_gaps: scores.iter().map(|&score| score - V::splat(self.open)).collect(), scores }
+    }
+
+    /// Moves the front past the rows of these codes. The scores must surely fit.
+    pub fn advance(&self, front: &mut Front<V>, codes: &[u8]) {
+        let mut none = Directions::none();
+        for &code in codes {
+            self.row::<false>(code, front, &mut none);
+        }
+    }
+
+    /// The directions of the rows of these codes, which follow the front. The scores must surely fit.
+    pub fn directions(&self, mut front: Front<V>, codes: &[u8]) -> Directions<V> {
+        let bits = self.direction_bits();
+        let words = vec![V::splat(0); (codes.len() * bits).div_ceil(V::BITS) * self.run];
+        let mut directions = Directions { first_row: front.rows, words, run: self.run, bits };
+        for &code in codes {
+            self.row::<true>(code, &mut front, &mut directions);
+        }
+        directions
+    }
+
+    /// How many rows of directions, and how many fronts, each take this many bytes.
+    pub fn room(&self, bytes: usize) -> (usize, usize) {
+        let rows_of_vectors = bytes / (self.run * size_of::<V>());
+        (rows_of_vectors * V::BITS / self.direction_bits(), rows_of_vectors / 2)
+    }
+
+    fn direction_bits(&self) -> usize {
+        if self.open == self.extend { 2 } else { 4 }
+    }
+
+    fn gap(&self, length: usize) -> i32 {
+        if length == 0 { 0 } else { -self.open - (length as i32 - 1) * self.extend }
+    }
+
+    /// Whether no score of so many rows can outgrow these lanes.
+    pub fn surely_fits(&self, rows: usize) -> bool {
+        let (columns, rows) = ((self.run * V::COUNT) as i64, rows as i64);
+        let gap_letters = match self.mode {
+            Mode::Local => 0,
+            Mode::SemiGlobal => columns,
+            Mode::Global => columns + rows,
+        };
+        let lowest = 2 * i64::from(self.open) + gap_letters * i64::from(self.extend);
+        lowest.max(columns.min(rows) * self.steepest_pair) <= V::LIMIT
+    }
+
+    /// Moves the front down a row, and gives each lane's highest score.
     #[inline(always)]
-    fn row<const TRACE: bool>(
-        &self,
-        row: usize,
-        code: u8,
-        scores: &mut [V],
-        up_gaps: &mut [V],
-        directions: &mut Directions<V>,
-    ) -> V {
+    fn row<const TRACE: bool>(&self, code: u8, front: &mut Front<V>, directions: &mut Directions<V>) -> V {
+        let row = front.rows;
+        front.rows += 1;
         let run = self.run;
         let (open, extend) = (V::splat(self.open), V::splat(self.extend));
         let floor = V::splat(if self.mode == Mode::Local { 0 } else { -V::LIMIT as i32 - 256 });
         let left_border = |row| if self.mode == Mode::Global { self.gap(row) } else { 0 };
         let pair_scores = &self.scores[usize::from(code) * run..][..run];
-        let (scores, up_gaps) = (&mut scores[..run], &mut up_gaps[..run]);
+        let (scores, up_gaps) = (&mut front.scores[..run], &mut front.up_gaps[..run]);
 
         // The first pass leaves the diagonal's offer in `scores`.
         let mut corner = V::from_fn(|lane| if lane == 0 { left_border(row) } else { scores[run - 1].lane(lane - 1) });
@@ -147,7 +183,7 @@ impl<V: Lanes> Profile<V> {
             std::mem::replace(&mut entering, next)
         });
 
-        let (word_row, shift) = (row * directions.bits / V::BITS, row * directions.bits % V::BITS);
+        let (word_row, shift) = directions.place(row);
         let words = if TRACE { &mut directions.words[word_row * run..][..run] } else { &mut [] };
         let bits = |direction: u8| V::splat(i32::from(direction) << shift);
         let mut highest = floor;

@@ -26,6 +26,11 @@ impl Design {
         self.stripes(query_length) * self.stripe_bytes(target_bytes)
     }
 
+    /// The same for all the ports together.
+    pub fn all_direction_bytes(&self, query_length: u64, target_bytes: u64) -> u64 {
+        self.direction_bytes(query_length, target_bytes) * u64::from(self.ports)
+    }
+
     pub fn stripe_bytes(&self, target_bytes: u64) -> u64 {
         let words = target_bytes + u64::from(self.pes);
         (words * u64::from(Datapath::new(self).word / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)

@@ -51,9 +51,46 @@ pub enum Substitution {
     Matrix(Matrix),
 }
 
+/// Scores for a kind of work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Preset {
+    /// Match 2, mismatch 1, gaps of 1: the smallest hardware, but unrelated sequences score well
+    Course,
+    /// Match 2, mismatch 3, open 7, extend 2, as in BLASTN
+    Dna,
+    /// Match 1, mismatch 4, open 7, extend 1, as in BWA-MEM
+    ShortReads,
+    /// BLOSUM62, open 12, extend 1, as in BLASTP
+    Protein,
+}
+
+impl Preset {
+    fn stored(self) -> Result<Stored> {
+        let bases = |matched, mismatch, gap_open, gap_extend| Stored {
+            matched: Some(matched),
+            mismatch: Some(mismatch),
+            gap_open,
+            gap_extend,
+            matrix: None,
+        };
+        Ok(match self {
+            Self::Course => bases(DEFAULT_MATCH, DEFAULT_MISMATCH, DEFAULT_GAP, DEFAULT_GAP),
+            Self::Dna => bases(2, 3, 7, 2),
+            Self::ShortReads => bases(1, 4, 7, 1),
+            Self::Protein => {
+                let matrix = Some(MatrixFlag::from("BLOSUM62").matrix()?);
+                Stored { matched: None, mismatch: None, gap_open: 12, gap_extend: 1, matrix }
+            }
+        })
+    }
+}
+
 // The scoring flags as typed. A doc comment here would become the help text of whatever flattens them.
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 pub struct ScoringFlags {
+    /// Scores for a kind of work; the flags below change single ones
+    #[arg(long, ignore_case = true)]
+    pub preset: Option<Preset>,
     /// What a pair of equal bases earns [default: 2]
     #[arg(long = "match", value_name = "SCORE", allow_negative_numbers = true)]
     pub matched: Option<i32>,
@@ -86,16 +123,17 @@ impl Scoring {
         let (open, extend) = (flags.gap_open.or(flags.gap), flags.gap_extend.or(flags.gap));
         let matrix = flags.matrix.as_ref().map(MatrixFlag::matrix).transpose()?;
         ensure!(
-            matrix.is_none() || (open.is_some() && extend.is_some()),
+            matrix.is_none() || flags.preset.is_some() || (open.is_some() && extend.is_some()),
             "--matrix needs the gap penalties stated: add --gap-open and --gap-extend \
              (BLAST's 11/1 for BLOSUM62 is --gap-open 12 --gap-extend 1), or --gap"
         );
+        let preset = flags.preset.unwrap_or(Preset::Course).stored()?;
         Self::try_from(Stored {
-            matched: flags.matched,
-            mismatch: flags.mismatch,
-            gap_open: open.unwrap_or(DEFAULT_GAP),
-            gap_extend: extend.unwrap_or(DEFAULT_GAP),
-            matrix,
+            matched: flags.matched.or(preset.matched.filter(|_| matrix.is_none())),
+            mismatch: flags.mismatch.or(preset.mismatch.filter(|_| matrix.is_none())),
+            gap_open: open.unwrap_or(preset.gap_open),
+            gap_extend: extend.unwrap_or(preset.gap_extend),
+            matrix: matrix.or(preset.matrix),
         })
     }
 
@@ -290,6 +328,20 @@ pub mod tests {
     }
 
     #[test]
+    fn a_preset_gives_its_scores_and_other_flags_change_single_ones() {
+        for (preset, spelt) in [
+            ("course", "--match 2 --mismatch 1 --gap 1"),
+            ("dna", "--match 2 --mismatch 3 --gap-open 7 --gap-extend 2"),
+            ("short-reads", "--match 1 --mismatch 4 --gap-open 7 --gap-extend 1"),
+            ("protein", "--matrix BLOSUM62 --gap-open 12 --gap-extend 1"),
+            ("dna --gap-open 5", "--match 2 --mismatch 3 --gap-open 5 --gap-extend 2"),
+            ("dna --matrix NUC.4.4", "--matrix NUC.4.4 --gap-open 7 --gap-extend 2"),
+        ] {
+            assert_eq!(scoring(&format!("--preset {preset}")), scoring(spelt));
+        }
+    }
+
+    #[test]
     fn a_penalty_may_have_either_sign() {
         assert_eq!(scoring("--mismatch -3 --gap -2"), scoring("--mismatch 3 --gap 2"));
     }
@@ -301,6 +353,8 @@ pub mod tests {
             ("--gap -2147483648", "within 127"),
             ("--gap-open 1 --gap-extend 2", "below --gap-extend"),
             ("--matrix blosum62 --gap-open 11", "needs the gap penalties"),
+            ("--preset protein --match 2", "a matrix scores every pair"),
+            ("--matrix AC:3,-1:2 --gap 1", "--matrix:3"),
             ("--matrix BLOSUM63 --gap 1", "BLOSUM62"),
         ] {
             assert!(parse(flags).unwrap_err().to_string().contains(cause), "{flags}");

@@ -1,12 +1,15 @@
 //! Opens the user's files as text, however they were saved.
 
+mod gzip;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
+
+use self::gzip::Members;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
@@ -27,7 +30,7 @@ pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
         let gzipped = head == GZIP_MAGIC;
         let whole = BufReader::new(io::Cursor::new(head).chain(source));
         let bytes: Box<dyn Read + Send> = match gzipped {
-            true => Box::new(MultiGzDecoder::new(whole)),
+            true => Box::new(Members::new(whole)),
             false => Box::new(whole),
         };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);

@@ -1,0 +1,155 @@
+//! What an unrelated read scores on this reference.
+//!
+//! It is measured, since many scores have no formula: with 2/1/1 even unrelated sequences score in proportion to their
+//! length. Seeded reads of the reference's own letters, shuffled, are aligned locally to a sample of it. Their best
+//! scores follow Gumbel's distribution, which also says what the whole reference gives. All this runs on the host, so
+//! a read's verdict depends neither on the engine nor on the other reads.
+
+use std::collections::HashMap;
+use std::f64::consts::{LN_10, PI};
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use crate::align::engine::Engine;
+use crate::align::model::Model;
+use crate::align::work::Work;
+use crate::kernels::sw::scoring::{Mode, Scoring};
+
+/// A score is significant if an unrelated read reaches it this seldom.
+const SIGNIFICANCE: f64 = 1e-5;
+const SHUFFLED_READS: usize = 200;
+/// The sample is so many stretches of up to so many letters.
+const STRETCHES: usize = 256;
+const STRETCH_LETTERS: usize = 8192;
+/// A shuffled read goes through whole stretches until it has made this many cells, or met this many letters.
+const CELLS_A_READ: usize = 1 << 20;
+const LETTERS_A_READ: usize = 1 << 16;
+/// Longer reads are judged from one of this length.
+const LONGEST_READ: usize = 1024;
+/// Where a read four times as long scores more than this many times as much, scores grow with length.
+const LINEAR_GROWTH: f64 = 1.3;
+const EULER_GAMMA: f64 = 0.577_215_664_901_532_9;
+
+/// The distribution of an unrelated read's best score.
+#[derive(Debug, Clone, Copy)]
+pub struct Level {
+    /// The likeliest score.
+    pub typical: f64,
+    /// A score that is higher by this much is e times as rare.
+    pub spread: f64,
+}
+
+impl Level {
+    pub fn is_significant(self, score: i32) -> bool {
+        f64::from(score) >= self.typical - self.spread * SIGNIFICANCE.ln()
+    }
+
+    /// How much a lead in score makes a place likelier than another, in Phred's decibels.
+    pub fn decibels(self, lead: f64) -> f64 {
+        10.0 / LN_10 * lead / self.spread
+    }
+
+    /// The level of the best of so many independent tries.
+    fn best_of(self, tries: f64) -> Level {
+        Level { typical: self.typical + self.spread * tries.ln(), ..self }
+    }
+}
+
+/// Codes from one target, without those that match nothing.
+struct Stretch {
+    codes: Vec<u8>,
+    target_length: usize,
+}
+
+pub struct Chance<'a> {
+    scoring: &'a Scoring,
+    sample: Vec<Stretch>,
+    /// Those of the reference that can match, on every strand that is searched.
+    letters: u64,
+    /// By a read's length.
+    measured: HashMap<usize, Level>,
+}
+
+impl<'a> Chance<'a> {
+    pub fn new(work: &Work<'a>) -> Result<Self> {
+        let scoring = &work.design.scoring;
+        let codes = || 0..scoring.letters() as u8;
+        let can_match: Vec<bool> = codes().map(|code| codes().any(|other| scoring.score(other, code) > 0)).collect();
+        let (mut sample, mut stretches, mut letters, mut random) = (Vec::new(), 0, 0, Rng::with_seed(1));
+        for target in work.targets.sequences() {
+            let mut codes = work.alphabet.encode(&target?.1.letters);
+            codes.retain(|&code| can_match[usize::from(code)]);
+            letters += (codes.len() * work.strands.len()) as u64;
+            for stretch in codes.chunks(STRETCH_LETTERS) {
+                // Every stretch is equally likely to stay in the sample.
+                stretches += 1;
+                let stretch = || Stretch { codes: stretch.to_vec(), target_length: codes.len() };
+                if sample.len() < STRETCHES {
+                    sample.push(stretch());
+                } else if let Some(replaced) = sample.get_mut(random.usize(..stretches)) {
+                    *replaced = stretch();
+                }
+            }
+        }
+        random.shuffle(&mut sample);
+        Ok(Self { scoring, sample, letters, measured: HashMap::new() })
+    }
+
+    /// For a read of this length. Lengths of 1, 2, 3, 4, 6, 8, 12... are measured, and the others lie between them.
+    pub fn level(&mut self, length: usize) -> Result<Level> {
+        let length = length.max(1);
+        let step = 1 << length.ilog2().saturating_sub(1);
+        let (shorter, beyond) = (self.remembered(length - length % step)?, (length % step) as f64 / step as f64);
+        let longer = self.remembered(length.next_multiple_of(step))?;
+        let between = |shorter: f64, longer: f64| shorter + beyond * (longer - shorter);
+        Ok(Level { typical: between(shorter.typical, longer.typical), spread: between(shorter.spread, longer.spread) })
+    }
+
+    fn remembered(&mut self, length: usize) -> Result<Level> {
+        if let Some(&level) = self.measured.get(&length) {
+            return Ok(level);
+        }
+        let level = if length <= LONGEST_READ { self.measure(length, 1.0)? } else { self.extrapolate(length)? };
+        self.measured.insert(length, level);
+        Ok(level)
+    }
+
+    fn extrapolate(&mut self, length: usize) -> Result<Level> {
+        let (times, longest) = (length as f64 / LONGEST_READ as f64, self.remembered(LONGEST_READ)?);
+        if longest.typical <= LINEAR_GROWTH * self.remembered(LONGEST_READ / 4)?.typical {
+            return Ok(longest.best_of(times));
+        }
+        // A scale model. Its spread grows in proportion too, which errs on the safe side.
+        let model = self.measure(LONGEST_READ, times)?;
+        Ok(Level { typical: times * model.typical, spread: times * model.spread })
+    }
+
+    /// For reads of this length, on a reference whose targets are `shrink` times shorter.
+    fn measure(&self, length: usize, shrink: f64) -> Result<Level> {
+        let (mut targets, mut letters) = (Vec::new(), 0);
+        for Stretch { codes, target_length } in &self.sample {
+            if letters < LETTERS_A_READ.min(CELLS_A_READ / length).max(STRETCH_LETTERS) {
+                targets.push(&codes[..codes.len().min((*target_length as f64 / shrink).ceil() as usize)]);
+                letters += targets[targets.len() - 1].len();
+            }
+        }
+        if letters == 0 {
+            return Ok(Level { typical: 0.0, spread: 1.0 });
+        }
+        let pool: Vec<u8> = self.sample.iter().flat_map(|stretch| &stretch.codes).copied().collect();
+        let mut random = Rng::with_seed(length as u64);
+        let reads: Vec<u8> = (0..SHUFFLED_READS * length).map(|_| pool[random.usize(..pool.len())]).collect();
+        let mut host = Model { scoring: self.scoring, mode: Mode::Local, traceback_bytes: 0, progress: &|_| () };
+        let hits = host.scan(&reads.chunks(length).collect::<Vec<_>>(), &targets)?;
+        let best: Vec<f64> =
+            hits.iter().map(|hits| hits.iter().map(|hit| hit.score).max().unwrap_or(0).into()).collect();
+
+        let mean = best.iter().sum::<f64>() / best.len() as f64;
+        let variance = best.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / (best.len() - 1) as f64;
+        // A whole score is uncertain by its rounding, even where every read gets the same.
+        let spread = (6.0 * variance.max(1.0 / 12.0)).sqrt() / PI;
+        let sampled = Level { typical: mean - EULER_GAMMA * spread, spread };
+        Ok(sampled.best_of(self.letters as f64 / shrink / letters as f64))
+    }
+}

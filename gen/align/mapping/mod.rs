@@ -1,0 +1,149 @@
+//! Where each read belongs: its best place, whether chance would give as much, and how sure that place is.
+
+mod chance;
+mod path;
+mod places;
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use self::chance::{Chance, Level};
+use self::path::Path;
+use self::places::{Found, Places};
+use super::alignment::Alignment;
+use super::engine::Engine;
+use super::sequence::Sequence;
+use super::traceback::Step;
+use super::work::{Query, Work};
+use crate::kernels::sw::golden::Hit;
+use crate::kernels::sw::scoring::Mode;
+
+const BEST_QUALITY: f64 = 60.0;
+
+/// One place of a read.
+pub struct Placement {
+    /// The target's name, and its letters in the alignment.
+    pub target: Sequence,
+    pub alignment: Alignment,
+    /// SAM's MAPQ: the chance that the read belongs elsewhere, in decibels.
+    pub quality: u8,
+}
+
+pub struct Mapping<'a> {
+    pub work: &'a Work<'a>,
+    pub engine: &'a mut dyn Engine,
+    /// The most places that are reported for a read.
+    pub most_places: usize,
+    /// Takes the place of what chance gives in deciding whether a read is mapped.
+    pub min_score: Option<i32>,
+}
+
+/// A hit that has been traced back.
+struct Traced {
+    placement: Placement,
+    /// The target's letters that it covers, from 0.
+    letters: Range<usize>,
+    best_stretch: i32,
+    best_shifted: Option<i32>,
+}
+
+impl Mapping<'_> {
+    /// Reports every read in input order, with its places: the best first, and none if it is unmapped.
+    pub fn run(mut self, mut report: impl FnMut(&Sequence, &[Placement]) -> Result<()>) -> Result<()> {
+        let mut chance = Chance::new(self.work)?;
+        // One place more gives the quality.
+        let wanted = self.most_places.saturating_add(1);
+        for group in self.work.groups(Places::capacity(wanted)) {
+            let group = group?;
+            for (read, places) in group.iter().zip(self.scan(&group, wanted)?) {
+                let level = chance.level(read.sequence.letters.len())?;
+                report(&read.sequence, &self.place(read, places, level)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One pass over the targets for a group of reads.
+    fn scan(&mut self, group: &[Query], wanted: usize) -> Result<Vec<Places>> {
+        let (work, strands) = (self.work, || group.iter().flat_map(|read| &read.strands));
+        let queries: Vec<&[u8]> = strands().map(|strand| &strand.codes[..]).collect();
+        let spans = strands().map(|strand| strand.ceiling.longest_span(work.design.mode, work.targets.longest.length));
+        let overlap = spans.max().unwrap_or(0);
+        let mut places: Vec<_> = group.iter().map(|_| Places::new(wanted)).collect();
+        for batch in work.target_batches() {
+            let (batch, mut tiles, mut codes) = (batch?, Vec::new(), Vec::new());
+            for (target, whole) in &batch {
+                for tile in places::tiles(whole.len(), overlap) {
+                    codes.push(&whole[tile.clone()]);
+                    tiles.push((*target, tile));
+                }
+            }
+            let repeated = (tiles.len() - batch.len()) * overlap;
+            (work.more_cells)(queries.iter().map(|query| query.len() as u64 * repeated as u64).sum());
+            for (index, hits) in work.scan(self.engine, &queries, &codes)?.into_iter().enumerate() {
+                let (places, strand) = (&mut places[index / work.strands.len()], index % work.strands.len());
+                for ((target, letters), hit) in tiles.iter().cloned().zip(hits) {
+                    places.offer(Found { target, letters, strand, hit });
+                }
+            }
+        }
+        Ok(places)
+    }
+
+    fn place(&mut self, read: &Query, mut places: Places, level: Level) -> Result<Vec<Placement>> {
+        let Some(best) = places.best(self.work, self.engine, read)? else { return Ok(Vec::new()) };
+        let Some(first) = self.trace(read, &best, level, self.min_score.is_none())? else { return Ok(Vec::new()) };
+        places.mask(best.target, first.letters);
+        let mut next = places.best(self.work, self.engine, read)?;
+
+        let rival = first.best_shifted.max(next.as_ref().map(|next| next.hit.score));
+        let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(best.hit.score) - f64::from(rival));
+        let lead = over_rival.min(f64::from(first.best_stretch) - level.typical);
+        let quality = level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8;
+        let mut placements = vec![Placement { quality, ..first.placement }];
+
+        while let Some(found) = next.filter(|_| placements.len() < self.most_places) {
+            let Some(other) = self.trace(read, &found, level, true)? else { break };
+            placements.push(other.placement);
+            places.mask(found.target, other.letters);
+            next = places.best(self.work, self.engine, read)?;
+        }
+        Ok(placements)
+    }
+
+    /// None if it aligns nothing, scores under `min_score`, or must beat chance and does not.
+    fn trace(&mut self, read: &Query, found: &Found, level: Level, beats_chance: bool) -> Result<Option<Traced>> {
+        let (work, score, strand) = (self.work, found.hit.score, &read.strands[found.strand]);
+        let (window, mode) = (found.window(work, read), work.design.mode);
+        let is_chance = |score| beats_chance && !level.is_significant(score);
+        if window.is_empty()
+            || self.min_score.is_some_and(|least| score < least)
+            || (mode == Mode::Local && is_chance(score))
+        {
+            return Ok(None);
+        }
+        let reach = window.target.len();
+        let from = window.target.start.saturating_sub(reach);
+        let around = work.targets.part(found.target, from..window.target.end + reach)?;
+        let (surroundings, end) = (&work.alphabet.encode(&around.letters), window.target.end - from);
+        let (query, rows) = (&strand.codes[window.query], &surroundings[end - reach..end]);
+        let steps = &work.trace(self.engine, query, &[rows], &[query.len()])?.concat();
+        work.confirm(score, [query, rows], steps, [&read.sequence.name, &around.name])?;
+
+        let path = Path { scoring: &work.design.scoring, query, surroundings, end, steps };
+        let best_stretch = path.best_stretch();
+        if !steps.contains(&Step::Pair) || is_chance(best_stretch) {
+            return Ok(None);
+        }
+        let best_shifted = path.best_shifted(mode, (2.0 * BEST_QUALITY / level.decibels(1.0)) as i32);
+        let hit = Hit { target_end: end as u32, ..found.hit };
+        let mut alignment =
+            Alignment::traced(&work.alphabet, hit, strand.strand, &strand.letters, &around.letters, steps);
+        let start = end - alignment.cigar.count("=XD");
+        (alignment.target.start, alignment.target.end) = (Some(from + start + 1), Some(from + end));
+        let target = Sequence { letters: around.letters[start..end].to_vec(), ..around };
+        let placement = Placement { target, alignment, quality: 0 };
+        Ok(Some(Traced { placement, letters: from + start..from + end, best_stretch, best_shifted }))
+    }
+}

@@ -1,0 +1,174 @@
+//! What every way of aligning starts from, and the steps that they share.
+
+use std::cell::Cell;
+use std::iter::Peekable;
+
+use anyhow::{Result, ensure};
+
+use super::alignment;
+use super::engine::Engine;
+use super::sequence::{Alphabet, Sequence, Strand};
+use super::store::{Place, Store};
+use super::traceback::Step;
+use super::window::Ceiling;
+use crate::device::HardwareFault;
+use crate::kernels::sw::Design;
+use crate::kernels::sw::golden::{self, Hit};
+
+/// A batch of targets stays within both of these, unless it is one long target.
+const BATCH_LETTERS: usize = 1 << 21;
+const BATCH_TARGETS: usize = 1 << 12;
+/// Queries share a pass over the targets, as many as keep the hits that wait their turn under this count.
+const WAITING_HITS: usize = 1 << 18;
+const MOST_ROUNDS_A_PASS: usize = 32;
+
+/// Every query against every target.
+pub struct Work<'a> {
+    /// The model works to the same design, so that both engines refuse the same input.
+    pub design: &'a Design,
+    pub queries: &'a Store,
+    pub targets: &'a Store,
+    pub strands: &'static [Strand],
+    pub alphabet: Alphabet,
+    /// Hears of cells beyond the scan as they become known.
+    pub more_cells: &'a dyn Fn(u64),
+    traced_cells: Cell<u64>,
+}
+
+pub struct Query {
+    pub sequence: Sequence,
+    /// The forward strand, then the reverse if it is searched.
+    pub strands: Vec<Oriented>,
+}
+
+pub struct Oriented {
+    pub strand: Strand,
+    pub letters: Vec<u8>,
+    pub codes: Vec<u8>,
+    pub ceiling: Ceiling,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(design: &'a Design, [queries, targets]: [&'a Store; 2], both_strands: bool) -> Self {
+        let strands: &[Strand] = if both_strands { &[Strand::Forward, Strand::Reverse] } else { &[Strand::Forward] };
+        let alphabet = Alphabet::new(&design.scoring);
+        Self { design, queries, targets, strands, alphabet, more_cells: &|_| (), traced_cells: Cell::new(0) }
+    }
+
+    pub fn telling(self, more_cells: &'a dyn Fn(u64)) -> Self {
+        Self { more_cells, ..self }
+    }
+
+    pub fn scan_cells(&self) -> u64 {
+        (self.queries.letters * self.strands.len() as u64).saturating_mul(self.targets.letters)
+    }
+
+    /// The cells of the scan, and of the windows so far.
+    pub fn updates(&self) -> u64 {
+        self.scan_cells().saturating_add(self.traced_cells.get())
+    }
+
+    /// About how many cycles the kernel takes for the scan and for this many tracebacks.
+    pub fn cycles(&self, tracebacks: f64) -> f64 {
+        const MEMORY_LATENCIES: f64 = 200.0;
+        let (pes, arrays) = (f64::from(self.design.pes), f64::from(self.design.arrays));
+        let (queries, letters) = (self.queries.count.max(1) as f64, self.queries.letters as f64);
+        let stripes = if self.design.is_striped() { letters / pes / queries + 0.5 } else { 1.0 }.max(1.0);
+        let passes = (queries * self.strands.len() as f64 / arrays).ceil() * stripes;
+        let window_rows = (2.0 * letters / queries).min(self.targets.letters as f64 / self.targets.count as f64);
+        let scan = passes * (self.targets.letters as f64 + self.targets.count as f64 + 2.0 * pes + MEMORY_LATENCIES);
+        scan + tracebacks * stripes * window_rows
+    }
+
+    /// The queries in the groups that share a pass, where each may keep this many hits waiting.
+    pub fn groups(&self, hits_a_query: usize) -> impl Iterator<Item = Result<Vec<Query>>> {
+        let arrays = self.design.arrays as usize;
+        let rounds = WAITING_HITS / hits_a_query.saturating_mul(arrays).max(1);
+        let rounds = rounds.min(BATCH_LETTERS / (self.queries.longest.length * arrays).max(1));
+        let size = arrays * rounds.clamp(1, MOST_ROUNDS_A_PASS);
+        let mut queries = self.queries.sequences().map(|found| Ok(self.prepare(found?.1))).peekable();
+        std::iter::from_fn(move || queries.peek().is_some().then(|| queries.by_ref().take(size).collect()))
+    }
+
+    fn prepare(&self, sequence: Sequence) -> Query {
+        let orient = |&strand| {
+            let letters = sequence.on(strand);
+            let codes = self.alphabet.encode(&letters);
+            Oriented { strand, ceiling: Ceiling::new(&self.design.scoring, &codes), letters, codes }
+        };
+        Query { strands: self.strands.iter().map(orient).collect(), sequence }
+    }
+
+    /// The targets' places and codes, a batch at a time.
+    pub fn target_batches(&self) -> impl Iterator<Item = Result<Vec<(Place, Vec<u8>)>>> {
+        let encoded =
+            self.targets.sequences().map(|found| found.map(|(at, it)| (at, self.alphabet.encode(&it.letters))));
+        batches(encoded, |(_, codes)| codes.len())
+    }
+
+    /// Each query's hit on each target. An empty sequence has no cells, so the engine never sees one.
+    pub fn scan(&self, engine: &mut dyn Engine, queries: &[&[u8]], targets: &[&[u8]]) -> Result<Vec<Vec<Hit>>> {
+        let Design { scoring, mode, .. } = self.design;
+        let [real_queries, real_targets]: [Vec<&[u8]>; 2] =
+            [queries, targets].map(|all| all.iter().copied().filter(|codes| !codes.is_empty()).collect());
+        let no_cells = real_queries.is_empty() || real_targets.is_empty();
+        let found = if no_cells { Vec::new() } else { engine.scan(&real_queries, &real_targets)? };
+        let mut found = found.into_iter().flatten();
+        let mut hit = |query: &[u8], target: &[u8]| {
+            if query.is_empty() || target.is_empty() {
+                return Ok(golden::hit(scoring, *mode, query, target));
+            }
+            let inside = |hit: &Hit| hit.query_end as usize <= query.len() && hit.target_end as usize <= target.len();
+            let outside = || HardwareFault("the kernel reported a best cell outside the matrix".into()).into();
+            found.next().filter(inside).ok_or_else(outside)
+        };
+        queries.iter().map(|query| targets.iter().map(|target| hit(query, target)).collect()).collect()
+    }
+
+    /// `Engine::trace`, with its cells counted.
+    pub fn trace(
+        &self,
+        engine: &mut dyn Engine,
+        query: &[u8],
+        targets: &[&[u8]],
+        ends: &[usize],
+    ) -> Result<Vec<Vec<Step>>> {
+        let cells = targets.iter().map(|target| target.len() as u64 * query.len() as u64).sum();
+        self.traced_cells.set(self.traced_cells.get() + cells);
+        (self.more_cells)(cells);
+        engine.trace(query, targets, ends)
+    }
+
+    /// The steps, which end where the two sequences of codes do, must earn what the scan scored.
+    pub fn confirm(&self, score: i32, [query, target]: [&[u8]; 2], steps: &[Step], names: [&str; 2]) -> Result<()> {
+        let earned: i64 = alignment::earnings(&self.design.scoring, query, target, steps).map(i64::from).sum();
+        let [query, target] = names;
+        let fault =
+            || HardwareFault(format!("'{query}' against '{target}' scored {score}, but its directions earn {earned}"));
+        ensure!(earned == i64::from(score), fault());
+        Ok(())
+    }
+}
+
+/// Sequences of these lengths, in batches.
+pub fn batches<T>(
+    items: impl Iterator<Item = Result<T>>,
+    length: impl Fn(&T) -> usize,
+) -> impl Iterator<Item = Result<Vec<T>>> {
+    let mut items = items.peekable();
+    std::iter::from_fn(move || items.peek().is_some().then(|| next_batch(&mut items, &length)))
+}
+
+fn next_batch<T>(
+    items: &mut Peekable<impl Iterator<Item = Result<T>>>,
+    length: impl Fn(&T) -> usize,
+) -> Result<Vec<T>> {
+    let (mut batch, mut letters) = (Vec::new(), 0);
+    while let Some(item) = items.next_if(|item| {
+        letters += item.as_ref().map_or(0, &length);
+        batch.is_empty() || (letters <= BATCH_LETTERS && batch.len() < BATCH_TARGETS)
+    }) {
+        batch.push(item?);
+    }
+    Ok(batch)
+}
