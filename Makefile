@@ -96,7 +96,7 @@ combinations:
 bench: $(addprefix bench-,$(BENCHES))
 
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
-	@scripts/need $(SIMULATOR_TOOLS) yosys time
+	@scripts/need $(SIMULATOR_TOOLS) yosys time samtools bcftools bwa minimap2
 	$(PYTHON) $<
 
 refit: hdlgen $(PYTHON)

@@ -12,6 +12,7 @@ import common
 
 BASES = "ACGT"
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+COURSE = "--preset course"
 ONE_THREAD = {"RAYON_NUM_THREADS": "1"}
 
 
@@ -29,8 +30,8 @@ class Workload:
 
 
 WORKLOADS = [
-    Workload("100 reads of 150, a genome of 50,000", BASES, 100, 150, 1, 50_000, "", True),
-    Workload("a read of 5,000, a genome of 200,000", BASES, 1, 5_000, 1, 200_000, "", True),
+    Workload("100 reads of 150, a genome of 50,000", BASES, 100, 150, 1, 50_000, COURSE, True),
+    Workload("a read of 5,000, a genome of 200,000", BASES, 1, 5_000, 1, 200_000, COURSE, True),
     Workload(
         "a protein of 350, 10,000 of 350",
         AMINO_ACIDS,
@@ -110,13 +111,13 @@ def model_beside_parasail(work: Workload, queries: Path, targets: Path) -> None:
 
 
 def simulated(queries: Path, targets: Path) -> None:
-    work = Workload("a read of 250, a genome of 100,000", BASES, 1, 250, 1, 100_000, "", True)
+    work = Workload("a read of 250, a genome of 100,000", BASES, 1, 250, 1, 100_000, COURSE, True)
     table = common.Table(f"align on the simulated kernel, once it is built: {work.name}")
     make_input(work, 1, queries, targets)
-    common.hdlgen("align", queries, queries)
+    common.hdlgen("align", queries, queries, *work.flags.split())
     for scale in (1, 10):
         cells = make_input(work, scale, queries, targets)
-        run = common.hdlgen("align", queries, targets, "--json")
+        run = common.hdlgen("align", queries, targets, "--json", *work.flags.split())
         report = json.loads(run.stdout)
         table.row(f"x{scale}: time", run.cpu_seconds, "CPU s", "measured")
         table.row(f"x{scale}: peak memory", run.peak_mib, "MiB", "measured")

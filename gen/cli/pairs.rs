@@ -82,7 +82,8 @@ impl PairArgs {
             "grid": plan.grid.step,
             "bin_width": plan.grid.bin_width(),
             "windows": plan.windows(),
-            "weight_scale": plan.sets[0].scale.factor,
+            // Results are in the file's own units, whatever the kernel's weights were.
+            "weight_scale": 1.0,
         });
         let keys = [shared, own].into_iter().filter_map(|keys| keys.as_object().cloned()).flatten();
         self.run.finish(session, target, plan.pairs(), keys.collect())
@@ -108,18 +109,13 @@ pub fn comments(plan: &Plan, particles: usize) -> Vec<String> {
     [size].into_iter().chain(scaling(plan)).collect()
 }
 
-/// A multiple of a decimal step, without the noise of binary arithmetic.
-pub fn tidy(value: f64) -> f64 {
-    rounded(value, 13)
-}
-
 fn scaling(plan: &Plan) -> Option<String> {
-    let scale = plan.sets.iter().map(|set| set.scale).find(|scale| scale.factor != 1.0 || scale.error > 0.0)?;
-    let rounding = match scale.error > 0.0 {
-        true => format!("and rounded, each by at most {}% of the largest", figure(100.0 * scale.error)),
-        false => "to make them whole numbers that fit".to_owned(),
-    };
-    Some(format!("weights were scaled by {} {rounding}", tidy(scale.factor)))
+    let rounded_sets = plan.sets.iter().map(|set| set.scale).filter(|scale| scale.error > 0.0);
+    let worst = rounded_sets.max_by(|one, other| one.error.total_cmp(&other.error))?;
+    let (factor, percent) = (rounded(worst.factor, 6), figure(100.0 * worst.error));
+    Some(format!(
+        "weights were scaled by factors such as {factor} and rounded, each by at most {percent}%; the results are in the file's units"
+    ))
 }
 
 fn ideal_cycles(plan: &Plan) -> Result<f64> {

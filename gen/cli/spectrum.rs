@@ -9,12 +9,17 @@ use serde_json::{Value, json};
 
 use super::board::Target;
 use super::files::Files;
-use super::pairs::{self, PairArgs, tidy};
+use super::pairs::{self, PairArgs};
 use super::{Command, output};
+use crate::device::Session;
 use crate::scattering::fit::Fit;
+use crate::scattering::intensity::Intensity;
+use crate::scattering::plan::Hardware;
 use crate::scattering::plot;
-use crate::scattering::spectrum::{Flags, Spectrum};
-use crate::units::compact;
+use crate::scattering::solution::Solvent;
+use crate::scattering::spectrum::{Flags, Outcome, Spectrum, Subject};
+use crate::scattering::summary::Summary;
+use crate::units::{compact, counted, figure, rounded};
 
 /// Compute the X-ray spectrum of a structure, and fit it to a measured curve
 #[derive(clap::Args)]
@@ -48,76 +53,103 @@ impl Command for Args {
 
     fn run(self) -> Result<()> {
         let (hardware, target) = self.shared.hardware()?;
-        let spectrum = pairs::with_notes(|notes| Spectrum::prepare(&self.particles, &self.flags, &hardware, notes))?;
-        // Both files are opened first, so that a mistyped path shows before the work, not after it.
-        output::stream(self.shared.output.as_deref(), |sink| {
-            // The table waits for the plot, which a closed pipe would otherwise take with it.
-            let mut text = Vec::new();
-            match &self.plot {
-                Some(path) => {
-                    output::stream(Some(path), |plot| self.compute(&spectrum, &target, &mut text, Some(plot)))?
-                }
-                None => self.compute(&spectrum, &target, &mut text, None)?,
-            }
-            Ok(sink.write_all(&text)?)
-        })
-    }
-}
+        let subject = pairs::with_notes(|notes| Subject::read(&self.particles, &self.flags, notes))?;
+        let (spectrum, intensities, fit, session) = self.compute(&subject, &hardware, &target)?;
+        let solvent = subject.solvent().map(|unfitted| fit.as_ref().map_or(unfitted, |fit| fit.solvent));
+        let (summary, parameters) = (subject.summary(), parameters(solvent, fit.as_ref()));
+        let solvent = solvent.unwrap_or(Solvent::TYPICAL);
 
-impl Args {
-    fn compute(
-        &self,
-        spectrum: &Spectrum,
-        target: &Target,
-        sink: &mut dyn Write,
-        picture: Option<&mut dyn Write>,
-    ) -> Result<()> {
-        let q_values = spectrum.q_values(self.points.map(|points| points as usize));
-        let (intensities, session) =
-            self.shared.run(&spectrum.plan, target, |engine| spectrum.compute(&q_values, engine))?;
-        let fit = pairs::with_notes(|notes| spectrum.fit(&intensities, self.offset, notes))?;
-        let parameters = parameters(spectrum, fit.as_ref());
-        let mut own = json!({ "particles": spectrum.particles, "q_max": spectrum.q_max });
+        let mut own = particle_keys(&summary, solvent);
+        own["q_max"] = json!(spectrum.q_max);
         parameters.iter().for_each(|(name, value)| own[name] = json!(value));
-        let mut report = self.shared.finish(&spectrum.plan, target, session, own)?;
+        let mut report = self.shared.finish(&spectrum.plan, &target, session, own)?;
 
-        let mut columns = vec![("q", q_values.iter().copied().map(tidy).collect())];
-        match spectrum.curve.as_ref().zip(fit.as_ref()) {
-            Some((curve, fit)) => columns.extend([
-                ("I_measured", curve.points.iter().map(|point| point.intensity).collect()),
-                ("sigma", curve.points.iter().map(|point| point.sigma).collect()),
-                ("I_fitted", fit.fitted.clone()),
-            ]),
-            None => columns.push(("I", spectrum.values(&intensities))),
-        }
-        if let Some(picture) = picture {
-            picture.write_all(self.draw(spectrum, fit.as_ref(), &columns)?.as_bytes())?;
-        }
-        let summary: Vec<_> =
+        let particle = describe(&summary, solvent);
+        let parameters: Vec<_> =
             parameters.iter().map(|(name, value)| format!("{name} = {}", compact(*value, 5))).collect();
-        if fit.is_some() {
-            output::note(format_args!("fit: {}", summary.join(", ")));
+        output::note(&particle);
+        let mut columns = vec![("q", intensities.iter().map(|intensity| rounded(intensity.q, 13)).collect())];
+        match spectrum.curve.as_ref().zip(fit.as_ref()) {
+            Some((curve, fit)) => {
+                output::note(format_args!("fit: {}", parameters.join(", ")));
+                columns.extend([
+                    ("I_measured", curve.points.iter().map(|point| point.intensity).collect()),
+                    ("sigma", curve.points.iter().map(|point| point.sigma).collect()),
+                    ("I_fitted", fit.fitted.clone()),
+                ]);
+            }
+            None => columns.push(("I", intensities.iter().map(|intensity| intensity.at(solvent)).collect())),
+        }
+        // The plot comes first, or a closed pipe would take it with the table.
+        if let Some(path) = &self.plot {
+            output::write(Some(path), self.draw(&spectrum, fit.as_ref(), &columns)?)?;
         }
         if self.shared.json {
             report.extend(columns.into_iter().map(|(name, values)| (name.to_lowercase(), Value::from(values))));
-            return Ok(writeln!(sink, "{}", serde_json::to_string_pretty(&report)?)?);
+            return output::json(self.shared.output.as_deref(), &report);
         }
-        table(sink, &[pairs::comments(&spectrum.plan, spectrum.particles), summary].concat(), &columns)
+        let comments = [vec![particle], pairs::comments(&spectrum.plan, summary.particles), parameters].concat();
+        output::stream(self.shared.output.as_deref(), |sink| table(sink, &comments, &columns))
+    }
+}
+
+type Computed<'a> = (Spectrum<'a>, Vec<Intensity>, Option<Fit>, Option<Session>);
+
+impl Args {
+    /// Runs a second time if the fit shows that the curve's unit was guessed wrong.
+    fn compute<'a>(&self, subject: &'a Subject, hardware: &Hardware, target: &Target) -> Result<Computed<'a>> {
+        let mut spectrum = pairs::with_notes(|notes| subject.spectrum(hardware, notes))?;
+        let points = self.points.map(|points| points as usize);
+        loop {
+            let (outcome, session) = pairs::with_notes(|notes| {
+                self.shared.run(&spectrum.plan, target, |engine| spectrum.compute(points, self.offset, engine, notes))
+            })?;
+            match outcome {
+                Outcome::Done { intensities, fit } => return Ok((spectrum, intensities, fit, session)),
+                Outcome::OtherUnit(unit) => {
+                    spectrum = pairs::with_notes(|notes| subject.spectrum_in(unit, hardware, notes))?
+                }
+            }
+        }
     }
 
     fn draw(&self, spectrum: &Spectrum, fit: Option<&Fit>, columns: &[Column]) -> Result<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = if self.particles == Path::new("-") { "Spectrum".to_owned() } else { name(&self.particles) };
         match spectrum.curve.as_ref().zip(fit) {
-            Some((curve, fit)) => plot::fit(&format!("{title} against {}", name(curve.name.as_ref())), curve, fit),
+            Some((curve, fit)) => {
+                plot::unplotted(curve).into_iter().for_each(|remark| output::note(format_args!("note: {remark}")));
+                plot::fit(&format!("{title} against {}", name(curve.name.as_ref())), curve, fit)
+            }
             None => plot::spectrum(&title, &columns[0].1, &columns[1].1),
         }
     }
 }
 
+fn describe(summary: &Summary, solvent: Solvent) -> String {
+    let what = match &summary.composition {
+        Some(it) => format!("{}, {}, {} Da", counted(summary.particles as u64, "atom"), it.formula, figure(it.mass)),
+        None => counted(summary.particles as u64, "weighted point"),
+    };
+    let rg = summary.radius_of_gyration(solvent).map_or("undefined".to_owned(), |rg| format!("{} A", figure(rg)));
+    format!(
+        "particle: {what}, Rg {rg}, Dmax {} A, I(0) {}",
+        figure(summary.dmax),
+        compact(summary.forward_intensity(solvent), 5)
+    )
+}
+
+fn particle_keys(summary: &Summary, solvent: Solvent) -> Value {
+    let composition = summary.composition.as_ref();
+    json!({
+        "particles": summary.particles, "atoms": composition.map(|_| summary.particles),
+        "formula": composition.map(|it| &it.formula), "mass": composition.map(|it| rounded(it.mass, 12)),
+        "rg": summary.radius_of_gyration(solvent), "dmax": summary.dmax, "i0": summary.forward_intensity(solvent),
+    })
+}
+
 /// Those that this spectrum has.
-fn parameters(spectrum: &Spectrum, fit: Option<&Fit>) -> Vec<(&'static str, f64)> {
-    let solvent = spectrum.solvent.map(|unfitted| fit.map_or(unfitted, |fit| fit.solvent));
+fn parameters(solvent: Option<Solvent>, fit: Option<&Fit>) -> Vec<(&'static str, f64)> {
     let all = [
         ("chi2", fit.map(|fit| fit.chi2)),
         ("scale", fit.map(|fit| fit.scale)),

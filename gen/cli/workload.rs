@@ -14,7 +14,7 @@ use crate::device;
 use crate::kernel::Kernel;
 use crate::kernels::{pp, sw};
 use crate::scattering::plan::Hardware;
-use crate::scattering::spectrum::{self, Spectrum};
+use crate::scattering::spectrum::{self, Subject};
 
 type Launches<'a, K> = Box<dyn Fn(&K) -> Result<Vec<Launch>> + 'a>;
 type Candidates<'a, K> = Box<dyn Fn(Fits<K>) -> Result<Vec<K>> + 'a>;
@@ -94,7 +94,8 @@ impl Workload for pp::Design {
             return Ok(sized(design, size, board));
         };
         let hardware = Hardware::new(design.fixed()?, &design.flags);
-        let plan = Rc::new(pairs::with_notes(|notes| Spectrum::prepare(path, &input.flags, &hardware, notes))?.plan);
+        let subject = pairs::with_notes(|notes| Subject::read(path, &input.flags, notes))?;
+        let plan = Rc::new(pairs::with_notes(|notes| subject.spectrum(&hardware, notes))?.plan);
         let (planned, searched) = (Some(plan.design.clone()), plan.clone());
         let launches = move |design: &Self| {
             let block = design.block(job_bytes(design, board))?;

@@ -8,8 +8,23 @@ use std::sync::LazyLock;
 pub const Q_LIMIT: f64 = 75.0;
 
 /// An atom from hydrogen to californium, or an ion: a row of the table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Element(u8);
+
+/// Standard atomic weights in daltons, from hydrogen on, or the mass of the longest-lived isotope.
+const MASSES: [f64; 98] = [
+    1.008, 4.003, 6.941, 9.012, 10.811, 12.011, 14.007, 15.999, 18.998, 20.18, 22.99, 24.305, 26.982, 28.085, 30.974,
+    32.065, 35.453, 39.948, 39.098, 40.078, 44.956, 47.867, 50.941, 51.996, 54.938, 55.845, 58.933, 58.693, 63.546,
+    65.38, 69.723, 72.64, 74.922, 78.96, 79.904, 83.798, 85.468, 87.62, 88.906, 91.224, 92.906, 95.95, 98.0, 101.07,
+    102.906, 106.42, 107.868, 112.411, 114.818, 118.71, 121.76, 127.6, 126.904, 131.293, 132.905, 137.327, 138.905,
+    140.116, 140.908, 144.24, 145.0, 150.36, 151.964, 157.25, 158.925, 162.5, 164.93, 167.259, 168.934, 173.05,
+    174.967, 178.49, 180.948, 183.84, 186.207, 190.23, 192.217, 195.084, 196.967, 200.59, 204.383, 207.2, 208.98,
+    209.0, 210.0, 222.0, 223.0, 226.0, 227.0, 232.038, 231.036, 238.029, 237.0, 244.0, 243.0, 247.0, 247.0, 251.0,
+];
+/// A bond is at most this much longer than a single one, in Å.
+const BOND_SLACK: f64 = 0.4;
+/// No two atoms with a covalent radius are bonded from further away.
+pub const LONGEST_BOND: f64 = 3.2;
 
 struct Row {
     number: u8,
@@ -58,6 +73,39 @@ impl Element {
 
     pub fn symbol(self) -> &'static str {
         self.row().symbol
+    }
+
+    /// The symbol without an ion's charge.
+    pub fn letters(self) -> &'static str {
+        self.symbol().trim_end_matches(|letter: char| !letter.is_ascii_alphabetic())
+    }
+
+    pub fn mass(self) -> f64 {
+        MASSES[usize::from(self.number()) - 1]
+    }
+
+    /// The length of a single bond in Å, from Cordero's covalent radii. None for a metal.
+    pub fn single_bond(self, other: Element) -> Option<f64> {
+        let radius = |element: Element| match element.number() {
+            1 => Some(0.31),
+            5 => Some(0.84),
+            6 => Some(0.76),
+            7 => Some(0.71),
+            8 => Some(0.66),
+            9 => Some(0.57),
+            14 => Some(1.11),
+            15 => Some(1.07),
+            16 => Some(1.05),
+            17 => Some(1.02),
+            33..=35 => Some(1.2),
+            53 => Some(1.39),
+            _ => None,
+        };
+        Some(radius(self)? + radius(other)?)
+    }
+
+    pub fn bonds(self, other: Element, distance: f64) -> bool {
+        self.single_bond(other).is_some_and(|single| distance < single + BOND_SLACK)
     }
 
     /// In electrons, at `q` in 1/Å.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::curve::Curve;
+use super::intensity::Intensity;
 use super::solution::Solvent;
-use super::spectrum::Intensity;
 
 /// Where c1 and c2 may lie. One that is fixed has a range of one value.
 pub struct Freedom {

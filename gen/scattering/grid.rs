@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::sample::{Point, squared_distance};
+use super::sample::{Point, corners, squared_distance};
 use crate::kernels::pp;
 use crate::units::figure;
 
@@ -44,6 +44,7 @@ pub fn length(text: &str) -> Result<f64, String> {
 #[derive(Debug, Clone, Copy)]
 pub struct Extent {
     pub corner: Point,
+    pub centre: Point,
     /// The longest edge of the box around them.
     pub edge: f64,
     /// No two are further apart.
@@ -52,13 +53,11 @@ pub struct Extent {
 
 impl Extent {
     pub fn of(points: &[Point]) -> Extent {
-        let bound = |pick: fn(f64, f64) -> f64| {
-            points.iter().fold(points[0], |bound, point| [0, 1, 2].map(|axis| pick(bound[axis], point[axis])))
-        };
-        let (corner, far) = (bound(f64::min), bound(f64::max));
+        let [corner, far] = corners(points);
         let centre = [0, 1, 2].map(|axis| (corner[axis] + far[axis]) / 2.0);
         Extent {
             corner,
+            centre,
             edge: (0..3).map(|axis| far[axis] - corner[axis]).fold(0.0, f64::max),
             diameter: 2.0 * points.iter().map(|point| squared_distance(point, &centre)).fold(0.0, f64::max).sqrt(),
         }

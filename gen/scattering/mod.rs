@@ -1,22 +1,29 @@
 //! From particles to a pair-distance histogram, an X-ray spectrum and its fit to a measured curve.
 //!
-//! `read` gives a `Sample`. `histogram` and `spectrum` sort it into groups, from which a `Plan` chooses the grid, the
+//! `read` gives a `Sample`, for PDB and mmCIF by way of `structure`, which finds the particle among the listed atoms.
+//! `histogram` and `spectrum` sort it into groups, from which a `Plan` chooses the grid, the
 //! design and the passes. `run` sends the passes to an engine, and `debye` and `fit` work on the sums that come back.
 
 pub mod curve;
 mod debye;
+mod diameter;
 mod element;
 pub mod fit;
 pub mod grid;
 pub mod histogram;
+pub mod intensity;
+mod neighbours;
+mod periodic;
 pub mod plan;
 pub mod plot;
 pub mod read;
-mod residue;
 pub mod run;
 mod sample;
-mod solution;
+mod scatterer;
+pub mod solution;
 pub mod spectrum;
 pub mod sphere;
+mod structure;
+pub mod summary;
 mod surface;
 mod weights;

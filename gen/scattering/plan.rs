@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::grid::{Extent, Grid, GridFlags, Purpose, Room};
 use super::sample::Point;
-use super::weights::{self, Scale};
+use super::weights::{self, Band, Scale};
 use crate::kernels::pp::{self, Design, Particle, Pass, Sets};
 
 /// Lanes times bins that fill about half the block RAM of the smallest board. Moments take a quarter as many.
@@ -32,11 +32,12 @@ pub struct Group {
     pub weights: Vec<f64>,
 }
 
-/// A group on the grid.
+/// One band of a group's weights, on the grid.
 #[derive(Debug, Clone)]
 pub struct Set {
     pub particles: Vec<Particle>,
     pub scale: Scale,
+    pub group: usize,
 }
 
 /// One histogram: of a set with itself, or with an earlier one.
@@ -69,22 +70,23 @@ impl Plan {
         };
         let extent = Extent::of(points);
         let grid = Grid::choose(flags, purpose, &extent, points.len(), &room)?;
-        let place = |group: &Group| {
-            let scale = Scale::of(&group.weights, weight_bits)?;
-            let particle = |(&member, &weight): (&usize, &f64)| {
-                let steps = |axis: usize| ((points[member][axis] - extent.corner[axis]) / grid.step).round() as u32;
-                Particle { x: steps(0), y: steps(1), z: steps(2), weight: scale.apply(weight) }
-            };
-            Ok(Set { particles: group.members.iter().zip(&group.weights).map(particle).collect(), scale })
-        };
-        let sets: Vec<Set> = groups.iter().map(place).collect::<Result<_>>()?;
+        let (mut sets, mut needed_bits) = (Vec::new(), 0);
+        for (group, Group { members, weights }) in groups.iter().enumerate() {
+            for Band { members: band, scale } in weights::bands(weights, weight_bits)? {
+                let particle = |at: usize| {
+                    let steps =
+                        |axis: usize| ((points[members[at]][axis] - extent.corner[axis]) / grid.step).round() as u32;
+                    Particle { x: steps(0), y: steps(1), z: steps(2), weight: scale.apply(weights[at]) }
+                };
+                let particles: Vec<Particle> = band.into_iter().map(particle).collect();
+                needed_bits =
+                    particles.iter().map(|particle| weights::bits_for(particle.weight)).fold(needed_bits, u32::max);
+                sets.push(Set { particles, scale, group });
+            }
+        }
         let design = match on {
             Hardware::Fixed(design) => design.clone(),
-            Hardware::Open(given) => {
-                let needed =
-                    groups.iter().zip(&sets).map(|(group, set)| weights::bits_for(&group.weights, set.scale.factor));
-                size(given, room.moments, grid.bins, extent.bits(grid.step), needed.max().unwrap_or(0))?
-            }
+            Hardware::Open(given) => size(given, room.moments, grid.bins, extent.bits(grid.step), needed_bits)?,
         };
         Ok(Plan { design, is_sized: matches!(on, Hardware::Open(_)), grid, sets })
     }
@@ -97,6 +99,11 @@ impl Plan {
     pub fn particles(&self, term: Term) -> Sets<'_> {
         let [first, second] = [term.first, term.second].map(|set| &self.sets[set].particles[..]);
         if term.first == term.second { Sets::One(first) } else { shorter_first(first, second) }
+    }
+
+    /// What a term's sums are too large by.
+    pub fn factor(&self, term: Term) -> f64 {
+        self.sets[term.first].scale.factor * self.sets[term.second].scale.factor
     }
 
     /// Of all terms, each pair once however many windows it is sent through.

@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use super::curve::Curve;
 use super::fit::Fit;
 use crate::plot::{self, Area};
-use crate::units::figure;
+use crate::units::{counted, figure};
 
 const Q_AXIS: &str = "q (1/Å)";
 const MEASURED: RGBColor = RGBColor(120, 120, 120);
@@ -28,7 +28,12 @@ pub fn fit(title: &str, curve: &Curve, fit: &Fit) -> Result<String> {
     })
 }
 
-/// A logarithmic axis has no place for an I of zero or less, so those points show among the residuals only.
+/// A logarithmic axis has no place for an I of zero or less. This says how many such points there are, if any.
+pub fn unplotted(curve: &Curve) -> Option<String> {
+    let count = curve.points.iter().filter(|point| point.intensity <= 0.0).count();
+    (count > 0).then(|| format!("{} with I ≤ 0, shown in the residuals only", counted(count as u64, "point")))
+}
+
 fn intensities(
     area: &Area,
     title: &str,
@@ -52,9 +57,13 @@ fn intensities(
     dots.label("measured, ± σ").legend(|(x, y)| Circle::new((x + 10, y), 2, MEASURED.filled()));
     let stroke = plot::colour(1).stroke_width(2);
     let drawn = chart.draw_series(LineSeries::new(line.iter().map(|&(q, value)| (q, value.max(floor))), stroke))?;
-    if let Some((_, fit)) = fitted {
+    if let Some((curve, fit)) = fitted {
         let sample = move |(x, y)| PathElement::new([(x, y), (x + 20, y)], stroke);
         drawn.label(format!("fit, χ² = {}", figure(fit.chi2))).legend(sample);
+        if let Some(remark) = unplotted(curve) {
+            let ring = |(x, y)| Circle::new((x + 10, y), 3, plot::colour(0));
+            chart.draw_series(LineSeries::new([], stroke))?.label(remark).legend(ring);
+        }
         let mut legend = chart.configure_series_labels();
         legend.position(SeriesLabelPosition::UpperRight).label_font(plot::font()).background_style(WHITE).draw()?;
     }
@@ -69,7 +78,10 @@ fn residuals(area: &Area, curve: &Curve, fit: &Fit) -> Result<()> {
     let mut chart = plot::frame(area, "").build_cartesian_2d(q_range.clone(), -reach..reach)?;
     plot::axes(&mut chart, Q_AXIS, "residual / σ")?;
     chart.draw_series(LineSeries::new([(q_range.start, 0.0), (q_range.end, 0.0)], plot::colour(1)))?;
-    chart.draw_series(points.into_iter().map(|point| Circle::new(point, 2, MEASURED.filled())))?;
+    chart.draw_series(points.into_iter().zip(&curve.points).map(|(at, point)| match point.intensity > 0.0 {
+        true => Circle::new(at, 2, MEASURED.filled()),
+        false => Circle::new(at, 3, plot::colour(0)),
+    }))?;
     Ok(())
 }
 

@@ -10,6 +10,8 @@ pub type Point = [f64; 3];
 pub struct Sample {
     pub points: Vec<Point>,
     pub matter: Matter,
+    /// How much of each atom is there, above 0 and up to 1. Empty if all are whole.
+    pub shares: Vec<f64>,
 }
 
 /// What sits at each point.
@@ -33,12 +35,22 @@ pub struct SoluteAtom {
 }
 
 impl Sample {
-    /// A table's weights, or the atomic numbers.
+    /// Of whole particles.
+    pub fn new(points: Vec<Point>, matter: Matter) -> Sample {
+        Sample { points, matter, shares: Vec::new() }
+    }
+
+    pub fn share(&self, index: usize) -> f64 {
+        self.shares.get(index).copied().unwrap_or(1.0)
+    }
+
+    /// A table's weights, or the atomic numbers times the shares.
     pub fn weights(&self) -> Vec<f64> {
+        let weight = |(index, element): (usize, Element)| f64::from(element.number()) * self.share(index);
         match &self.matter {
             Matter::Weights(weights) => weights.clone(),
-            Matter::Atoms(atoms) => atoms.iter().map(|element| element.number().into()).collect(),
-            Matter::Solute(atoms) => atoms.iter().map(|atom| atom.element.number().into()).collect(),
+            Matter::Atoms(atoms) => atoms.iter().copied().enumerate().map(weight).collect(),
+            Matter::Solute(atoms) => atoms.iter().map(|atom| atom.element).enumerate().map(weight).collect(),
         }
     }
 
@@ -53,13 +65,16 @@ impl Sample {
     pub fn is_solute(&self) -> bool {
         matches!(self.matter, Matter::Solute(_))
     }
+}
 
-    /// Of the points alone, unweighted.
-    pub fn radius_of_gyration(&self) -> f64 {
-        let count = self.points.len() as f64;
-        let centre = [0, 1, 2].map(|axis| self.points.iter().map(|point| point[axis]).sum::<f64>() / count);
-        (self.points.iter().map(|point| squared_distance(point, &centre)).sum::<f64>() / count).sqrt()
-    }
+/// The lowest and the highest corner of the box around some points.
+pub fn corners(points: &[Point]) -> [Point; 2] {
+    let picks: [fn(f64, f64) -> f64; 2] = [f64::min, f64::max];
+    picks.map(|pick| points.iter().fold(points[0], |bound, point| [0, 1, 2].map(|axis| pick(bound[axis], point[axis]))))
+}
+
+pub fn dot(a: &Point, b: &Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 pub fn squared_distance(a: &Point, b: &Point) -> f64 {

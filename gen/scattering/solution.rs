@@ -24,8 +24,13 @@ impl Solvent {
     /// The middle of both ranges.
     pub const TYPICAL: Solvent = Solvent { c1: 1.0, c2: 1.0 };
 
+    /// What the parts of a form factor are multiplied by: in vacuum, of the displaced solvent and of the layer.
+    pub fn parts(self, q: f64) -> [f64; 3] {
+        [1.0, -self.expansion(q), self.c2]
+    }
+
     /// G(q, c1).
-    pub fn expansion(self, q: f64) -> f64 {
+    fn expansion(self, q: f64) -> f64 {
         let area = sphere_volume(MEAN_RADIUS).powf(2.0 / 3.0);
         self.c1.powi(3) * (-area * (self.c1 * self.c1 - 1.0) * q * q / (4.0 * PI)).exp()
     }

@@ -1,27 +1,31 @@
 //! The X-ray spectrum: particles sorted by form factor, a histogram for each pair of sorts, and their Debye sums.
 
-use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::curve::{Curve, QUnit};
 use super::debye::Shells;
-use super::element::{Element, Q_LIMIT};
+use super::element::Q_LIMIT;
 use super::fit::{Fit, Freedom};
 use super::grid::{self, Extent, GridFlags, Purpose};
+use super::intensity::Intensity;
 use super::plan::{Group, Hardware, Plan};
 use super::read::{self, Selection};
 use super::run::{Engine, weight_sum};
-use super::sample::{Matter, Point, Sample, SoluteAtom};
-use super::solution::{self, AtomicGroup, Solvent};
-use super::surface;
+use super::sample::Sample;
+use super::scatterer::{self, Scatterer};
+use super::solution::{self, Solvent};
+use super::summary::Summary;
 use crate::text;
 use crate::units::figure;
 
 const DEFAULT_Q_MAX: f64 = 0.5;
+/// A unit of q is the curve's if the other gives at least this many times its chi2.
+const CLEARLY_WORSE: f64 = 2.0;
+const FAR_WORSE: f64 = 100.0;
 
 /// The flags that decide which passes a spectrum takes.
 #[derive(clap::Args, Debug, Clone, Default, PartialEq)]
@@ -33,7 +37,7 @@ pub struct Flags {
     /// Fit this measured curve: rows of q, I and sigma
     #[arg(long, value_name = "CURVE")]
     pub fit: Option<PathBuf>,
-    /// The unit of the curve's q [default: from its header, its range and the particle's size]
+    /// The unit of the curve's q [default: from its header, or else the one that fits clearly better]
     #[arg(long, value_enum, value_name = "UNIT", requires = "fit", ignore_case = true)]
     pub q_unit: Option<QUnit>,
     /// Fix the scale of the excluded solvent's radius [default: 1, or fitted in 0.95 to 1.05]
@@ -57,59 +61,38 @@ fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     value.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }
 
-/// How the particles of one set scatter.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Scatterer {
-    Constant,
-    Atom(Element),
-    Dissolved(AtomicGroup),
-    /// The water on each atom, weighted by its open dots.
-    Hydration,
-}
-
-impl Scatterer {
-    /// Its form factor's parts: in vacuum, of the displaced solvent and of the hydration layer.
-    fn parts(self, q: f64) -> [f64; 3] {
-        match self {
-            Scatterer::Constant => [1.0, 0.0, 0.0],
-            Scatterer::Atom(element) => [element.form_factor(q), 0.0, 0.0],
-            Scatterer::Dissolved(group) => [group.vacuum(q), group.excluded(q), 0.0],
-            Scatterer::Hydration => [0.0, 0.0, solution::water(q) / surface::DOTS as f64],
-        }
-    }
-}
-
-/// The intensity at one q, as a quadratic form in the three parts: it serves every c1 and c2.
-#[derive(Debug, Clone, Copy)]
-pub struct Intensity {
-    pub q: f64,
-    pub form: [[f64; 3]; 3],
-}
-
-impl Intensity {
-    pub fn at(&self, solvent: Solvent) -> f64 {
-        let parts = [1.0, -solvent.expansion(self.q), solvent.c2];
-        (0..9).map(|at| parts[at / 3] * parts[at % 3] * self.form[at / 3][at % 3]).sum()
-    }
+/// The particle and the measured curve, as they were read.
+pub struct Subject<'a> {
+    flags: &'a Flags,
+    sample: Sample,
+    scatterers: Vec<Scatterer>,
+    groups: Vec<Group>,
+    /// With q as it was written.
+    curve: Option<Curve>,
 }
 
 /// A spectrum that is ready to be computed.
-pub struct Spectrum {
+pub struct Spectrum<'a> {
+    subject: &'a Subject<'a>,
     pub plan: Plan,
     /// In 1/Å, and cut at `--q-max`.
     pub curve: Option<Curve>,
-    /// Where there is a solvent: the one for a spectrum that is not fitted.
-    pub solvent: Option<Solvent>,
-    pub particles: usize,
+    /// The unit that the curve was read in, if that is a guess which the fit has yet to bear out.
+    guessed_unit: Option<QUnit>,
     pub q_max: f64,
-    diameter: f64,
-    scatterers: Vec<Scatterer>,
-    freedom: Freedom,
 }
 
-impl Spectrum {
-    /// Reads the files and plans the passes. It computes no pair.
-    pub fn prepare(path: &Path, flags: &Flags, hardware: &Hardware, notes: &mut Vec<String>) -> Result<Spectrum> {
+pub enum Outcome {
+    Done {
+        intensities: Vec<Intensity>,
+        fit: Option<Fit>,
+    },
+    /// The curve is in this unit, which needs a plan of its own.
+    OtherUnit(QUnit),
+}
+
+impl<'a> Subject<'a> {
+    pub fn read(path: &Path, flags: &'a Flags, notes: &mut Vec<String>) -> Result<Self> {
         let sample = read::particles(path, flags.selection, notes)?;
         let sample = if flags.vacuum { sample.in_vacuum() } else { sample };
         ensure!(
@@ -117,13 +100,66 @@ impl Spectrum {
             "{}: --c1 and --c2 belong to the solvent, which only PDB and mmCIF files get",
             text::name(path)
         );
-        let curve = flags.fit.as_deref().map(|path| measured(path, flags, &sample, notes)).transpose()?;
-        let q_max = curve.as_ref().map(Curve::q_max).or(flags.q_max).unwrap_or(DEFAULT_Q_MAX);
-        let (scatterers, groups): (Vec<_>, Vec<_>) = sort(&sample, flags.c2 != Some(0.0)).into_iter().unzip();
+        let curve = flags.fit.as_deref().map(|path| read::curve(path, notes)).transpose()?;
+        if let (Some(Curve { name, stated_unit: Some(QUnit::Nanometre), .. }), None) = (&curve, flags.q_unit) {
+            notes.push(format!("{name}: q is taken to be in 1/nm, as its header says; --q-unit A overrides"));
+        }
+        let (scatterers, groups): (Vec<_>, Vec<_>) =
+            scatterer::sort(&sample, flags.c2 != Some(0.0)).into_iter().unzip();
         ensure!(!groups.is_empty(), "{}: no particles but hydrogens without their atoms", text::name(path));
+        Ok(Self { flags, sample, scatterers, groups, curve })
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary::new(&self.sample, &self.scatterers, &self.groups)
+    }
+
+    /// Where there is a solvent: the one for a spectrum that is not fitted.
+    pub fn solvent(&self) -> Option<Solvent> {
+        let Solvent { c1, c2 } = Solvent::TYPICAL;
+        self.sample.is_solute().then(|| Solvent { c1: self.flags.c1.unwrap_or(c1), c2: self.flags.c2.unwrap_or(c2) })
+    }
+
+    fn freedom(&self) -> Freedom {
+        let Solvent { c1, c2 } = self.solvent().unwrap_or(Solvent::TYPICAL);
+        let range = |given: Option<f64>, value: f64, all| {
+            if given.is_none() && self.sample.is_solute() { all } else { value..=value }
+        };
+        Freedom { c1: range(self.flags.c1, c1, solution::C1), c2: range(self.flags.c2, c2, solution::C2) }
+    }
+
+    /// Plans the passes, and computes no pair. A curve whose unit is not known is read in the likelier one.
+    pub fn spectrum(&self, hardware: &Hardware, notes: &mut Vec<String>) -> Result<Spectrum<'_>> {
+        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, hardware, notes) };
+        if let Some(unit) = self.flags.q_unit.or(curve.stated_unit) {
+            return self.spectrum_in(unit, hardware, notes);
+        }
+        // Few solutions are measured beyond 1 1/Å.
+        let likelier = if self.sample.is_solute() && curve.q_max() > 1.0 { QUnit::Nanometre } else { QUnit::Angstrom };
+        let mut guess = |unit| Ok(Spectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, hardware, notes)? });
+        guess(likelier).or_else(|error: anyhow::Error| guess(likelier.other()).map_err(|_| error))
+    }
+
+    /// The same for a curve in this unit.
+    pub fn spectrum_in(&self, unit: QUnit, hardware: &Hardware, notes: &mut Vec<String>) -> Result<Spectrum<'_>> {
+        let Self { flags, sample, groups, .. } = self;
+        let curve = self.curve.as_ref().map(|curve| curve.converted(unit).up_to(flags.q_max.unwrap_or(f64::INFINITY)));
+        if let Some(curve @ Curve { name, points, .. }) = &curve {
+            ensure!(
+                !points.is_empty(),
+                "{name}: no usable row up to --q-max {} (in 1/A); raise it",
+                flags.q_max.unwrap_or(0.0)
+            );
+            let end = curve.q_max();
+            ensure!(
+                end <= Q_LIMIT,
+                "{name}: q reaches {end} 1/A, and form factors end at {Q_LIMIT}; pass --q-max or --q-unit"
+            );
+        }
+        let q_max = curve.as_ref().map(Curve::q_max).or(flags.q_max).unwrap_or(DEFAULT_Q_MAX);
         let bunched = !sample.is_solute() && grid::is_bunched(&sample.points);
         let purpose = Purpose::Spectrum { q_max, bunched, many_terms: sample.is_solute() };
-        let plan = Plan::new(&sample.points, &groups, purpose, flags.grid, hardware)?;
+        let plan = Plan::new(&sample.points, groups, purpose, flags.grid, hardware)?;
         if bunched && !plan.design.moments {
             notes.push(
                 "these distances bunch, as on a lattice: a design with --moments is more accurate, in fewer passes"
@@ -134,96 +170,106 @@ impl Spectrum {
             let q_max = figure(q_max);
             notes.push(format!("this --grid or --bin-width is too coarse for an accurate I(q) up to q = {q_max}"));
         }
-        let Solvent { c1, c2 } = Solvent::TYPICAL;
-        let solvent = Solvent { c1: flags.c1.unwrap_or(c1), c2: flags.c2.unwrap_or(c2) };
-        let range = |free, value: f64, all| if free && sample.is_solute() { all } else { value..=value };
-        Ok(Spectrum {
-            plan,
-            curve,
-            solvent: sample.is_solute().then_some(solvent),
-            particles: sample.points.len(),
-            q_max,
-            diameter: Extent::of(&sample.points).diameter,
-            scatterers,
-            freedom: Freedom {
-                c1: range(flags.c1.is_none(), solvent.c1, solution::C1),
-                c2: range(flags.c2.is_none(), solvent.c2, solution::C2),
-            },
-        })
+        Ok(Spectrum { subject: self, plan, curve, guessed_unit: None, q_max })
+    }
+}
+
+impl Spectrum<'_> {
+    /// At the curve's q values, with the best fit to it, or else at `points` values from 0 up.
+    pub fn compute(
+        &self,
+        points: Option<usize>,
+        offset: bool,
+        engine: &mut Engine,
+        notes: &mut Vec<String>,
+    ) -> Result<Outcome> {
+        let freedom = self.subject.freedom();
+        let trials = self.trials();
+        let own = self.q_values(points);
+        let all = [own.clone()].into_iter().chain(trials.iter().map(Curve::q_values)).flatten();
+        let mut intensities = self.intensities(all.collect(), engine)?;
+        let tried = intensities.split_off(own.len());
+
+        if let (Some(guess), [first, second]) = (self.guessed_unit, &trials[..]) {
+            let (ours, theirs) = tried.split_at(first.points.len());
+            let chi2 = |offset| -> Result<_> {
+                let of = |curve, model| Fit::best(curve, model, &freedom, offset, &mut Vec::new()).map(|fit| fit.chi2);
+                Ok([(guess, of(first, ours)?), (guess.other(), of(second, theirs)?)])
+            };
+            let unit = settle(&first.name, chi2(offset)?, || chi2(true).ok(), notes)?;
+            if unit != guess {
+                return Ok(Outcome::OtherUnit(unit));
+            }
+        }
+        let fit =
+            self.curve.as_ref().map(|curve| Fit::best(curve, &intensities, &freedom, offset, notes)).transpose()?;
+        Ok(Outcome::Done { intensities, fit })
     }
 
-    /// The curve's q values, or `count` from 0 up. By default there are enough to follow the quickest ripple.
-    pub fn q_values(&self, count: Option<usize>) -> Vec<f64> {
+    /// While the unit is a guess, the same rows in that unit and in the other. The same histograms serve both: they
+    /// may be too coarse to fit the other well, but not to tell which of the two is meant.
+    fn trials(&self) -> Vec<Curve> {
+        let Some((guess, curve)) = self.guessed_unit.zip(self.subject.curve.as_ref()) else { return Vec::new() };
+        let rows =
+            curve.clone().up_to(self.subject.flags.q_max.map_or(f64::INFINITY, |q_max| 10.0 * q_max).min(Q_LIMIT));
+        // Nothing is measured in 1/Å from beyond the form factors' end.
+        let is_open = 2 * rows.points.len() >= curve.points.len() || curve.q_max() <= Q_LIMIT;
+        if is_open { vec![rows.converted(guess), rows.converted(guess.other())] } else { Vec::new() }
+    }
+
+    /// By default there are enough to follow the quickest ripple.
+    fn q_values(&self, count: Option<usize>) -> Vec<f64> {
         if let Some(curve) = &self.curve {
-            return curve.points.iter().map(|point| point.q).collect();
+            return curve.q_values();
         }
-        let hundreds = (2.0 * self.q_max * self.diameter / PI / 100.0).ceil().clamp(1.0, 100.0) as usize;
+        let diameter = Extent::of(&self.subject.sample.points).diameter;
+        let hundreds = (2.0 * self.q_max * diameter / PI / 100.0).ceil().clamp(1.0, 100.0) as usize;
         let steps = count.map_or(100 * hundreds, |count| count - 1);
         (0..=steps).map(|step| self.q_max * step as f64 / steps as f64).collect()
     }
 
-    pub fn compute(&self, q_values: &[f64], engine: &mut Engine) -> Result<Vec<Intensity>> {
-        let mut intensities: Vec<_> = q_values.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
+    fn intensities(&self, q_values: Vec<f64>, engine: &mut Engine) -> Result<Vec<Intensity>> {
+        // Each q is computed once, though the trials repeat the curve's.
+        let mut distinct = q_values.clone();
+        distinct.sort_by(f64::total_cmp);
+        distinct.dedup();
+        let mut intensities: Vec<_> = distinct.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
         for term in self.plan.terms() {
             let shells = Shells::new(&engine.histogram(&self.plan, term)?, &self.plan.grid);
-            let [first, second] = [term.first, term.second].map(|set| &self.plan.sets[set]);
-            let self_pairs = if term.first == term.second { weight_sum(&first.particles, 2) as f64 } else { 0.0 };
+            let sets = [term.first, term.second].map(|set| &self.plan.sets[set]);
+            let self_pairs = if term.first == term.second { weight_sum(&sets[0].particles, 2) as f64 } else { 0.0 };
+            let (scatterers, factor) = (sets.map(|set| self.subject.scatterers[set.group]), self.plan.factor(term));
             intensities.par_iter_mut().for_each(|Intensity { q, form }| {
-                let sum = (self_pairs + 2.0 * shells.sum(*q)) / first.scale.factor / second.scale.factor;
-                let [a, b] = [term.first, term.second].map(|set| self.scatterers[set].parts(*q));
+                let sum = (self_pairs + 2.0 * shells.sum(*q)) / factor;
+                let [a, b] = scatterers.map(|scatterer| scatterer.parts(*q));
                 (0..9).for_each(|at| form[at / 3][at % 3] += a[at / 3] * b[at % 3] * sum);
             });
         }
-        Ok(intensities)
-    }
-
-    /// The spectrum without a fit, in electrons squared.
-    pub fn values(&self, intensities: &[Intensity]) -> Vec<f64> {
-        intensities.iter().map(|intensity| intensity.at(self.solvent.unwrap_or(Solvent::TYPICAL))).collect()
-    }
-
-    /// The best fit to the curve, if there is one.
-    pub fn fit(&self, intensities: &[Intensity], offset: bool, notes: &mut Vec<String>) -> Result<Option<Fit>> {
-        self.curve.as_ref().map(|curve| Fit::best(curve, intensities, &self.freedom, offset, notes)).transpose()
+        Ok(q_values.iter().map(|q| intensities[distinct.partition_point(|other| other < q)]).collect())
     }
 }
 
-fn measured(path: &Path, flags: &Flags, sample: &Sample, notes: &mut Vec<String>) -> Result<Curve> {
-    let mut curve = read::curve(path, notes)?;
-    curve.convert(flags.q_unit, sample, notes);
-    if let Some(q_max) = flags.q_max {
-        curve.points.retain(|point| point.q <= q_max);
-        ensure!(!curve.points.is_empty(), "{}: no usable row up to --q-max {q_max} (in 1/A); raise it", curve.name);
-    }
-    let (name, end) = (&curve.name, curve.q_max());
-    ensure!(end <= Q_LIMIT, "{name}: q reaches {end} 1/A, and form factors end at {Q_LIMIT}; pass --q-max or --q-unit");
-    Ok(curve)
-}
+/// The chi2 in each unit.
+type Tried = [(QUnit, f64); 2];
 
-fn sort(sample: &Sample, hydrated: bool) -> BTreeMap<Scatterer, Group> {
-    let mut groups: BTreeMap<Scatterer, Group> = BTreeMap::new();
-    let mut add = |scatterer, member, weight| {
-        let group = groups.entry(scatterer).or_default();
-        group.members.push(member);
-        group.weights.push(weight);
+/// The unit with the clearly lower chi2, however poor that is. A background that was not subtracted can spoil both
+/// fits alike, so failing that they are tried `with_offset`, and must then differ by far.
+fn settle(file: &str, tried: Tried, with_offset: impl Fn() -> Option<Tried>, notes: &mut Vec<String>) -> Result<QUnit> {
+    let winner = |[one, other]: Tried, factor: f64| {
+        [(one, other), (other, one)]
+            .into_iter()
+            .find(|(lower, higher)| higher.1 > factor * lower.1)
+            .map(|(lower, _)| lower.0)
     };
-    match &sample.matter {
-        Matter::Weights(weights) => (0..).zip(weights).for_each(|(at, weight)| add(Scatterer::Constant, at, *weight)),
-        Matter::Atoms(atoms) => (0..).zip(atoms).for_each(|(at, element)| add(Scatterer::Atom(*element), at, 1.0)),
-        Matter::Solute(atoms) => {
-            let kept: Vec<(usize, &SoluteAtom)> = atoms.iter().enumerate().filter(|(_, atom)| !atom.counted).collect();
-            for &(at, &SoluteAtom { element, hydrogens, .. }) in &kept {
-                add(Scatterer::Dissolved(AtomicGroup { element, hydrogens }), at, 1.0);
-            }
-            if hydrated {
-                let (points, radii): (Vec<Point>, Vec<f64>) =
-                    kept.iter().map(|(at, atom)| (sample.points[*at], solution::radius(atom.element))).unzip();
-                let exposed = kept.iter().zip(surface::open_dots(&points, &radii)).filter(|(_, dots)| *dots > 0);
-                exposed.for_each(|((at, _), dots)| add(Scatterer::Hydration, *at, dots as f64));
-            }
-        }
-    }
-    groups
+    let both = tried.map(|(unit, chi2)| format!("{} in 1/{}", figure(chi2), unit.name())).join(" and ");
+    let unit = winner(tried, CLEARLY_WORSE).or_else(|| winner(with_offset()?, FAR_WORSE)).with_context(|| {
+        format!("{file}: the unit of q is not stated, and the fit does not tell: chi2 is {both}; pass --q-unit A or --q-unit nm")
+    })?;
+    notes.push(format!(
+        "{file}: q is taken to be in 1/{}, as suits its range and the particle: chi2 is {both}",
+        unit.name()
+    ));
+    Ok(unit)
 }
 
 #[cfg(test)]
@@ -242,12 +288,14 @@ mod tests {
             return writeln!(std::io::stderr(), "SKIPPED lysozyme's Debye sum: it needs ../shared").unwrap();
         }
         let (path, hardware) = (shared.join("data/scattering/6lyz.pdb"), Hardware::Open(Default::default()));
-        let spectrum = Spectrum::prepare(&path, &Flags::default(), &hardware, &mut Vec::new()).unwrap();
+        let flags = Flags::default();
+        let subject = Subject::read(&path, &flags, &mut Vec::new()).unwrap();
+        let spectrum = subject.spectrum(&hardware, &mut Vec::new()).unwrap();
         let q_values = spectrum.q_values(Some(51));
-        let found = spectrum.values(&spectrum.compute(&q_values, &mut Engine::Model(&|_| {})).unwrap());
+        let found = spectrum.intensities(q_values.clone(), &mut Engine::Model(&|_| {})).unwrap();
+        let found = found.iter().map(|intensity| intensity.at(Solvent::TYPICAL));
 
-        let sample = read::particles(&path, Selection::default(), &mut Vec::new()).unwrap();
-        let (points, groups) = (&sample.points, sort(&sample, true));
+        let (points, groups) = (&subject.sample.points, scatterer::sort(&subject.sample, true));
         let exact = |q: f64| {
             let mut factors = vec![0.0; points.len()];
             for (scatterer, group) in &groups {

@@ -1,10 +1,10 @@
 //! How much of each atom the solvent can reach, by Shrake and Rupley's dots.
 
-use std::collections::HashMap;
 use std::f64::consts::PI;
 
 use rayon::prelude::*;
 
+use super::neighbours::Neighbours;
 use super::sample::{Point, squared_distance};
 
 /// So that a count of open dots is a signed 8-bit weight as it stands.
@@ -14,20 +14,14 @@ const PROBE: f64 = 1.8;
 
 /// For each atom, how many of its `DOTS` no other atom covers.
 pub fn open_dots(points: &[Point], radii: &[f64]) -> Vec<usize> {
-    let cell_size = 2.0 * (radii.iter().copied().fold(0.0, f64::max) + PROBE);
-    let cell_of = |point: &Point| point.map(|value| (value / cell_size).floor() as i64);
-    let mut cells: HashMap<[i64; 3], Vec<usize>> = HashMap::new();
-    for (index, point) in points.iter().enumerate() {
-        cells.entry(cell_of(point)).or_default().push(index);
-    }
+    let neighbours = Neighbours::new(points, 2.0 * (radii.iter().copied().fold(0.0, f64::max) + PROBE));
     let directions = directions();
     let count = |(index, centre): (usize, &Point)| {
-        let ([x, y, z], reach) = (cell_of(centre), radii[index] + PROBE);
-        let around = (0..27).filter_map(|i| cells.get(&[x + i % 3 - 1, y + i / 3 % 3 - 1, z + i / 9 - 1])).flatten();
+        let reach = radii[index] + PROBE;
         let mut open: Vec<Point> = directions.iter().map(|to| [0, 1, 2].map(|i| centre[i] + reach * to[i])).collect();
-        for &other in around.filter(|other| **other != index) {
+        for (other, distance) in neighbours.of(index) {
             let cover = radii[other] + PROBE;
-            if squared_distance(centre, &points[other]) < (reach + cover).powi(2) {
+            if distance < reach + cover {
                 open.retain(|dot| squared_distance(dot, &points[other]) >= cover * cover);
             }
             if open.is_empty() {

@@ -51,6 +51,7 @@ pub fn read(path: &Path, limit_mib: u64) -> Result<String> {
 /// A line up to its `#` comment. What a spreadsheet writes for a failed formula is a bad value, not a comment.
 pub fn without_comment(line: &str) -> &str {
     const FAILURES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
-    let is_comment = |at: &usize| !FAILURES.iter().any(|failure| line[*at..].starts_with(failure));
+    let is_quoted = |at: usize| line[..at].matches('"').count() % 2 == 1;
+    let is_comment = |at: &usize| !FAILURES.iter().any(|failure| line[*at..].starts_with(failure)) && !is_quoted(*at);
     &line[..line.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(line.len())]
 }

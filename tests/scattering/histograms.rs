@@ -26,10 +26,16 @@ fn an_atoms_weight_is_its_atomic_number() {
 }
 
 #[test]
-fn weights_that_are_not_whole_are_scaled_and_the_output_says_by_how_much() {
-    let printed = piped(PUBLISHED, "0 0 0 0.3\n0 0 1 1.1\n");
-    assert_eq!(printed.filled(), [(1.0, 33.0)]);
-    assert!(printed.stdout.contains("# weights were scaled by 10 "), "{}", printed.stdout);
+fn sums_are_in_the_files_own_units() {
+    for (weights, sum) in
+        [(["0.5", "0.5"], 0.25), (["0.3", "1.1"], 0.33), (["1e6", "3e6"], 3e12), (["1000.37", "0.001"], 1.00037)]
+    {
+        let particles = format!("0 0 0 {}\n0 0 1 {}\n", weights[0], weights[1]);
+        assert_eq!(piped(PUBLISHED, &*particles).filled(), [(1.0, sum)]);
+        assert_eq!(piped(&format!("{PUBLISHED} --json"), particles).number("weight_scale"), 1.0);
+    }
+    let with_moments = piped(&format!("{PUBLISHED} --moments"), "0 0 0 0.5\n0 0 2 0.5\n").rows();
+    assert_eq!(with_moments[2], [2.0, 3.0, 0.25, 1.0]);
 }
 
 #[test]

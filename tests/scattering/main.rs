@@ -4,10 +4,13 @@
 pub mod common;
 
 mod answers;
+mod assemblies;
+mod curves;
 mod hardware;
 mod histograms;
 mod pitfalls;
 mod spectra;
+mod structures;
 
 use serde_json::Value;
 
@@ -65,6 +68,45 @@ fn model(line: &str, paths: &[&str]) -> Printed {
 #[track_caller]
 fn piped(line: &str, particles: impl Into<Vec<u8>>) -> Printed {
     exits(0, &format!("{line} - --engine model"), &[], particles)
+}
+
+/// A PDB record in residue 1 of chain A, unless `place` says otherwise, as in `B   2`.
+#[derive(Clone, Copy)]
+struct Atom<'a> {
+    name: &'a str,
+    alternate: char,
+    residue: &'a str,
+    place: &'a str,
+    at: [f64; 3],
+    occupancy: f64,
+    element: &'a str,
+}
+
+/// An alanine's alpha carbon at the origin.
+const CARBON: Atom =
+    Atom { name: " CA", alternate: ' ', residue: "ALA", place: "A   1", at: [0.0; 3], occupancy: 1.0, element: "C" };
+
+impl std::fmt::Display for Atom<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Atom { name, alternate, residue, place, at: [x, y, z], occupancy, element } = self;
+        writeln!(
+            out,
+            "ATOM      1 {name:4}{alternate}{residue:4}{place}    {x:8.3}{y:8.3}{z:8.3}{occupancy:6.2}  0.00{element:>12}"
+        )
+    }
+}
+
+/// The report of `spectrum --vacuum`, which leaves the atoms as they are.
+#[track_caller]
+fn in_vacuum(flags: &str, structure: impl Into<Vec<u8>>) -> Printed {
+    piped(&format!("spectrum --vacuum --json --points 2 {flags}"), structure)
+}
+
+impl Printed {
+    /// The electrons that scatter forwards, to the nearest one.
+    fn electrons(&self) -> f64 {
+        self.json()["i"][0].as_f64().unwrap().sqrt().round()
+    }
 }
 
 /// Files of real data, or `None` if the test is to be skipped.

@@ -10,6 +10,9 @@ const INTENSITY_NAMES: [&str; 3] = ["i", "iq", "intensity"];
 const ROW_LIMIT: usize = 100_000;
 /// What stands for sigma in a curve without it, as a fraction of I.
 const ASSUMED_ERROR: f64 = 0.05;
+/// A point without sigma is compared with so many on either side.
+const NEIGHBOURS: usize = 3;
+const NO_COLUMN: usize = usize::MAX;
 /// Squares of ratios of numbers in this range stay finite.
 const MAGNITUDE_LIMIT: f64 = 1e60;
 
@@ -24,13 +27,21 @@ struct Row {
 pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
     let (mut rows, mut stated_unit) = (Vec::new(), None);
     let (mut columns, mut has_header) = ([0, 1, 2], false);
+    // The line that names another axis than q, unless one names q too.
+    let (mut other_axis, mut mentions_q) = (None, false);
     let mut mark = DecimalMark::default();
     while let Some(line) = lines.next()? {
         let row = fields::split(&line);
         let [q, intensity, sigma] = columns.map(|at| row.get(at).map(|field| fields::number(field)));
+        // Among the data, and below a header, a damaged row is counted. Above them it is a title.
+        let is_among_data = !rows.is_empty() || has_header && row.len() > 1;
+        let is_blank = || row.len() > 1 && row.iter().all(|field| fields::is_missing(field));
         match (q, intensity) {
-            // Among the data, a row whose I is missing or damaged is counted; above them it is a title.
-            (Some(Some(q)), intensity) if intensity.flatten().is_some() || !rows.is_empty() => {
+            (Some(Some(q)), intensity)
+                if intensity.flatten().is_some()
+                    || is_among_data
+                    || row.get(1).is_some_and(|it| fields::is_missing(it)) =>
+            {
                 let (intensity, sigma) = (intensity.flatten(), sigma.map(|sigma| sigma.unwrap_or(f64::NAN)));
                 if intensity.is_some() {
                     let mut used = columns.iter().filter_map(|at| row.get(*at));
@@ -41,41 +52,68 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
                 }
                 rows.push(Row { line: lines.number(), q, intensity: intensity.unwrap_or(f64::NAN), sigma });
             }
-            // So is a row with a damaged q. A remark such as "Concentration: 3.5" is no row.
-            (Some(None), Some(Some(_))) if (has_header || !rows.is_empty()) && !line.contains(':') => {
+            // A remark such as "Concentration: 3.5" is no row.
+            (Some(None), Some(intensity))
+                if (intensity.is_some() && !line.contains(':') && (is_among_data || fields::is_missing(row[0])))
+                    || is_blank() =>
+            {
                 rows.push(Row { line: lines.number(), q: f64::NAN, intensity: f64::NAN, sigma: sigma.flatten() });
             }
             _ if rows.is_empty() => {
                 stated_unit = unit_in(&line).or(stated_unit);
                 if let Some(named) = named_columns(&line) {
                     (columns, has_header) = (named, true);
-                } else if names_an_angle(&line) {
-                    return Err(lines.error("the first column is an angle; give q = 4 pi sin(theta) / wavelength"));
+                } else if let Some(axis) = other_axis_in(&line) {
+                    other_axis =
+                        Some(lines.error(format!("the first column is {axis}; give q = 4 pi sin(theta) / wavelength")));
                 }
+                mentions_q |= has_header || fields::column_names(&line).first().is_some_and(|name| name == "q");
             }
             _ => {}
         }
         ensure!(rows.len() <= ROW_LIMIT, lines.error(format!("more than the limit of {ROW_LIMIT} rows")));
     }
+    if let Some(error) = other_axis.filter(|_| !mentions_q) {
+        return Err(error);
+    }
     let name = lines.name().to_owned();
-    Ok(Curve { points: usable(&rows, &name, notes)?, name, stated_unit })
+    Ok(Curve { points: usable(rows, &name, notes)?, name, stated_unit })
 }
 
-fn usable(rows: &[Row], file: &str, notes: &mut Vec<String>) -> Result<Vec<Measurement>> {
-    let Some(first) = rows.first() else { bail!("{file}: no usable row; a curve has rows of q, I and sigma") };
+/// A share of I would let one I near zero decide the fit, so such a point is given what its neighbours are.
+fn assume_sigmas(rows: &mut [Row]) {
+    let mut sound: Vec<&mut Row> = rows.iter_mut().filter(|row| (row.q + row.intensity).is_finite()).collect();
+    sound.sort_by(|one, other| one.q.total_cmp(&other.q));
+    let intensities: Vec<f64> = sound.iter().map(|row| row.intensity).collect();
+    for (index, row) in sound.into_iter().enumerate() {
+        let near = &intensities[index.saturating_sub(NEIGHBOURS)..intensities.len().min(index + NEIGHBOURS + 1)];
+        let mut sizes: Vec<f64> = near.iter().map(|intensity| intensity.abs()).collect();
+        sizes.sort_by(f64::total_cmp);
+        let (own, usual) = (row.intensity.abs(), sizes[sizes.len() / 2]);
+        let adjacent = [index.wrapping_sub(1), index + 1].map(|at| intensities.get(at).map_or(0.0, |it| it.abs()));
+        // A true minimum has flanks.
+        let is_stray = own < usual / 6.0 || own < adjacent[0].min(adjacent[1]) / 2.0;
+        // Where the curve crosses zero, its noise is as large as itself.
+        let share = if near.iter().any(|&intensity| intensity < 0.0) { 1.0 } else { ASSUMED_ERROR };
+        row.sigma = Some(share * if is_stray || share == 1.0 { usual } else { own });
+    }
+}
+
+fn usable(mut rows: Vec<Row>, file: &str, notes: &mut Vec<String>) -> Result<Vec<Measurement>> {
     let has_sigma = 2 * rows.iter().filter(|row| row.sigma.is_some()).count() >= rows.len();
+    if !has_sigma {
+        assume_sigmas(&mut rows);
+    }
+    let Some(first) = rows.first() else { bail!("{file}: no usable row; a curve has rows of q, I and sigma") };
     let measurement = |row: &Row| {
-        let sigma = if has_sigma { row.sigma? } else { ASSUMED_ERROR * row.intensity };
+        let sigma = row.sigma?;
         let sound = (0.0..MAGNITUDE_LIMIT).contains(&row.q)
             && row.intensity.abs() < MAGNITUDE_LIMIT
             && (MAGNITUDE_LIMIT.recip()..MAGNITUDE_LIMIT).contains(&sigma);
         sound.then_some(Measurement { q: row.q, intensity: row.intensity, sigma })
     };
     let points: Vec<_> = rows.iter().filter_map(measurement).collect();
-    let cause = format!(
-        "a value that is no finite number, a negative q, or {} of 0 or less",
-        if has_sigma { "a sigma" } else { "an I" }
-    );
+    let cause = "a value that is no finite number, a negative q, or a sigma of 0 or less";
     ensure!(
         !points.is_empty(),
         "{file}:{}: no usable row: each has {cause}; if sigma is unknown, leave its column out",
@@ -99,22 +137,55 @@ pub fn named_columns(line: &str) -> Option<[usize; 3]> {
     let names = fields::column_names(line);
     let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
     let (q, intensity) = (column(&["q", "s"])?, column(&INTENSITY_NAMES)?);
-    let sigma = column(&["sigma", "sig", "err", "error", "sd", "di", "std", "uncertainty"]);
+    let labels: Vec<String> = fields::column_labels(line).iter().map(|label| bare(label)).collect();
+    let next = Some(q.max(intensity) + 1).filter(|&at| labels.get(at).is_none_or(|label| !is_something_else(label)));
+    let sigma = labels.iter().position(|label| names_an_error(label) && !is_something_else(label)).or(next);
     // In a sentence, such as "columns: q I sigma", a word's place says nothing.
     let is_sentence = !line.contains([',', ';', '\t']) || line.contains(':');
-    (!is_sentence || q.min(intensity) == 0).then_some([q, intensity, sigma.unwrap_or(q.max(intensity) + 1)])
+    (!is_sentence || q.min(intensity) == 0).then_some([q, intensity, sigma.unwrap_or(NO_COLUMN)])
 }
 
-fn names_an_angle(line: &str) -> bool {
-    const ANGLES: [&str; 9] = ["2theta", "2-theta", "twotheta", "two-theta", "2θ", "2th", "tth", "theta", "angle"];
-    let is_intensity = |name: &str| INTENSITY_NAMES.contains(&name) || name == "counts";
-    matches!(&fields::column_names(line)[..], [first, second, ..] if ANGLES.contains(&&**first) && is_intensity(second))
+/// A label's letters, up to its unit or argument: `sigma(q)` is `sigma`, and `sigma_q` is `sigmaq`.
+fn bare(label: &str) -> String {
+    label.split(['(', '[', '/']).next().unwrap_or_default().chars().filter(|letter| letter.is_alphabetic()).collect()
+}
+
+fn names_an_error(label: &str) -> bool {
+    ["sd", "di", "\u{3c3}"].contains(&label)
+        || ["sig", "err", "std", "dev", "uncert"].iter().any(|part| label.contains(part))
+}
+
+/// The resolution in q, or another curve.
+fn is_something_else(label: &str) -> bool {
+    let is_of_q = label.starts_with('q') || label.ends_with('q') && !label.ends_with("iq") || label.starts_with("dq");
+    is_of_q
+        || ["res", "fit", "model", "calc", "theor", "back", "bkg", "buffer", "signal"]
+            .iter()
+            .any(|part| label.contains(part))
+}
+
+/// What a line of the header calls the first column, if that is not q. Fit2D's `.chi` gives it a line of its own.
+fn other_axis_in(line: &str) -> Option<&'static str> {
+    let (names, lower) = (fields::column_names(line), line.to_lowercase());
+    let start: String = lower.chars().filter(|letter| letter.is_alphanumeric()).collect();
+    let opens = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
+    let then_intensity = names.iter().skip(1).any(|name| INTENSITY_NAMES.contains(&&**name) || name == "counts");
+    let is_label = then_intensity || lower.contains(['(', '[']) || lower.contains("deg");
+    // A setting, such as `2theta = 0`, labels nothing.
+    let is_setting = lower.split_once([':', '=']).is_some_and(|(_, value)| value.trim().starts_with(char::is_numeric));
+    match () {
+        () if is_setting => None,
+        () if opens(&["2th", "twotheta", "2\u{3b8}", "tth"]) => Some("an angle"),
+        () if is_label && opens(&["theta", "\u{3b8}", "angle", "scatteringangle"]) => Some("an angle"),
+        () if is_label && opens(&["radialdistance", "rmm", "pixel", "dspacing"]) => Some("a distance"),
+        () => None,
+    }
 }
 
 /// A unit stands apart from its neighbours: `/data/2021/april` holds none.
 fn unit_in(line: &str) -> Option<QUnit> {
     let line = line.to_lowercase().replace(['^', '{', '}'], "").replace("⁻¹", "-1").replace(" -1", "-1");
-    let line = line.replace("1 / ", "1/");
+    let line = line.replace("1 / ", "1/").replace("inverse ", "1/");
     let words: Vec<_> = line.split(|letter: char| !letter.is_alphanumeric() && !"/-".contains(letter)).collect();
     let any = |lengths: &[&str]| {
         // `q/nm-1` is q in 1/nm.
@@ -127,7 +198,7 @@ fn unit_in(line: &str) -> Option<QUnit> {
     let angstroms = ["å", "aa", "ang", "angstrom", "angstroms", "ångström"];
     // Without a bracket or a slash, `A-1` could be a sample's name.
     let plain_a = words.contains(&"1/a") || ["(a-1", "[a-1", "q/a-1"].iter().any(|it| line.contains(it));
-    match (any(&["nm", "nanometer", "nanometre"]), plain_a || any(&angstroms)) {
+    match (any(&["nm", "nanometer", "nanometre", "nanometers", "nanometres"]), plain_a || any(&angstroms)) {
         (true, false) => Some(QUnit::Nanometre),
         (false, true) => Some(QUnit::Angstrom),
         _ => None,

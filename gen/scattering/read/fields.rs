@@ -11,7 +11,7 @@ const COORDINATE_LIMIT: f64 = 1e9;
 /// The fields of a line, without a `#` comment or trailing empty fields.
 pub fn split(line: &str) -> Vec<&str> {
     let line = text::without_comment(line).trim_end();
-    let mut fields = if line.contains(';') {
+    let mut fields = if has_outside_quotes(line, ';') {
         split_outside_quotes(line, ';')
     } else if line.contains(',') && !has_decimal_commas(line) {
         split_outside_quotes(line, ',')
@@ -41,6 +41,10 @@ fn has_decimal_commas(line: &str) -> bool {
     let mut with_comma = words(line).filter(|word| word.contains(','));
     words(line).nth(1).is_some()
         && with_comma.all(|word| !word.ends_with(',') && number(word.trim_matches('"')).is_some())
+}
+
+fn has_outside_quotes(line: &str, separator: char) -> bool {
+    line.contains(separator) && line.split('"').step_by(2).any(|outside| outside.contains(separator))
 }
 
 fn split_outside_quotes(line: &str, separator: char) -> Vec<&str> {
@@ -81,7 +85,13 @@ pub fn finite(field: &str, what: &str) -> Result<f64> {
 }
 
 pub fn point(fields: [&str; 3]) -> Result<Point> {
-    let point = [finite(fields[0], "x")?, finite(fields[1], "y")?, finite(fields[2], "z")?];
+    scaled_point(fields, [1.0; 3])
+}
+
+/// With the ångströms in each axis's unit.
+pub fn scaled_point(fields: [&str; 3], units: [f64; 3]) -> Result<Point> {
+    let point =
+        [finite(fields[0], "x")? * units[0], finite(fields[1], "y")? * units[1], finite(fields[2], "z")? * units[2]];
     let near = point.iter().all(|value| value.abs() <= COORDINATE_LIMIT);
     ensure!(near, "a coordinate is beyond the limit of {COORDINATE_LIMIT:e} A");
     Ok(point)
@@ -109,18 +119,33 @@ impl DecimalMark {
     }
 }
 
-/// The column names of a header line, which may be a comment, in lower case and without units.
-pub fn column_names(line: &str) -> Vec<String> {
+/// The labels of a header line, which may be a comment, in lower case. A unit in brackets stays with its column.
+pub fn column_labels(line: &str) -> Vec<String> {
     let line = line.trim_start_matches([' ', '#', '%']).to_lowercase();
     let fields = match line.contains('\t') {
         true => line.trim_end().split('\t').collect(),
         false => split(&line),
     };
-    let name = |field: &str| {
-        let field = field.trim().trim_matches('"');
-        field.split(['(', '[', '/', ' ', '_']).next().unwrap_or_default().to_owned()
-    };
-    fields.into_iter().filter(|field| !field.starts_with(['(', '['])).map(name).collect()
+    let mut labels: Vec<String> = Vec::new();
+    for field in fields.into_iter().map(|field| field.trim().trim_matches('"')) {
+        match labels.last_mut().filter(|_| field.starts_with(['(', '['])) {
+            Some(label) => *label += field,
+            None => labels.push(field.to_owned()),
+        }
+    }
+    labels
+}
+
+/// The first word of each label.
+pub fn column_names(line: &str) -> Vec<String> {
+    let name = |label: &String| label.split(['(', '[', '/', ' ', '_']).next().unwrap_or_default().to_owned();
+    column_labels(line).iter().map(name).collect()
+}
+
+/// What people and spreadsheets write for a number that they lack.
+pub fn is_missing(field: &str) -> bool {
+    field.starts_with('#')
+        || ["na", "n/a", "null", "none", "?", "-"].iter().any(|mark| field.eq_ignore_ascii_case(mark))
 }
 
 #[cfg(test)]

@@ -1,129 +1,100 @@
-//! The `_atom_site` table of an mmCIF file's first data block that has one.
+//! An mmCIF file's atoms, assemblies and cell.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
 
-use super::fields::quote;
+use anyhow::{Context, Result, ensure};
+
+use super::cif::{self, Row};
+use super::fields::{self, quote};
 use super::lines::Lines;
-use super::sites::{Site, Sites, element_from_name};
+use super::models::{self, Models};
+use crate::scattering::periodic::Lattice;
+use crate::scattering::structure::assembly::{Assembly, Operation, Part};
+use crate::scattering::structure::{Label, Site, Structure};
 
-const CATEGORY: &str = "_ATOM_SITE.";
+const ATOMS: &str = "_ATOM_SITE";
+const CELL: &str = "_CELL";
+const SYMMETRY: [&str; 2] = ["_SYMMETRY", "_SPACE_GROUP"];
+const GENERATORS: &str = "_PDBX_STRUCT_ASSEMBLY_GEN";
+const OPERATIONS: &str = "_PDBX_STRUCT_OPER_LIST";
+const CELL_TAGS: [&str; 6] = ["LENGTH_A", "LENGTH_B", "LENGTH_C", "ANGLE_ALPHA", "ANGLE_BETA", "ANGLE_GAMMA"];
+/// In all of a file's assemblies. The largest viruses have a few thousand.
+const MOST_OPERATIONS: usize = 1_000_000;
 
-pub fn read(lines: &mut Lines, sites: &mut Sites) -> Result<()> {
-    let mut table = Table::default();
-    while let Some(mut line) = lines.next()? {
-        line.make_ascii_uppercase();
-        if line.starts_with(';') {
-            line = skip_text_field(lines)?;
-        }
-        for word in words(&line) {
-            if !table.take(word, sites).map_err(|cause| lines.error(cause))? {
-                return table.finish(sites).map_err(|cause| lines.error(cause));
+/// The atoms go to `models`, and the structure has the rest.
+pub fn read(lines: &mut Lines, models: &mut Models, wants_assemblies: bool) -> Result<Structure> {
+    let categories = [ATOMS, CELL, SYMMETRY[0], SYMMETRY[1], GENERATORS, OPERATIONS];
+    let (mut columns, mut lattice, mut has_symmetry) = (None, None, false);
+    let (mut generators, mut operations) = (Vec::new(), HashMap::new());
+    cif::read(lines, &categories[..if wants_assemblies { 6 } else { 4 }], &mut |row| {
+        match row.category {
+            ATOMS => match &columns {
+                Some(columns) => Columns::add(columns, &row, models)?,
+                None => columns.insert(Columns::find(row.tags)?).add(&row, models)?,
+            },
+            CELL => lattice = Lattice::of_cell(CELL_TAGS.map(|tag| fields::number(row.get(tag)).unwrap_or(0.0))),
+            GENERATORS => {
+                generators.push(["ASSEMBLY_ID", "OPER_EXPRESSION", "ASYM_ID_LIST"].map(|tag| row.get(tag).to_owned()))
+            }
+            OPERATIONS => drop(operations.insert(row.get("ID").to_owned(), operation(&row))),
+            _ => {
+                let group = [row.get("SPACE_GROUP_NAME_H-M"), row.get("NAME_H-M_ALT")].concat().replace(' ', "");
+                has_symmetry |= !group.is_empty() && !group.eq_ignore_ascii_case("P1");
             }
         }
-    }
-    table.finish(sites).map_err(|cause| lines.error(cause))
-}
-
-/// Gives what follows the field, behind a value that stands for it.
-fn skip_text_field(lines: &mut Lines) -> Result<String> {
-    while let Some(line) = lines.next()? {
-        if let Some(rest) = line.strip_prefix(';') {
-            return Ok(format!("? {}", rest.to_ascii_uppercase()));
-        }
-    }
-    Err(lines.error("the file ends inside a text field that ';' opened"))
-}
-
-/// The words of a line, with their quotes. A quote closes only before a blank, so `"O5'"` and `O5'` are whole.
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    let mut rest = line;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let first = rest.chars().next().filter(|first| *first != '#')?;
-        let quoted = matches!(first, '"' | '\'');
-        let closes = |end: usize| !quoted || (end > 1 && rest[..end].ends_with(first));
-        let end = rest.match_indices(char::is_whitespace).map(|(at, _)| at).find(|at| closes(*at));
-        let word;
-        (word, rest) = rest.split_at(end.unwrap_or(rest.len()));
-        Some(word)
-    })
-}
-
-#[derive(Default)]
-struct Table {
-    tags: Vec<String>,
-    row: Vec<String>,
-    in_loop: bool,
-    columns: Option<Columns>,
-}
-
-impl Table {
-    /// False once the table has ended.
-    fn take(&mut self, word: &str, sites: &mut Sites) -> Result<bool> {
-        if let Some(tag) = word.strip_prefix(CATEGORY) {
-            self.tags.push(tag.to_owned());
-        } else if word.starts_with('_') || word.starts_with("DATA_") || word == "LOOP_" {
-            if word.starts_with("_ATOM_SITE_FRACT") {
-                bail!("this CIF holds a unit cell; build the particle from it and save that as XYZ");
-            }
-            if !self.tags.is_empty() {
-                return Ok(false);
-            }
-            self.in_loop = word == "LOOP_";
-        } else if !self.tags.is_empty() {
-            let unquoted = ['"', '\''].iter().find_map(|mark| word.strip_prefix(*mark)?.strip_suffix(*mark));
-            self.row.push(if matches!(word, "." | "?") { "" } else { unquoted.unwrap_or(word) }.to_owned());
-            if self.in_loop && self.row.len() == self.tags.len() {
-                self.add_row(sites)?;
-            }
-        }
-        Ok(true)
-    }
-
-    /// A table of one row may be written as pairs of tag and value, with no loop.
-    fn finish(&mut self, sites: &mut Sites) -> Result<()> {
-        let (values, tags) = (self.row.len(), self.tags.len());
-        if values == 0 {
-            return Ok(());
-        }
-        ensure!(values == tags, "the last atom has {values} of its {tags} values; is the file cut short?");
-        self.add_row(sites)
-    }
-
-    fn add_row(&mut self, sites: &mut Sites) -> Result<()> {
-        let columns = match &self.columns {
-            Some(columns) => columns,
-            None => self.columns.insert(Columns::find(&self.tags)?),
-        };
-        let value = |column: Option<usize>| column.map_or("", |index| self.row[index].as_str());
-        let model = match value(columns.model) {
-            "" => 1,
-            number => number.parse().ok().with_context(|| {
-                format!(
-                    "{} is not a model's number; has this row, or the one above, a value too many or too few?",
-                    quote(number)
-                )
-            })?,
-        };
-        if sites.current_model() != Some(model) {
-            sites.start_model(model);
-        }
-        let (name, residue) = (value(columns.name), value(columns.residue));
-        let element = match value(columns.element) {
-            "" => element_from_name(&format!(" {name}"), residue),
-            symbol => symbol.trim_end_matches(|letter: char| !letter.is_ascii_alphabetic()).to_owned(),
-        };
-        sites.add(&Site {
-            name,
-            element: &element,
-            residue,
-            place: &columns.place.map(value).join(" "),
-            alternate: !value(columns.alternate).is_empty(),
-            coordinates: columns.coordinates.map(value),
-        })?;
-        self.row.clear();
         Ok(())
+    })?;
+    let way_out = |cause| anyhow::anyhow!("{}: {cause}; mend it, or pass --assembly none", lines.name());
+    let assemblies = assemblies(&generators, &operations).map_err(way_out)?;
+    Ok(Structure { sites: Vec::new(), assemblies, lattice: lattice.filter(|_| !has_symmetry) })
+}
+
+fn operation(row: &Row) -> Operation {
+    let number = |tag: String| fields::number(row.get(&tag)).unwrap_or(f64::NAN);
+    let entry = |i, j| number(if j < 4 { format!("MATRIX[{i}][{j}]") } else { format!("VECTOR[{i}]") });
+    Operation([1, 2, 3].map(|i| [1, 2, 3, 4].map(|j| entry(i, j))))
+}
+
+fn assemblies(generators: &[[String; 3]], operations: &HashMap<String, Operation>) -> Result<Vec<Assembly>> {
+    let (mut assemblies, mut room) = (Vec::<Assembly>::new(), MOST_OPERATIONS);
+    for [id, expression, chains] in generators {
+        // Those with names, such as PAU and XAU, are a crystal's.
+        let Ok(number) = id.parse() else { continue };
+        let chains = chains.split([',', ' ']).filter(|chain| !chain.is_empty()).map(Label::new).collect();
+        let part = Part { chains: Some(chains), operations: expand(expression, operations, room)? };
+        room -= part.operations.len();
+        match assemblies.iter_mut().find(|assembly| assembly.number == number) {
+            Some(assembly) => assembly.parts.push(part),
+            None => assemblies.push(Assembly { number, parts: vec![part] }),
+        }
     }
+    Ok(assemblies)
+}
+
+/// `1,2`, `(1-60)`, or a product such as `(X0)(1-5)`, whose last factor is applied first.
+fn expand(expression: &str, operations: &HashMap<String, Operation>, room: usize) -> Result<Vec<Operation>> {
+    let find = |id: &str| {
+        let found = operations
+            .get(id)
+            .with_context(|| format!("an assembly uses operation {}, which is not listed", quote(id)));
+        found.copied().and_then(|it| {
+            it.is_rigid().then_some(it).with_context(|| format!("operation {} is no rotation", quote(id)))
+        })
+    };
+    let mut product = vec![Operation::IDENTITY];
+    for factor in expression.split(['(', ')']).filter(|factor| !factor.trim().is_empty()) {
+        let mut terms = Vec::new();
+        for term in factor.split(',').map(str::trim) {
+            match term.split_once('-').and_then(|(first, last)| Some(first.parse::<u32>().ok()?..=last.parse().ok()?)) {
+                Some(range) => terms.extend(range.map(|id| find(&id.to_string())).collect::<Result<Vec<_>>>()?),
+                None => terms.push(find(term)?),
+            }
+            ensure!(product.len() * terms.len() <= room, "the assemblies have more than {MOST_OPERATIONS} operations");
+        }
+        product = product.iter().flat_map(|later| terms.iter().map(|first| later.after(first))).collect();
+    }
+    ensure!((1..=room).contains(&product.len()), "{} names no operation", quote(expression));
+    Ok(product)
 }
 
 struct Columns {
@@ -131,7 +102,9 @@ struct Columns {
     element: Option<usize>,
     residue: Option<usize>,
     alternate: Option<usize>,
+    occupancy: Option<usize>,
     model: Option<usize>,
+    /// The chain comes first.
     place: [Option<usize>; 3],
     coordinates: [Option<usize>; 3],
 }
@@ -146,6 +119,7 @@ impl Columns {
             element: any(&["TYPE_SYMBOL"]),
             residue: any(&["LABEL_COMP_ID", "AUTH_COMP_ID"]),
             alternate: any(&["LABEL_ALT_ID"]),
+            occupancy: any(&["OCCUPANCY"]),
             model: any(&["PDBX_PDB_MODEL_NUM"]),
             place: [
                 any(&["LABEL_ASYM_ID", "AUTH_ASYM_ID"]),
@@ -153,6 +127,34 @@ impl Columns {
                 any(&["PDBX_PDB_INS_CODE"]),
             ],
             coordinates,
+        })
+    }
+
+    fn add(&self, row: &Row, models: &mut Models) -> Result<()> {
+        let value = |column: Option<usize>| column.and_then(|index| row.values.get(index)).map_or("", String::as_str);
+        let model = match value(self.model) {
+            "" => 1,
+            number => number.parse().ok().with_context(|| {
+                format!(
+                    "{} is not a model's number; has this row, or the one above, a value too many or too few?",
+                    quote(number)
+                )
+            })?,
+        };
+        if models.current() != Some(model) {
+            models.start(Some(model));
+        }
+        models.add(Site {
+            name: Label::upper(value(self.name)),
+            starts_left: false,
+            symbol: Label::upper(value(self.element).trim_end_matches(|letter: char| !letter.is_ascii_alphabetic())),
+            residue: Label::upper(value(self.residue)),
+            chain: Label::new(value(self.place[0])),
+            place: models::hash(self.place.map(value)),
+            alternate: value(self.alternate).chars().next(),
+            occupancy: fields::number(value(self.occupancy)),
+            point: fields::point(self.coordinates.map(value))?,
+            line: row.line,
         })
     }
 }

@@ -1,14 +1,16 @@
 //! Reads particles and measured curves. What the user should hear about a file is added to `notes`.
 
+mod cif;
 mod curve;
 mod fields;
 mod lines;
 mod mmcif;
+mod models;
 mod pdb;
-mod sites;
 mod table;
 #[cfg(test)]
 mod tests;
+mod units;
 mod xyz;
 
 use std::path::Path;
@@ -17,8 +19,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::curve::Curve;
 use super::sample::Sample;
+use super::structure::Structure;
+use super::structure::assembly::Choice;
 use lines::Lines;
-use sites::Sites;
+use models::Models;
 
 pub const PARTICLE_LIMIT: usize = crate::kernels::pp::JOB_PARTICLES as usize;
 /// The format is told from this many lines, whatever the file's name.
@@ -30,7 +34,10 @@ pub struct Selection {
     /// The model, or XYZ frame, to read from a file that has several [default: the first]
     #[arg(long, value_name = "N")]
     pub model: Option<u32>,
-    /// Keep the waters of a PDB or mmCIF file
+    /// The biological assembly to build from a PDB or mmCIF file; none takes the atoms as listed [default: the first]
+    #[arg(long, value_name = "N|none")]
+    pub assembly: Option<Choice>,
+    /// Keep the waters and the free ions of a PDB or mmCIF file
     #[arg(long)]
     pub keep_waters: bool,
 }
@@ -64,14 +71,13 @@ pub fn curve(path: &Path, notes: &mut Vec<String>) -> Result<Curve> {
 }
 
 fn particles_from(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
-    let mut structure = |lines: &mut Lines, read: fn(&mut Lines, &mut Sites) -> Result<()>| {
-        let mut sites = Sites::new(selection);
-        read(lines, &mut sites)?;
-        sites.finish(lines.name(), notes)
-    };
-    let (sample, expected) = match Format::of(&lines.peek(HEAD_LINES)?) {
-        Format::Pdb => (structure(lines, pdb::read)?, "ATOM or HETATM record"),
-        Format::Mmcif => (structure(lines, mmcif::read)?, "_atom_site row"),
+    let format = Format::of(&lines.peek(HEAD_LINES)?);
+    let has_assemblies = matches!(format, Format::Pdb | Format::Mmcif);
+    let wants_one = matches!(selection.assembly, Some(Choice::Number(_)));
+    ensure!(has_assemblies || !wants_one, "{}: --assembly is for PDB and mmCIF files", lines.name());
+    let (sample, expected) = match format {
+        Format::Pdb => (structure(lines, pdb::read, selection, notes)?, "ATOM or HETATM record"),
+        Format::Mmcif => (structure(lines, mmcif::read, selection, notes)?, "_atom_site row"),
         Format::Xyz { title_lines } => {
             (0..title_lines).try_for_each(|_| lines.next().map(drop))?;
             (xyz::read(lines, selection, notes)?, "atom in the XYZ frame")
@@ -83,6 +89,25 @@ fn particles_from(lines: &mut Lines, selection: Selection, notes: &mut Vec<Strin
     };
     ensure!(!sample.points.is_empty(), "{}: no particles: there is no {expected}", lines.name());
     Ok(sample)
+}
+
+type StructureReader = fn(&mut Lines, &mut Models, bool) -> Result<Structure>;
+
+fn structure(
+    lines: &mut Lines,
+    read: StructureReader,
+    selection: Selection,
+    notes: &mut Vec<String>,
+) -> Result<Sample> {
+    let (mut models, mut choice) = (Models::new(selection.model), selection.assembly);
+    let structure = read(lines, &mut models, choice != Some(Choice::AsListed))?;
+    models.decide();
+    selection.check_model(lines.name(), &models.numbers, notes)?;
+    if models.was_joined && choice.is_none() && !structure.assemblies.is_empty() {
+        notes.push(format!("{}: it was joined from several files, so the atoms are taken as listed", lines.name()));
+        choice = Some(Choice::AsListed);
+    }
+    Structure { sites: models.sites, ..structure }.particle(choice, selection.keep_waters, lines.name(), notes)
 }
 
 enum Format {
@@ -101,7 +126,7 @@ impl Format {
         };
         if opens(&["_atom_site"]) || opens(&["data_"]) && opens(&["_"]) {
             Format::Mmcif
-        } else if head.iter().any(|line| pdb::is_atom_with_coordinates(line)) {
+        } else if head.iter().any(|line| pdb::is_atom_with_coordinates(line.trim_start())) {
             Format::Pdb
         } else if let Some(title_lines) = xyz::find_start(head) {
             Format::Xyz { title_lines }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::fields::{self, DecimalMark};
 use super::lines::Lines;
-use super::{check_count, curve, xyz};
+use super::{check_count, curve, units, xyz};
 use crate::scattering::element::Q_LIMIT;
 use crate::scattering::sample::{Matter, Point, Sample};
 
@@ -12,51 +12,111 @@ const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "w", "density", "electrons
 const ELEMENT_NAMES: [&str; 4] = ["element", "symbol", "species", "atom"];
 /// A fourth column is the weight, unless it is one of these.
 const LABEL_NAMES: [&str; 7] = ["id", "index", "serial", "number", "name", "label", "type"];
-const ANGSTROMS_PER_UNIT: [(&str, f64); 5] =
-    [("pm", 0.01), ("nm", 10.0), ("um", 1e4), ("\u{b5}m", 1e4), ("\u{3bc}m", 1e4)];
+/// A line that names x, y and z beside one of these is a sentence, and may be only a title.
+const SMALL_WORDS: [&str; 8] = ["of", "in", "the", "for", "from", "and", "are", "with"];
 const WEIGHT_LIMIT: f64 = 1e30;
 /// Fewer particles may be in a curve's order by chance.
-const FEWEST_CURVE_ROWS: usize = 20;
+const FEWEST_CURVE_ROWS: usize = 10;
 
 pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
-    let mut sample = Sample { points: Vec::new(), matter: Matter::Weights(Vec::new()) };
-    let (mut header, mut layout) = (String::new(), None);
+    let mut sample = Sample::new(Vec::new(), Matter::Weights(Vec::new()));
+    let (mut head, mut layout) = (Head::default(), None);
     let mut mark = DecimalMark::default();
     while let Some(line) = lines.next()? {
         let row = fields::split(&line);
-        if layout.is_none() && is_data(&row, &header) {
-            let found = Layout::of(&header, &line, &row).map_err(|cause| lines.error(cause))?;
+        if layout.is_none() && !head.takes(&line, &row).map_err(|cause| lines.error(cause))? {
+            let found = Layout::of(&head, &line, &row).map_err(|cause| lines.error(cause))?;
             notes.extend(found.remarks.iter().map(|remark| format!("{}: {remark}", lines.name())));
             if found.element.is_some() {
                 sample.matter = Matter::Atoms(Vec::new());
             }
             layout = Some(found);
         }
-        match &layout {
-            None if names_axes(&line) => header = line,
-            None if curve::named_columns(&line).is_some() => {
-                return Err(lines.error("the header names q and I, not x, y and z; a measured curve goes after --fit"));
-            }
-            // Files joined end to end repeat their header.
-            Some(layout) if !row.is_empty() && line != header => {
-                layout.add(&row, &mut mark, &mut sample).map_err(|cause| lines.error(cause))?;
-            }
-            _ => {}
+        // Files joined end to end repeat their header.
+        if let Some(layout) =
+            layout.as_ref().filter(|_| !row.is_empty() && line != head.header && line != head.unit_row)
+        {
+            layout.add(&row, &mut mark, &mut sample).map_err(|cause| lines.error(cause))?;
         }
     }
-    if header.is_empty() && matches!(sample.matter, Matter::Weights(_)) && resembles_a_curve(&sample.points) {
-        let remark = "read as x y z, though it looks like q, I and sigma; a measured curve goes after --fit";
-        notes.push(format!("{}: {remark}", lines.name()));
-    }
+    ensure!(
+        !(head.header.is_empty() && matches!(sample.matter, Matter::Weights(_)) && resembles_a_curve(&sample.points)),
+        "{}: these rows look like q, I and sigma; a measured curve goes after --fit, and particles that look so need \
+         the header x y z",
+        lines.name()
+    );
     Ok(sample)
 }
 
-/// The first column rises through the range of q, and the third is positive.
+/// In nine rows of ten the first column moves one way through the range of q, and the third is a plausible error.
 fn resembles_a_curve(rows: &[Point]) -> bool {
-    let is_measurement = |&[q, _, sigma]: &Point| (0.0..Q_LIMIT).contains(&q) && sigma > 0.0;
+    let nearly_all = |count: usize| 10 * (count + 1) >= 9 * rows.len();
+    let steps =
+        |is_step: fn(&f64, &f64) -> bool| rows.windows(2).filter(|pair| is_step(&pair[0][0], &pair[1][0])).count();
     rows.len() >= FEWEST_CURVE_ROWS
-        && rows.iter().all(is_measurement)
-        && rows.is_sorted_by(|one, next| one[0] < next[0])
+        && rows.iter().all(|&[q, _, sigma]| (0.0..Q_LIMIT).contains(&q) && sigma >= 0.0)
+        && nearly_all(steps(f64::lt).max(steps(f64::gt)))
+        && nearly_all(rows.iter().filter(|&&[_, _, sigma]| sigma > 0.0).count())
+        && 2 * rows.iter().filter(|&&[_, intensity, sigma]| sigma < intensity).count() > rows.len()
+}
+
+/// What stands above the first row.
+#[derive(Default)]
+struct Head {
+    header: String,
+    /// A row below the header that gives each column's unit.
+    unit_row: String,
+    /// The unit that a title or a comment gives.
+    remarked_unit: Option<f64>,
+}
+
+impl Head {
+    /// False for the first row. A title stands above the header, so below that only comments and units are no rows.
+    fn takes(&mut self, line: &str, row: &[&str]) -> Result<bool> {
+        let is_firm =
+            !self.header.is_empty() && !self.header.to_lowercase().split(' ').any(|it| SMALL_WORDS.contains(&it));
+        if is_data(row, &self.header) {
+            return Ok(false);
+        } else if names_axes(line) {
+            line.clone_into(&mut self.header);
+        } else if !self.header.is_empty() && unit_fields(line).iter().filter_map(|it| units::of_field(it)).count() >= 3
+        {
+            line.clone_into(&mut self.unit_row);
+        } else if curve::named_columns(line).is_some() {
+            bail!("the header names q and I, not x, y and z; a measured curve goes after --fit");
+        } else if is_firm && row.iter().any(|field| field.contains(char::is_alphanumeric)) {
+            return Ok(false);
+        } else {
+            self.remarked_unit = units::in_remark(line).or(self.remarked_unit);
+        }
+        Ok(true)
+    }
+
+    /// The ångströms in the unit of each axis.
+    fn units(&self) -> Result<[f64; 3]> {
+        let (labels, below) = (fields::column_labels(&self.header), unit_fields(&self.unit_row));
+        let Some(axes) = axis_columns(&fields::column_names(&self.header)) else {
+            return Ok([self.remarked_unit.unwrap_or(1.0); 3]);
+        };
+        // Where blanks part the fields, a column without a unit leaves no trace in that row.
+        let lengths: Vec<f64> = below.iter().filter_map(|field| units::of_field(field)).collect();
+        let mut own = [None; 3];
+        for (axis, at) in axes.into_iter().enumerate() {
+            let in_row = match below.len() == labels.len() {
+                true => units::of_field(&below[at]),
+                false => lengths.get(axes.iter().filter(|&&other| other < at).count()).copied(),
+            };
+            own[axis] = units::of_label(&labels[at])?.or(in_row);
+        }
+        let others = labels.iter().filter(|label| !label.contains(['(', '[']) || label.starts_with(['(', '[']));
+        let in_header = units::in_words(&others.cloned().collect::<Vec<_>>().join(" "));
+        let shared = own.into_iter().flatten().next().or(in_header).or(self.remarked_unit);
+        Ok(own.map(|unit| unit.or(shared).unwrap_or(1.0)))
+    }
+}
+
+fn unit_fields(line: &str) -> Vec<String> {
+    fields::split(line.trim_start_matches([' ', '#', '%'])).into_iter().map(str::to_owned).collect()
 }
 
 fn names_axes(line: &str) -> bool {
@@ -72,20 +132,15 @@ fn axis_columns(names: &[String]) -> Option<[usize; 3]> {
     }
 }
 
-/// The coordinates' unit, unless it is Å. Beside a number it is something else's: `a 2 nm sphere`, `e/nm^3`.
-fn unit_in(header: &str) -> Option<(&'static str, f64)> {
-    let header = header.to_lowercase();
-    let words: Vec<_> = header.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let is_number = |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_numeric));
-    let mut alone = (1..words.len()).filter(|at| !is_number(at - 1) && !is_number(at + 1));
-    alone.find_map(|at| ANGSTROMS_PER_UNIT.into_iter().find(|(unit, _)| *unit == words[at]))
-}
-
 /// Generous, so that a damaged first row is reported and not taken for a title.
 fn is_data(row: &[&str], header: &str) -> bool {
     let numbers = row.iter().filter(|field| fields::number(field).is_some()).count();
     let labelled = row.len() == 4 && row[0].len() <= 2;
-    numbers >= 2 && (numbers + 1 >= row.len() || labelled || !header.is_empty() && numbers >= 3)
+    let is_damaged = |field: &&str| fields::is_missing(field) || field.contains(char::is_numeric);
+    let is_all_damaged =
+        (3..=4).contains(&row.len()) && row.iter().all(is_damaged) && (numbers > 0 || fields::is_missing(row[0]));
+    is_all_damaged && row.iter().any(|field| field.contains(char::is_alphanumeric))
+        || numbers >= 2 && (numbers + 1 >= row.len() || labelled || !header.is_empty() && numbers >= 3)
 }
 
 struct Layout {
@@ -93,19 +148,19 @@ struct Layout {
     axes: [usize; 3],
     weight: Option<usize>,
     element: Option<usize>,
-    angstroms_per_unit: f64,
+    angstroms_per_unit: [f64; 3],
     remarks: Vec<String>,
 }
 
 impl Layout {
-    fn of(header: &str, line: &str, row: &[&str]) -> Result<Layout> {
-        let width = row.len();
+    fn of(head: &Head, line: &str, row: &[&str]) -> Result<Layout> {
+        let (header, width) = (&head.header, row.len());
         let mut layout = Layout {
             width,
             axes: [0, 1, 2],
             weight: None,
             element: None,
-            angstroms_per_unit: 1.0,
+            angstroms_per_unit: head.units()?,
             remarks: Vec::new(),
         };
         let mut names = fields::column_names(header);
@@ -152,18 +207,14 @@ impl Layout {
                 .remarks
                 .push(format!("the header does not name the rows' {width} columns, so their order is assumed"));
         }
-        if let Some((unit, factor)) = unit_in(header) {
-            layout.angstroms_per_unit = factor;
-            layout.remarks.push(format!("the header says {unit}, so the coordinates were multiplied by {factor}"));
-        }
+        layout.remarks.extend(units::conversion(layout.angstroms_per_unit));
         Ok(layout)
     }
 
     fn add(&self, row: &[&str], mark: &mut DecimalMark, sample: &mut Sample) -> Result<()> {
         let (found, width) = (row.len(), self.width);
         ensure!(found == width, "the row has {found} fields and the first had {width}; mend it, or put # before it");
-        let point = fields::point(self.axes.map(|at| row[at]))?;
-        sample.points.push(point.map(|value| value * self.angstroms_per_unit));
+        sample.points.push(fields::scaled_point(self.axes.map(|at| row[at]), self.angstroms_per_unit)?);
         match (&mut sample.matter, self.element) {
             (Matter::Atoms(atoms), Some(at)) => atoms.push(xyz::element(row[at])?),
             (Matter::Weights(weights), _) => weights.push(self.weight.map_or(Ok(1.0), |at| weight(row[at]))?),

@@ -12,7 +12,7 @@ ATOM      1  N   SER A   1       1.000   2.000   3.000  1.00  0.00           N
 ATOM      2  CA ASER A   1       2.500  -2.000   3.000  0.50  0.00           C
 ATOM      3  CA BSER A   1       2.600  -2.100   3.100  0.50  0.00           C
 HETATM    4  O   HOH A   2       9.000   9.000   9.000  1.00  0.00           O
-HETATM    5 FE    FE A   3    -100.000-200.000-300.000  1.00  0.00          FE
+HETATM    5 FE    FE A   3      -1.000   2.000   3.000  1.00  0.00          FE
 END
 ";
 
@@ -36,7 +36,7 @@ SER \"CA\" A C 1 2.5 -2 3 # a remark
 SER CA B C 1
 2.6 -2.1 3.1
 HOH O . O 2 9 9 9
-FE 'FE' ? Fe 3 -100 -200 -300
+FE 'FE' ? Fe 3 -1 2 3.0
 #
 _cell.length_a 10
 ";
@@ -66,17 +66,17 @@ fn read_curve(text: &str) -> Result<(Curve, String)> {
 
 /// A record that ends with its coordinates, and so has no element column.
 fn bare_atom(serial: &str, name: &str, residue: &str) -> String {
-    format!("ATOM  {serial:>5} {name} {residue:>3} A   1       1.000   2.000   3.000\n")
+    format!("ATOM  {serial:>5} {name} {residue:<4}A   1       1.000   2.000   3.000\n")
 }
 
 #[test]
 fn a_structure_keeps_one_location_for_each_atom_and_no_water() {
     let (sample, notes) = read_with(PDB, Selection::default()).unwrap();
-    assert_eq!(sample.points, [[1.0, 2.0, 3.0], [2.5, -2.0, 3.0], [-100.0, -200.0, -300.0]]);
+    assert_eq!(sample.points, [[1.0, 2.0, 3.0], [2.5, -2.0, 3.0], [-1.0, 2.0, 3.0]]);
     assert_eq!(sample.weights(), [7.0, 6.0, 26.0]);
     assert!(notes.contains("dropped 1 atom of water") && notes.contains("dropped 1 alternate"), "{notes}");
     assert_eq!(read(MMCIF), sample);
-    let with_water = read_with(PDB, Selection { keep_waters: true, model: None }).unwrap().0;
+    let with_water = read_with(PDB, Selection { keep_waters: true, ..Selection::default() }).unwrap().0;
     assert_eq!(with_water.weights(), [7.0, 6.0, 8.0, 26.0]);
 }
 
@@ -93,10 +93,28 @@ fn without_an_element_column_the_name_and_its_place_tell_the_element() {
         ("SE  ", "MSE", 34),
         ("CD1 ", "LEU", 6),
         ("SOD ", "SOD", 11),
+        (" FE ", "HEM", 26),
+        ("NA  ", "HEM", 7),
+        (" NA ", "NA+", 11),
+        (" CL ", "CL-", 17),
+        (" NA ", "ION", 11),
+        ("HG1 ", "LYSH", 1),
+        ("CD  ", "GLH", 6),
+        ("CE  ", "NMET", 6),
+        ("PB  ", "ATP", 15),
+        (" BR1", "LIG", 35),
+        ("ZN  ", "ZN2", 30),
     ];
     for (name, residue, number) in cases {
         assert_eq!(read(&bare_atom("1", name, residue)).weights(), [f64::from(number)], "{name:?} of {residue}");
     }
+}
+
+#[test]
+fn coordinates_that_run_into_each_other_are_told_apart_by_their_columns() {
+    let text = bare_atom("1", " N  ", "GLY").replace("   1.000   2.000   3.000", "-100.000-200.000-300.000");
+    assert_eq!(read(&text).points, [[-100.0, -200.0, -300.0]]);
+    assert_eq!(read(&format!("  {text}{text}")).points.len(), 2);
 }
 
 #[test]
@@ -117,7 +135,7 @@ fn the_first_model_is_read_with_a_note_unless_another_is_picked() {
         format!("1\n\nC 0 0 0\n{XYZ}"),
     ];
     for file in files {
-        let model = |model| read_with(&file, Selection { model, keep_waters: false });
+        let model = |model| read_with(&file, Selection { model, ..Selection::default() });
         let (first, notes) = model(None).unwrap();
         assert_eq!((first.points.len(), &*notes), (1, "f: read the first of 2 models; --model picks another"));
         assert_eq!(model(Some(2)).unwrap().0.points.len(), 2);
@@ -207,15 +225,26 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
         (XYZ.replacen('2', "1", 1), "f:4: a frame's count of atoms should stand here"),
         (XYZ.replacen('2', "999999999999", 1), "f:1: more than the limit of 100000000 particles"),
         (PDB.replace("  FE\n", "  QQ\n"), "f:6: atom 'FE' has the unknown element 'QQ'"),
-        (PDB.replace("  2.500", "    inf"), "f:3: x is 'INF', which is not finite"),
+        (PDB.replace("  2.500", "    inf"), "f:3: x is 'inf', which is not finite"),
         (PDB[..60].to_owned(), "f:2: the atom record is cut short"),
-        (MMCIF.replace(" -300", ""), "f:22: the last atom has 7 of its 8 values"),
+        (MMCIF.replace(" 3.0\n#", "\n#"), "f:22: the last atom has 7 of its 8 values"),
         ("data_x\nloop_\n_atom_site_fract_x\n0\n".into(), "f:3: this CIF holds a unit cell"),
         (TABLE.replace("0.5", "O.5"), "f:1: z is 'O.5', which is not a number"),
         (TABLE.replace(" -0.25", ""), "f:2: the row has 3 fields and the first had 4"),
         (TABLE.replace("1.5", "1,500"), "f:2: '1,500' mixes commas and points"),
         ("1,5,2,5,3,5\n".into(), "f:1: the row has 6 fields"),
         (format!("# q(1/A) I sigma\n{CURVE}"), "f:1: the header names q and I"),
+        ("x,y,z\n#N/A,#N/A,#N/A\n1,2,3\n".into(), "f:2: x is '#N/A', which is not a number"),
+        ("name,x,y,z\na,#N/A,#N/A,0\nb,1,2,3\n".into(), "f:2: x is '#N/A', which is not a number"),
+        ("x y z\none two three\n1 2 3\n".into(), "f:2: x is 'one', which is not a number"),
+        ("NA NA 1\n1 2 3\n".into(), "f:1: x is 'NA', which is not a number"),
+        ("x (px),y (px),z (px)\n1,2,3\n".into(), "f:2: the unit of 'x (px)' is not known"),
+        ("x (m),y (m),z (m)\n1,2,3\n".into(), "f:2: a coordinate is beyond the limit"),
+        ("2\nAtoms. Timestep: 0\n1 0 0 0\n2 0 0 1\n".into(), "f: the first column holds types"),
+        (bare_atom("1", " BB ", "ALA"), "f:1: 'BB' in 'ALA' is a coarse-grained bead"),
+        (bare_atom("1", "SC1 ", "LYS"), "f:1: 'SC1' in 'LYS' is a coarse-grained bead"),
+        (bare_atom("1", " PO4", "POPC"), "f:1: 'PO4' in 'POPC' is a coarse-grained bead"),
+        (format!("REMARK 350   BIOMT1   1  1.0  0.0\n{PDB}"), "f:1: BIOMT1, a serial and four numbers"),
         ("# nothing\n".into(), "f: no particles"),
         ("0\nempty\n".into(), "f: no particles"),
         (bare_atom("1", " O  ", "HOH"), "f: no particles but waters"),
@@ -271,7 +300,13 @@ fn the_unit_of_q_is_read_from_a_header_and_not_from_a_path() {
 
 #[test]
 fn a_curve_against_the_angle_is_refused() {
-    for header in ["2theta I sigma", "# 2θ (deg)\tIntensity", "Angle,Counts"] {
+    for header in [
+        "2theta I sigma",
+        "# 2θ (deg)\tIntensity",
+        "Angle,Counts",
+        "2-Theta Angle (Degrees)\nIntensity\n2",
+        "# 2th_deg I",
+    ] {
         let message = read_curve(&format!("{header}\n{CURVE}")).unwrap_err().to_string();
         assert!(message.starts_with("f:1: the first column is an angle"), "{message}");
     }
@@ -296,6 +331,14 @@ fn only_the_unit_of_the_coordinates_scales_them() {
         ("x (um),y (um),z (um),w", 1e6),
         ("x_pm y_pm z_pm w", 1.0),
         ("# x y z w in nm", 1000.0),
+        ("x y z w\nnm nm nm", 1000.0),
+        ("x,y,z,w\n(nm),(nm),(nm),e", 1000.0),
+        ("# x y z w\n# [pm] [pm] [pm] [e]", 1.0),
+        ("x (bohr) y (bohr) z (bohr) w", 100.0 * 0.529_177_210_9),
+        ("x/mm,y/mm,z/mm,w", 1e9),
+        ("# units: nanometres\nx y z w", 1000.0),
+        ("x y z m", 100.0),
+        ("x (A),y (A),z (A),radius (nm)", 100.0),
         ("# x y z w of a 2 nm sphere", 100.0),
         ("x,y,z,density (e/nm^3)", 100.0),
     ] {
@@ -304,30 +347,56 @@ fn only_the_unit_of_the_coordinates_scales_them() {
 }
 
 #[test]
+fn metres_are_converted_and_so_is_an_xyz_that_says_bohr() {
+    assert_eq!(read("x (m),y (m),z (m)\n3e-10,0,0\n").points, [[3.0, 0.0, 0.0]]);
+    assert_eq!(read("1\ncoordinates in bohr\nC 1 0 0\n").points, [[0.529_177_210_9, 0.0, 0.0]]);
+}
+
+#[test]
+fn no_row_below_a_header_is_a_title() {
+    for first in ["\"a;1\",0,0,0", "\"a #1\",0,0,0", "\"a, b\",0,0,0"] {
+        assert_eq!(read(&format!("name,x,y,z\n{first}\nb,1,0,0\nc,2,0,0\n")).points.len(), 3, "{first}");
+    }
+    assert_eq!(read("The x y z of run 7\nas exported\n1 2 3\n").points.len(), 1);
+    assert!(read_curve(&format!("q I sigma\n0.005 #N/A 1\n{CURVE}")).unwrap().1.contains("skipped 1 of 3 rows"));
+}
+
+#[test]
+fn only_the_error_of_the_intensity_is_sigma() {
+    let sigma = |header: &str| read_curve(&format!("{header}\n0.1 200 3 4\n")).unwrap().0.points[0].sigma;
+    assert_eq!(["q I dq", "q I sigma_q", "q,I,q_err", "q I Qdev", "q I fit"].map(sigma), [10.0; 5]);
+    assert_eq!(["q I dq dI", "q I sigma_q sigma_I", "q,I,q_err,I_err"].map(sigma), [4.0; 3]);
+    assert_eq!(["q I sigma(q)", "q I e", "Q I Idev Qdev"].map(sigma), [3.0; 3]);
+}
+
+#[test]
 fn tables_with_byte_order_marks_may_be_joined() {
     assert_eq!(read(&"\u{feff}x,y,z\r\n1,2,3\r\n".repeat(2)).points, [[1.0, 2.0, 3.0]; 2]);
 }
 
 #[test]
-fn a_curve_that_is_given_as_particles_gets_a_note() {
-    let notes = |header: &str, row: fn(u32) -> String| {
-        read_with(&(0..30).map(row).fold(header.to_owned(), |text, row| text + &row), Selection::default()).unwrap().1
+fn a_curve_that_is_given_as_particles_is_refused() {
+    let is_refused = |header: &str, row: fn(u32) -> String| {
+        let text = (0..30).map(row).fold(header.to_owned(), |text, row| text + &row);
+        read_with(&text, Selection::default()).is_err_and(|error| error.to_string().contains("--fit"))
     };
     let curve = |at| format!("0.{at:02} {} 0.5\n", 100 - at);
-    assert!(notes("", curve).contains("--fit"));
-    assert!(notes("", |at| format!("0.{at:02} 7 0.5 1\n")).contains("--fit"));
-    assert_eq!(notes("x y z\n", curve), "");
-    assert_eq!(notes("", |at| format!("{at} 0 0\n")), "");
-    assert_eq!(notes("", |at| format!("{} {} 1\n", at / 5, at % 5)), "");
+    assert!(is_refused("", curve) && is_refused("", |at| format!("0.{:02} 7 0.5 1\n", 30 - at)));
+    assert!(!is_refused("x y z\n", curve));
+    assert!(!is_refused("", |at| format!("{at} 0 0\n")) && !is_refused("", |at| format!("{at} 1 1\n")));
+    assert!(!is_refused("", |at| format!("{} {} 1\n", at / 5, at % 5)));
 }
 
 #[test]
 fn no_damage_makes_a_reader_panic_or_give_what_is_not_finite() {
     let pieces =
         ["\n", " ", ",", ";", "\"", "'", "é", "\u{2212}", "1e999", "nan", "#", "\t", "loop_", ":", "MODEL", "9"];
-    let extended = "1\nProperties=species:S:1:pos:R:3\nC 0 0 0\n";
+    let biomt = |row| format!("REMARK 350   BIOMT{} 1 {} {} {} 2\n", row + 1, row == 0, row == 1, row == 2);
+    let rows = (0..3).map(biomt).collect::<String>().replace("true", "1").replace("false", "0");
+    let (assembled, boxed) = (rows + PDB, format!("CRYST1   10.000   10.000   10.000  90.00  90.00  90.00 P 1\n{PDB}"));
+    let extended = "1\nLattice=\"10 0 0 0 10 0 0 0 10\" Properties=species:S:1:pos:R:3\nC 0 0 0\n";
     let mut random = fastrand::Rng::with_seed(4);
-    for text in [PDB, MMCIF, XYZ, TABLE, CURVE, extended, "x,y,z,atom\n1,2,3,C\n"].repeat(1000) {
+    for text in [PDB, MMCIF, XYZ, TABLE, CURVE, extended, &assembled, &boxed, "x,y,z,atom\n1,2,3,C\n"].repeat(1000) {
         let mut bytes = text.as_bytes().to_vec();
         for _ in 0..random.usize(1..5) {
             let start = random.usize(..=bytes.len());

@@ -1,11 +1,14 @@
 //! XYZ and extended XYZ: frames of a count, a comment and that many atoms.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 
 use super::fields::{self, DecimalMark, quote};
 use super::lines::Lines;
-use super::{Selection, check_count};
+use super::{Selection, check_count, units};
 use crate::scattering::element::Element;
+use crate::scattering::periodic::Lattice;
 use crate::scattering::sample::{Matter, Point, Sample};
 
 /// The index of the count line, if these first lines of a file are XYZ.
@@ -23,7 +26,7 @@ pub fn find_start(head: &[&str]) -> Option<usize> {
 
 pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
     let (mut points, mut atoms, mut frames) = (Vec::new(), Vec::new(), Vec::new());
-    let mut mark = DecimalMark::default();
+    let (mut mark, mut lattice, mut all_numbered) = (DecimalMark::default(), None, true);
     while let Some(line) = next_row(lines)? {
         let announced = count(&line).ok_or_else(|| {
             lines.error("a frame's count of atoms should stand here; does the count above match the atoms?")
@@ -34,8 +37,15 @@ pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) ->
         let wanted = frames.len() == selection.model.unwrap_or(1) as usize;
         let comment = comment(lines)?;
         let layout = Layout::of(&comment).map_err(|cause| lines.error(cause))?;
-        if wanted && comment.to_ascii_lowercase().contains("lattice=") {
-            notes.push(format!("{}: the lattice is ignored; the atoms scatter as one finite particle", lines.name()));
+        if wanted {
+            notes.extend(units::conversion([layout.unit; 3]).map(|remark| format!("{}: {remark}", lines.name())));
+            if comment.to_ascii_lowercase().contains("lattice=") {
+                notes.push(format!(
+                    "{}: the lattice is not repeated; the atoms scatter as one finite particle",
+                    lines.name()
+                ));
+                lattice = periodic_box(&comment, layout.unit);
+            }
         }
         for found in 0..announced {
             let line = next_row(lines)?.with_context(|| {
@@ -46,13 +56,38 @@ pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) ->
             })?;
             if wanted {
                 let (element, point) = layout.atom(&line, &mut mark).map_err(|cause| lines.error(cause))?;
+                all_numbered &= !layout.is_by_number && fields::split(&line)[layout.element].parse::<u8>().is_ok();
                 atoms.push(element);
                 points.push(point);
             }
         }
     }
     selection.check_model(lines.name(), &frames, notes)?;
-    Ok(Sample { points, matter: Matter::Atoms(atoms) })
+    ensure!(
+        !(all_numbered && are_types(&atoms)),
+        "{}: the first column holds types, as LAMMPS numbers them, and no elements; put each type's symbol in its \
+         place, as `dump_modify element` does",
+        lines.name()
+    );
+    let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms));
+    notes.extend(made_whole.map(|remark| format!("{}: {remark}", lines.name())));
+    Ok(Sample::new(points, Matter::Atoms(atoms)))
+}
+
+/// Numbers that count up from 1, or that would make a particle of nothing but the five lightest elements.
+fn are_types(atoms: &[Element]) -> bool {
+    let numbers: BTreeSet<u8> = atoms.iter().map(|element| element.number()).collect();
+    numbers.last().is_some_and(|&highest| highest <= 5 || numbers.contains(&2) || usize::from(highest) == numbers.len())
+}
+
+/// Extended XYZ gives the box as `Lattice="ax ay az bx by bz cx cy cz"`, and may say that it is not periodic.
+fn periodic_box(comment: &str, unit: f64) -> Option<Lattice> {
+    let comment = comment.to_ascii_lowercase();
+    let value = |key: &str| comment.split_once(key)?.1.split('"').nth(1);
+    let numbers: Option<Vec<f64>> =
+        value("lattice=")?.split_whitespace().map(|word| Some(fields::number(word)? * unit)).collect();
+    let is_periodic = value("pbc=").is_none_or(|flags| !flags.contains('f'));
+    Lattice::new(numbers?.as_chunks().0.try_into().ok()?).filter(|_| is_periodic)
 }
 
 /// An element, which may carry a label's number, as `C12` does.
@@ -106,14 +141,19 @@ fn properties(comment: &str) -> Option<String> {
 struct Layout {
     element: usize,
     position: usize,
+    /// The element's column is stated to hold atomic numbers.
+    is_by_number: bool,
+    /// The ångströms in the coordinates' unit.
+    unit: f64,
 }
 
 impl Layout {
-    const PLAIN: Layout = Layout { element: 0, position: 1 };
+    const PLAIN: Layout = Layout { element: 0, position: 1, is_by_number: false, unit: 1.0 };
 
     /// Extended XYZ lists its columns as `Properties=name:type:width:...`.
     fn of(comment: &str) -> Result<Layout> {
-        let Some(properties) = properties(comment) else { return Ok(Layout::PLAIN) };
+        let unit = units::in_remark(comment).unwrap_or(1.0);
+        let Some(properties) = properties(comment) else { return Ok(Layout { unit, ..Layout::PLAIN }) };
         let (mut starts, mut next) = (Vec::new(), 0);
         for property in properties.split(':').collect::<Vec<_>>().chunks(3) {
             let width: Option<u16> = property.get(2).and_then(|width| width.parse().ok());
@@ -124,6 +164,8 @@ impl Layout {
         Ok(Layout {
             element: ["species", "element", "z"].into_iter().find_map(start).context("Properties has no species")?,
             position: ["pos", "positions"].into_iter().find_map(start).context("Properties has no pos")?,
+            is_by_number: start("species").or(start("element")).is_none(),
+            unit,
         })
     }
 
@@ -132,7 +174,7 @@ impl Layout {
         let needed = (self.element + 1).max(self.position + 3);
         ensure!(row.len() >= needed, "an atom needs {needed} fields (element, x, y, z), and this has {}", row.len());
         let coordinates = [0, 1, 2].map(|axis| row[self.position + axis]);
-        let atom = (element(row[self.element])?, fields::point(coordinates)?);
+        let atom = (element(row[self.element])?, fields::scaled_point(coordinates, [self.unit; 3])?);
         coordinates.into_iter().try_for_each(|field| mark.check(field))?;
         Ok(atom)
     }

@@ -1,0 +1,96 @@
+//! What PDB and mmCIF share: collecting the atoms of the one model that is wanted.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::Result;
+
+use super::check_count;
+use crate::scattering::structure::Site;
+
+pub struct Models {
+    /// None stands for the first.
+    wanted: Option<u32>,
+    pub numbers: Vec<u32>,
+    pub sites: Vec<Site>,
+    /// Blocks that END parted were found to be parts of one model, as when files are joined.
+    pub was_joined: bool,
+    /// The atoms of a block that follows END, until it is known whether they repeat those before.
+    undecided: Option<Vec<Site>>,
+    /// The identities of the present model's atoms. Those of the wanted one are added only when END asks for them.
+    seen: HashSet<u64>,
+}
+
+pub fn hash(fields: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    fields.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn identity(site: &Site) -> u64 {
+    hash((site.place, site.residue, site.name))
+}
+
+impl Models {
+    pub fn new(wanted: Option<u32>) -> Models {
+        Models {
+            wanted,
+            numbers: Vec::new(),
+            sites: Vec::new(),
+            was_joined: false,
+            undecided: None,
+            seen: HashSet::new(),
+        }
+    }
+
+    pub fn current(&self) -> Option<u32> {
+        self.numbers.last().copied()
+    }
+
+    /// Without a number it follows the one before.
+    pub fn start(&mut self, number: Option<u32>) {
+        self.decide();
+        self.numbers.push(number.unwrap_or_else(|| self.current().map_or(1, |number| number.saturating_add(1))));
+        self.seen.clear();
+    }
+
+    /// The atoms that follow are the next frame if most of them repeat, and otherwise more of this one.
+    pub fn start_block(&mut self) {
+        self.decide();
+        if self.is_wanted() && self.seen.is_empty() {
+            self.seen.extend(self.sites.iter().map(identity));
+        }
+        self.undecided = Some(Vec::new());
+    }
+
+    pub fn add(&mut self, site: Site) -> Result<()> {
+        if self.numbers.is_empty() {
+            self.numbers.push(1);
+        }
+        let is_wanted = self.is_wanted();
+        match &mut self.undecided {
+            Some(block) => block.push(site),
+            None if is_wanted => self.sites.push(site),
+            None => drop(self.seen.insert(identity(&site))),
+        }
+        check_count(self.sites.len().max(self.undecided.as_ref().map_or(0, Vec::len)))
+    }
+
+    /// Must follow the last atom.
+    pub fn decide(&mut self) {
+        let Some(block) = self.undecided.take() else { return };
+        let is_frame = 2 * block.iter().filter(|site| self.seen.contains(&identity(site))).count() > block.len();
+        if is_frame {
+            self.start(None);
+        }
+        self.was_joined |= !is_frame && !self.seen.is_empty();
+        self.seen.extend(block.iter().map(identity));
+        if self.is_wanted() {
+            self.sites.extend(block);
+        }
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.wanted.map_or(self.numbers.len() == 1, |number| self.current() == Some(number))
+    }
+}

@@ -1,0 +1,145 @@
+//! From the atoms that a PDB or mmCIF file lists to the particle that scatters in the tube.
+
+pub mod assembly;
+mod elements;
+mod hydrogens;
+mod locations;
+mod residue;
+mod solvent;
+
+use std::fmt;
+
+use anyhow::{Context, Result, ensure};
+
+use self::assembly::{Assembly, Choice};
+use super::element::Element;
+use super::periodic::Lattice;
+use super::sample::{Matter, Point, Sample, SoluteAtom};
+
+/// A short name from a file, without a heap allocation for every atom.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Label([u8; 8]);
+
+impl Label {
+    /// Longer names are cut, and what is not printable ASCII becomes `?`.
+    pub fn new(text: &str) -> Label {
+        let mut letters = text.chars().map(|letter| if matches!(letter, ' '..='~') { letter as u8 } else { b'?' });
+        Label([(); 8].map(|()| letters.next().unwrap_or(0)))
+    }
+
+    pub fn upper(text: &str) -> Label {
+        Label(Label::new(text).0.map(|byte| byte.to_ascii_uppercase()))
+    }
+}
+
+impl std::ops::Deref for Label {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        str::from_utf8(&self.0[..self.0.iter().position(|&byte| byte == 0).unwrap_or(self.0.len())]).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "'{}'", &**self)
+    }
+}
+
+/// One atom record. All but the chain is in upper case.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub name: Label,
+    /// The name starts in the first of PDB's four columns, as that of a two-letter element does.
+    pub starts_left: bool,
+    /// The element, if the file states it.
+    pub symbol: Label,
+    pub residue: Label,
+    pub chain: Label,
+    /// A hash of chain, residue number and insertion code.
+    pub place: u64,
+    pub alternate: Option<char>,
+    pub occupancy: Option<f64>,
+    pub point: Point,
+    pub line: usize,
+}
+
+impl Site {
+    fn is_in_residue_of(&self, other: &Site) -> bool {
+        (self.place, self.residue) == (other.place, other.residue)
+    }
+}
+
+/// A site whose element is known.
+#[derive(Clone, Copy)]
+struct Atom {
+    site: Site,
+    kind: SoluteAtom,
+    /// It is in an amino acid, a nucleotide or a water.
+    is_standard: bool,
+    share: f64,
+}
+
+/// One model of a file.
+#[derive(Default)]
+pub struct Structure {
+    pub sites: Vec<Site>,
+    pub assemblies: Vec<Assembly>,
+    /// The periodic box, if the file has a cell without symmetry.
+    pub lattice: Option<Lattice>,
+}
+
+impl Structure {
+    /// The sample is empty if there are no sites.
+    pub fn particle(
+        self,
+        choice: Option<Choice>,
+        keep_solvent: bool,
+        file: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Sample> {
+        let mut note = |text: String| notes.push(format!("{file}: {text}"));
+        let had_sites = !self.sites.is_empty();
+        let sites = solvent::without_water(self.sites, keep_solvent, &mut note);
+        ensure!(
+            !had_sites || !sites.is_empty(),
+            "{file}: no particles but waters, which are dropped; pass --keep-waters"
+        );
+        let mut atoms = locations::one_for_each_atom(elements::identify(sites, file)?, &mut note);
+        // A file with assemblies comes from an archive, and not from a simulation.
+        if let Some(lattice) = self.lattice.filter(|_| self.assemblies.is_empty()) {
+            let (mut points, elements): (Vec<_>, Vec<_>) =
+                atoms.iter().map(|it| (it.site.point, it.kind.element)).unzip();
+            lattice.make_whole(&mut points, &elements).into_iter().for_each(&mut note);
+            atoms.iter_mut().zip(points).for_each(|(atom, point)| atom.site.point = point);
+        }
+        if !keep_solvent {
+            solvent::drop_free_ions(&mut atoms, &mut note);
+        }
+        hydrogens::add(&mut atoms, &mut note);
+
+        let copies = assembly::build(&atoms, &self.assemblies, choice, &mut note).with_context(|| file.to_owned())?;
+        let mut shares: Vec<f64> = copies.iter().map(|copy| atoms[copy.atom].share).collect();
+        if shares.iter().all(|&share| share == 1.0) {
+            shares = Vec::new();
+        }
+        let (points, kinds) = copies.iter().map(|copy| (copy.point, atoms[copy.atom].kind)).unzip();
+        Ok(Sample { points, matter: Matter::Solute(kinds), shares })
+    }
+}
+
+impl Atom {
+    fn is_hydrogen(&self) -> bool {
+        self.kind.element == Element::HYDROGEN
+    }
+}
+
+fn points(atoms: &[Atom]) -> Vec<Point> {
+    atoms.iter().map(|atom| atom.site.point).collect()
+}
+
+/// A few of the names, for a note.
+fn listed(names: impl IntoIterator<Item = Label>) -> String {
+    let names = std::collections::BTreeSet::from_iter(names);
+    names.iter().take(8).map(Label::to_string).collect::<Vec<_>>().join(", ")
+}
