@@ -14,6 +14,8 @@ const ELEMENT_NAMES: [&str; 4] = ["element", "symbol", "species", "atom"];
 const LABEL_NAMES: [&str; 7] = ["id", "index", "serial", "number", "name", "label", "type"];
 /// A line that names x, y and z beside one of these is a sentence, and may be only a title.
 const SMALL_WORDS: [&str; 8] = ["of", "in", "the", "for", "from", "and", "are", "with"];
+/// How a spreadsheet labels a row that sums up the others.
+const SUMMARY_NAMES: [&str; 6] = ["total", "grand total", "subtotal", "sum", "mean", "average"];
 const WEIGHT_LIMIT: f64 = 1e30;
 /// Fewer particles may be in a curve's order by chance.
 const FEWEST_CURVE_ROWS: usize = 10;
@@ -214,6 +216,9 @@ impl Layout {
     fn add(&self, row: &[&str], mark: &mut DecimalMark, sample: &mut Sample) -> Result<()> {
         let (found, width) = (row.len(), self.width);
         ensure!(found == width, "the row has {found} fields and the first had {width}; mend it, or put # before it");
+        if let Some(label) = SUMMARY_NAMES.iter().find(|name| row[0].trim_end_matches(':').eq_ignore_ascii_case(name)) {
+            bail!("a row called '{label}' sums up the others, and is no particle; remove it, or put # before it");
+        }
         sample.points.push(fields::scaled_point(self.axes.map(|at| row[at]), self.angstroms_per_unit)?);
         match (&mut sample.matter, self.element) {
             (Matter::Atoms(atoms), Some(at)) => atoms.push(xyz::element(row[at])?),

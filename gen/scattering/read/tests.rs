@@ -237,6 +237,7 @@ fn bad_particles_are_refused_with_file_line_and_cause() {
         ("x,y,z\n#N/A,#N/A,#N/A\n1,2,3\n".into(), "f:2: x is '#N/A', which is not a number"),
         ("name,x,y,z\na,#N/A,#N/A,0\nb,1,2,3\n".into(), "f:2: x is '#N/A', which is not a number"),
         ("x y z\none two three\n1 2 3\n".into(), "f:2: x is 'one', which is not a number"),
+        ("name,x,y,z\na,1,2,3\nTotal,1,2,3\n".into(), "f:3: a row called 'total' sums up the others"),
         ("NA NA 1\n1 2 3\n".into(), "f:1: x is 'NA', which is not a number"),
         ("x (px),y (px),z (px)\n1,2,3\n".into(), "f:2: the unit of 'x (px)' is not known"),
         ("x (m),y (m),z (m)\n1,2,3\n".into(), "f:2: a coordinate is beyond the limit"),
