@@ -24,7 +24,9 @@ def places(sam: str) -> dict[str, Place]:
     """Each read's strand, position and quality."""
     records = (line.split("\t") for line in sam.splitlines() if not line.startswith("@"))
     primary = (fields for fields in records if not int(fields[1]) & NOT_PRIMARY)
-    return {name: (int(flag) & REVERSE_OR_UNMAPPED, int(at), int(quality)) for name, flag, _, at, quality, *_ in primary}
+    return {
+        name: (int(flag) & REVERSE_OR_UNMAPPED, int(at), int(quality)) for name, flag, _, at, quality, *_ in primary
+    }
 
 
 def percent_agreeing(sam: str, bwa: str) -> float:

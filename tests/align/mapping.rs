@@ -122,7 +122,7 @@ fn bcftools_calls_the_planted_genotypes_from_our_alignments_and_from_bwas() {
     let one = [&both[..700], other(700), &both[701..1100], &both[1103..]].concat();
     let read = |at: usize| {
         let letters = &[&both, &one][at % 2][3 * at..][..100];
-        let letters = if at % 3 == 0 { reverse_complement(letters) } else { letters.to_owned() };
+        let letters = if at.is_multiple_of(3) { reverse_complement(letters) } else { letters.to_owned() };
         format!("@r{at}\n{letters}\n+\n{}\n", "I".repeat(100))
     };
     let input = Input::new((0..460).map(read).collect::<String>(), format!(">t\n{reference}\n"));

@@ -66,7 +66,8 @@ fn element(residue: &[Site], index: usize, is_standard: bool, places_tell: bool)
             site.residue
         );
     }
-    if !symbol.is_empty() && !(is_standard && is_from_name && MISREAD.contains(&&**symbol)) {
+    let is_misread = is_standard && is_from_name && MISREAD.contains(&&**symbol);
+    if !symbol.is_empty() && !is_misread {
         return Element::named(symbol)
             .ok_or_else(|| anyhow!("atom {name} has the unknown element {symbol}; give it its symbol"));
     }
