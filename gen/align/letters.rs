@@ -9,7 +9,7 @@ const BASES: &[u8] = b"ACGTUN";
 /// A file with a smaller share of those is protein.
 const LEAST_PERCENT_BASES: u64 = 90;
 /// Fewer letters may be a peptide that happens to be spelt like DNA.
-const FEWEST_SURE_BASES: u64 = 20;
+const FEWEST_SURE_BASES: u64 = 12;
 const FOR_PROTEINS: &str = "for proteins pass --matrix BLOSUM62 with its gap penalties, or --preset protein";
 const FOR_DEGENERATE_DNA: &str = "for DNA with many ambiguous bases, pass --preset dna --matrix NUC.4.4";
 

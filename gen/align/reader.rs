@@ -134,7 +134,10 @@ impl<'a, R: BufRead> Reader<'a, R> {
                             self.error("a spreadsheet's error stands in place of a sequence; mend or remove it")
                         );
                     }
-                    let is_header = comment.trim_start_matches([';', '#', ' ', '\t']).starts_with('>');
+                    let name = comment.trim_start_matches([';', '#', ' ', '\t']).strip_prefix('>');
+                    // `# > 5 reads dropped` is a remark.
+                    let is_header = name
+                        .is_some_and(|name| !name.trim_start().starts_with(char::is_numeric) || !name.starts_with(' '));
                     hidden_header = hidden_header.or(is_header.then_some(self.number));
                 }
                 ([] | [b'>' | b'@', ..], _) | (_, None) => return Ok(()),

@@ -5,27 +5,27 @@ use crate::kernels::sw::matrix::NUCLEOTIDES;
 const LONGEST_WORD: usize = 20;
 /// A shorter run of letters may be an abbreviation.
 const SHORTEST_PEPTIDE: usize = 5;
-/// A shorter run of bases may be a site that a title names, such as GAATTC.
-const SHORTEST_OLIGO: usize = 8;
+/// From this length, what cannot be pronounced is no gene's name, and bases are no site such as GAATTC.
+const SHORTEST_SURE: usize = 7;
 
 /// `below_text`: another line of the title stands above this one, and could be its name.
 pub fn reads_as_sequence(line: &str, below_text: bool) -> bool {
-    let fields = line.split(|letter: char| letter.is_whitespace() || ",;|\"".contains(letter));
-    let runs: Vec<Run> = fields.filter_map(Run::of).collect();
-    let is_alone = runs.len() == 1 && !line.contains(char::is_whitespace);
-    let is_numbered_or_alone = || line.chars().all(|it| it.is_ascii_alphabetic() || " \t0123456789-.*".contains(it));
-    let mut words = line.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-    let only_runs = is_numbered_or_alone() && words.all(|word| Run::of(word).is_some());
+    let is_in_run = |letter: char| letter.is_alphabetic() || "*-.".contains(letter);
+    let runs: Vec<Run> = line.split(|letter| !is_in_run(letter)).filter_map(Run::of).collect();
+    let only_runs = line.chars().all(|letter| letter.is_ascii() && is_in_run(letter) || letter.is_whitespace());
+    let is_upper = !line.contains(char::is_lowercase);
+    let are_blocks = |run: &Run| run.is_residues() && run.letters.len() == runs[0].letters.len();
     match &runs[..] {
         [] => false,
         _ if runs.iter().any(Run::is_surely_sequence) => true,
-        _ if only_runs && runs.iter().all(Run::is_iupac) && !line.contains(char::is_numeric) => true,
-        [run] if is_alone => line.bytes().all(|it| it.is_ascii_uppercase()) || run.is_peptide(below_text),
-        [first, rest @ ..] => first.is_peptide(false) && rest.iter().all(|run| run.is_peptide(false) || run.is_short()),
+        _ if !only_runs => false,
+        _ if runs.iter().all(|run| run.is_among(NUCLEOTIDES)) => true,
+        [run] => is_upper && !run.has_gap && !run.has_stop || below_text && run.is_residues() && !run.is_capitalised(),
+        _ => below_text && is_upper && runs.iter().all(are_blocks),
     }
 }
 
-/// A field of nothing but letters, gaps and stops.
+/// Letters with nothing between them but gaps and stops.
 struct Run {
     letters: Vec<u8>,
     has_stop: bool,
@@ -35,39 +35,40 @@ struct Run {
 impl Run {
     fn of(field: &str) -> Option<Run> {
         let letters: Vec<u8> = field.bytes().filter(u8::is_ascii_alphabetic).collect();
-        let is_run = !letters.is_empty() && field.bytes().all(|it| it.is_ascii_alphabetic() || b"*-.".contains(&it));
-        is_run.then(|| Run {
+        (!letters.is_empty() && field.is_ascii()).then(|| Run {
             letters,
             has_stop: field.ends_with('*') && !field.starts_with('*'),
-            has_gap: field.contains(['-', '.']),
+            has_gap: field.trim_matches(['-', '.']).contains(['-', '.']),
         })
     }
 
+    fn count(&self, alphabet: &[u8]) -> usize {
+        self.letters.iter().filter(|letter| alphabet.contains(&letter.to_ascii_uppercase())).count()
+    }
+
     fn is_among(&self, alphabet: &[u8]) -> bool {
-        self.letters.iter().all(|letter| alphabet.contains(&letter.to_ascii_uppercase()))
+        self.count(alphabet) == self.letters.len()
     }
 
-    fn is_iupac(&self) -> bool {
-        self.is_among(NUCLEOTIDES)
+    /// Amino acids, as many words are too.
+    fn is_residues(&self) -> bool {
+        self.letters.len() >= SHORTEST_PEPTIDE && self.is_among(b"ACDEFGHIKLMNPQRSTVWYX")
     }
 
-    fn is_short(&self) -> bool {
-        self.letters.len() < SHORTEST_PEPTIDE
+    fn is_capitalised(&self) -> bool {
+        self.letters[0].is_ascii_uppercase() && self.letters[1..].iter().all(u8::is_ascii_lowercase)
     }
 
     fn is_surely_sequence(&self) -> bool {
-        // Hyphens join words too.
-        let is_long = self.letters.len() > LONGEST_WORD && (!self.has_gap || self.is_peptide(true));
-        let is_oligo = self.letters.len() >= SHORTEST_OLIGO && self.is_among(b"ACGTUN");
-        is_long || is_oligo || (self.has_stop && self.is_peptide(true))
-    }
-
-    /// Amino acids in one letter case. Many words are that too, so unless it is `expected` it must be unpronounceable.
-    fn is_peptide(&self, expected: bool) -> bool {
-        let one_case =
-            self.letters.iter().all(u8::is_ascii_uppercase) || self.letters.iter().all(u8::is_ascii_lowercase);
-        let is_residues = !self.is_short() && one_case && self.is_among(b"ACDEFGHIKLMNPQRSTVWYX");
-        is_residues && (expected || !is_pronounceable(&self.letters.to_ascii_lowercase()))
+        let (length, is_upper) = (self.letters.len(), self.letters.iter().all(u8::is_ascii_uppercase));
+        let one_case = is_upper || self.letters.iter().all(u8::is_ascii_lowercase);
+        let is_sayable = is_pronounceable(&self.letters.to_ascii_lowercase());
+        // Hyphens join words too, and chemists have long ones.
+        let is_long = length > LONGEST_WORD && (self.is_residues() || !self.has_gap && (is_upper || !is_sayable));
+        let is_oligo =
+            self.is_among(NUCLEOTIDES) && 10 * self.count(b"ACGTUN") >= if is_upper { 7 } else { 10 } * length;
+        let is_peptide = self.is_residues() && one_case && !self.has_gap && !is_sayable;
+        is_long || length >= SHORTEST_SURE && (is_oligo || is_peptide) || self.has_stop && self.is_residues()
     }
 }
 
@@ -86,7 +87,8 @@ mod tests {
     fn words_are_a_title() {
         let titles = "Human globins|HUMAN GLOBINS|Globins|globins|reads|my reads|test data|GRCh38 transcripts|NCBI 2024|\
                       Run 7, 20 C|EcoRI site GAATTC|*** sequences ***|paired-end-reads-from-lane-two|lambda.fa|p1|=====|\
-                      NIST standard|name,sequence|Échantillon β";
+                      NIST standard|name,sequence|Échantillon β|Phosphatidylethanolamine binding proteins|\
+                      PDGFRA exon 12|MTHFR DNA|HTSEQ run 2|lncrna set|pfams|STANDARD SET";
         titles.split('|').for_each(|title| assert!(!reads_as_sequence(title, false), "{title}"));
     }
 
@@ -94,8 +96,10 @@ mod tests {
     fn letters_are_a_sequence_however_they_are_laid_out() {
         let sequences = "ACGT|acgt acgt|MKVLAAGIVGLLLAQPEF*|MALEK*|mkvlaagivg|MKVLAAGIVG LLLAQPEF|ACGT-ACGT|AC--GT|\
                          1 gattacaggc ttaacc|seq1\tACGTACGTAC|p1 MKVLAAGIVG|p1,MKVLAAGIVG|ACGTacgtACGT|MKV|\
-                         MKVLA--GIVGLLLAQPEFAAKKLLE";
+                         MKVLA--GIVGLLLAQPEFAAKKLLE|GATTACAGGCTT?ACCGTATG|GATTACAGGC50|5'-GATTACAGGC-3'|\
+                         seq1:GATTACAGGC|insulin GIVEQCCTSICSLYQLENYC|oxytocin,CYIQNCPLG|primer GAYTAYAGRCT|1 GATTACA";
         sequences.split('|').for_each(|sequence| assert!(reads_as_sequence(sequence, false), "{sequence}"));
-        assert!(reads_as_sequence("malekaip", true) && !reads_as_sequence("globins", true));
+        assert!(["malekaip", "MKVLaagivgLLL", "MALEK AIPLE"].iter().all(|letters| reads_as_sequence(letters, true)));
+        assert!(!reads_as_sequence("globins", true));
     }
 }

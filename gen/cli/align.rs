@@ -71,7 +71,7 @@ pub struct Args {
     /// Leave out hits that score less. In SAM this decides which reads are mapped, in place of what chance gives
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     min_score: Option<i32>,
-    /// Keep only each query's K best targets
+    /// Keep only each query's K best targets; with --secondary, a read's K best places
     #[arg(long, value_name = "K", value_parser = parse_top)]
     top: Option<usize>,
     /// The host traces back, a block at a time, what has more directions than this

@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use super::{Usage, destination, output};
 
 const STANDARD_STREAM: &str = "-";
+const THE_RESULT: &str = "the result";
 
 /// Each file with the argument that names it.
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl Files {
 
     /// The command prints its result.
     pub fn prints(self) -> Self {
-        self.writes("the result", [STANDARD_STREAM])
+        self.writes(THE_RESULT, [STANDARD_STREAM])
     }
 
     /// The command prints its result, unless `-o` names a file for it.
@@ -54,7 +55,9 @@ impl Files {
     /// Refuses an output that would damage an input or another output, and a stream that two arguments would share.
     pub fn check_apart(&self) -> Result<()> {
         for (files, stream) in [(&self.inputs, "input"), (&self.outputs, "output")] {
-            let piped: Vec<_> = files.iter().filter(|(_, path)| is_standard(path)).map(|(name, _)| *name).collect();
+            // A report may follow its plot.
+            let piped = files.iter().filter(|(name, path)| is_standard(path) && *name != THE_RESULT);
+            let piped: Vec<_> = piped.map(|(name, _)| *name).collect();
             let names = piped.join(" and ");
             ensure!(piped.len() < 2, Usage(format!("only one of {names} can be - (standard {stream})")));
         }
@@ -75,7 +78,7 @@ impl Files {
             if let Some(other) = inputs.iter().chain(rivals).find(|other| other.place == output.place) {
                 let file = if is_standard(other.path) { output.path } else { other.path }.display();
                 let (writer, owner) =
-                    (if is_standard(output.path) { "the result" } else { output.argument }, other.argument);
+                    (if is_standard(output.path) { THE_RESULT } else { output.argument }, other.argument);
                 return Err(Usage(format!("{writer} would replace {file}, the file of {owner}; name another")).into());
             }
         }

@@ -81,9 +81,13 @@ impl Command for Args {
             _ => Ok(given.clone().unwrap_or_default()),
         };
         let paths = [path(&self.utilization, Kind::Utilization)?, path(&self.timing, Kind::Timing)?];
-        let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
         let beside = self.folder.as_ref().map(|folder| folder.join(DESIGN_FILE)).filter(|path| path.exists());
         let design = self.design.or(beside);
+        Files::default()
+            .reads("DIR", paths.iter().chain(&design).filter(|path| path.is_file()))
+            .prints()
+            .check_apart()?;
+        let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
         let file = design.as_deref().map(DesignFile::read).transpose()?;
         let built = file.as_ref().map(|file| for_kernel!(file, Built::read)).transpose()?;
 

@@ -24,12 +24,34 @@ fn a_read_from_the_other_strand_is_placed_there() {
     }
 }
 
+fn at_rich(seed: u64, length: usize) -> String {
+    let pairs = random_bases(seed, length).into_bytes().into_iter().zip(random_bases(!seed, length).into_bytes());
+    pairs.map(|(base, odds)| if odds == b'A' { base } else { b"AT"[usize::from(base > b'C')] } as char).collect()
+}
+
+#[test]
+fn a_read_is_judged_by_the_part_of_the_reference_that_is_like_it() {
+    let plain = random_bases(0, 30_000);
+    let mut reads: Vec<_> = (1..=40).map(|seed| at_rich(seed, 150)).collect();
+    reads.push(plain[7000..7040].to_owned());
+    let mut contigs = [plain, at_rich(0, 30_000), "A".repeat(30_000)];
+    for _ in 0..contigs.len() {
+        contigs.rotate_left(1);
+        let found = records(&Input::of(&reads, &contigs).model("--format sam"), &[1, 3]);
+        assert_eq!(found, [vec!["4 0"; 40], vec!["0 7001"]].concat());
+    }
+}
+
+#[test]
+fn the_other_half_of_a_split_read_is_no_rival_but_a_copy_of_this_half_is() {
+    let reference = random_bases(1, 5000);
+    let read = [&reference[1000..1076], &reference[3000..3070]].concat();
+    let quality = |targets: &[&str]| qualities(&Input::of(&[&read], targets).model("--format sam"))[0];
+    assert_eq!([quality(&[&reference]), quality(&[&reference, &reference[900..1200]])], [60, 0]);
+}
+
 #[test]
 fn unrelated_reads_are_unmapped_whatever_the_scores_the_length_and_the_letters() {
-    let at_rich = |seed, length| {
-        let pairs = random_bases(seed, length).into_bytes().into_iter().zip(random_bases(!seed, length).into_bytes());
-        pairs.map(|(base, odds)| if odds == b'A' { base } else { b"AT"[usize::from(base > b'C')] } as char).collect()
-    };
     let makers: [&dyn Fn(u64, usize) -> String; 2] = [&random_bases, &at_rich];
     for make in makers {
         let reference = make(0, 12_000);

@@ -4,6 +4,9 @@
 //! length. Seeded reads of the reference's own letters, shuffled, are aligned locally to a sample of it. Their best
 //! scores follow Gumbel's distribution, which also says what the whole reference gives. All this runs on the host, so
 //! a read's verdict depends neither on the engine nor on the other reads.
+//!
+//! Two AT-rich sequences score well by chance, and a reference may mix such parts with others. So the sample is sorted
+//! by composition, and a read is judged against the part that is most like it.
 
 use std::collections::HashMap;
 use std::f64::consts::{LN_10, PI};
@@ -11,9 +14,10 @@ use std::f64::consts::{LN_10, PI};
 use anyhow::Result;
 use fastrand::Rng;
 
+use super::composition::{Composition, Stretch, pool, sorted};
 use crate::align::engine::Engine;
 use crate::align::model::Model;
-use crate::align::work::Work;
+use crate::align::work::{Oriented, Query, Work};
 use crate::kernels::sw::scoring::{Mode, Scoring};
 
 /// A score is significant if an unrelated read reaches it this seldom.
@@ -22,7 +26,9 @@ const SHUFFLED_READS: usize = 200;
 /// The sample is so many stretches of up to so many letters.
 const STRETCHES: usize = 256;
 const STRETCH_LETTERS: usize = 8192;
-/// A shuffled read goes through whole stretches until it has made this many cells, or met this many letters.
+/// A shuffled read meets pieces of this many letters, or of four times its own.
+const PIECE_LETTERS: usize = 1024;
+/// It goes through pieces until it has made this many cells, or met this many letters.
 const CELLS_A_READ: usize = 1 << 20;
 const LETTERS_A_READ: usize = 1 << 16;
 /// Longer reads are judged from one of this length.
@@ -56,19 +62,14 @@ impl Level {
     }
 }
 
-/// Codes from one target, without those that match nothing.
-struct Stretch {
-    codes: Vec<u8>,
-    target_length: usize,
-}
-
 pub struct Chance<'a> {
     scoring: &'a Scoring,
-    sample: Vec<Stretch>,
+    kinds: Vec<Vec<Stretch>>,
+    compositions: Vec<Composition>,
     /// Those of the reference that can match, on every strand that is searched.
     letters: u64,
-    /// By a read's length.
-    measured: HashMap<usize, Level>,
+    /// By kind and by a read's length.
+    measured: HashMap<(usize, usize), Level>,
 }
 
 impl<'a> Chance<'a> {
@@ -93,51 +94,68 @@ impl<'a> Chance<'a> {
             }
         }
         random.shuffle(&mut sample);
-        Ok(Self { scoring, sample, letters, measured: HashMap::new() })
+        let kinds = sorted(sample, scoring);
+        let compositions = kinds.iter().map(|kind| Composition::of(pool(kind), scoring)).collect();
+        Ok(Self { scoring, kinds, compositions, letters, measured: HashMap::new() })
     }
 
-    /// For a read of this length. Lengths of 1, 2, 3, 4, 6, 8, 12... are measured, and the others lie between them.
-    pub fn level(&mut self, length: usize) -> Result<Level> {
-        let length = length.max(1);
+    /// For the strand of this read that is nearest to a part of the reference.
+    pub fn level(&mut self, read: &Query) -> Result<Level> {
+        let nearest = |strand: &Oriented| {
+            let own = Composition::of(&strand.codes, self.scoring);
+            let kind = own.nearest(&self.compositions);
+            (own.distance(&self.compositions[kind]), kind)
+        };
+        let nearest = read.strands.iter().map(nearest).min_by(|one, other| one.0.total_cmp(&other.0));
+        self.interpolate(nearest.map_or(0, |(_, kind)| kind), read.sequence.letters.len().max(1))
+    }
+
+    /// Lengths of 1, 2, 3, 4, 6, 8, 12... are measured, and the others lie between them.
+    fn interpolate(&mut self, kind: usize, length: usize) -> Result<Level> {
         let step = 1 << length.ilog2().saturating_sub(1);
-        let (shorter, beyond) = (self.remembered(length - length % step)?, (length % step) as f64 / step as f64);
-        let longer = self.remembered(length.next_multiple_of(step))?;
+        let (shorter, beyond) = (self.remembered(kind, length - length % step)?, (length % step) as f64 / step as f64);
+        let longer = self.remembered(kind, length.next_multiple_of(step))?;
         let between = |shorter: f64, longer: f64| shorter + beyond * (longer - shorter);
         Ok(Level { typical: between(shorter.typical, longer.typical), spread: between(shorter.spread, longer.spread) })
     }
 
-    fn remembered(&mut self, length: usize) -> Result<Level> {
-        if let Some(&level) = self.measured.get(&length) {
+    fn remembered(&mut self, kind: usize, length: usize) -> Result<Level> {
+        if let Some(&level) = self.measured.get(&(kind, length)) {
             return Ok(level);
         }
-        let level = if length <= LONGEST_READ { self.measure(length, 1.0)? } else { self.extrapolate(length)? };
-        self.measured.insert(length, level);
+        let level =
+            if length <= LONGEST_READ { self.measure(kind, length, 1.0)? } else { self.extrapolate(kind, length)? };
+        self.measured.insert((kind, length), level);
         Ok(level)
     }
 
-    fn extrapolate(&mut self, length: usize) -> Result<Level> {
-        let (times, longest) = (length as f64 / LONGEST_READ as f64, self.remembered(LONGEST_READ)?);
-        if longest.typical <= LINEAR_GROWTH * self.remembered(LONGEST_READ / 4)?.typical {
+    fn extrapolate(&mut self, kind: usize, length: usize) -> Result<Level> {
+        let (times, longest) = (length as f64 / LONGEST_READ as f64, self.remembered(kind, LONGEST_READ)?);
+        if longest.typical <= LINEAR_GROWTH * self.remembered(kind, LONGEST_READ / 4)?.typical {
             return Ok(longest.best_of(times));
         }
         // A scale model. Its spread grows in proportion too, which errs on the safe side.
-        let model = self.measure(LONGEST_READ, times)?;
+        let model = self.measure(kind, LONGEST_READ, times)?;
         Ok(Level { typical: times * model.typical, spread: times * model.spread })
     }
 
-    /// For reads of this length, on a reference whose targets are `shrink` times shorter.
-    fn measure(&self, length: usize, shrink: f64) -> Result<Level> {
+    /// For reads of this length, on a reference that is all of this kind and whose targets are `shrink` times shorter.
+    fn measure(&self, kind: usize, length: usize, shrink: f64) -> Result<Level> {
+        let (sample, piece) = (&self.kinds[kind], PIECE_LETTERS.max(4 * length));
         let (mut targets, mut letters) = (Vec::new(), 0);
-        for Stretch { codes, target_length } in &self.sample {
-            if letters < LETTERS_A_READ.min(CELLS_A_READ / length).max(STRETCH_LETTERS) {
-                targets.push(&codes[..codes.len().min((*target_length as f64 / shrink).ceil() as usize)]);
-                letters += targets[targets.len() - 1].len();
+        for start in (0..STRETCH_LETTERS).step_by(piece) {
+            for Stretch { codes, target_length } in sample.iter().filter(|stretch| stretch.codes.len() > start) {
+                if letters < LETTERS_A_READ.min(CELLS_A_READ / length).max(STRETCH_LETTERS) {
+                    let shrunk = (*target_length as f64 / shrink).ceil() as usize;
+                    targets.push(&codes[start..codes.len().min(start + piece.min(shrunk))]);
+                    letters += targets[targets.len() - 1].len();
+                }
             }
         }
         if letters == 0 {
             return Ok(Level { typical: 0.0, spread: 1.0 });
         }
-        let pool: Vec<u8> = self.sample.iter().flat_map(|stretch| &stretch.codes).copied().collect();
+        let pool: Vec<u8> = pool(sample).copied().collect();
         let mut random = Rng::with_seed(length as u64);
         let reads: Vec<u8> = (0..SHUFFLED_READS * length).map(|_| pool[random.usize(..pool.len())]).collect();
         let mut host = Model { scoring: self.scoring, mode: Mode::Local, traceback_bytes: 0, progress: &|_| () };

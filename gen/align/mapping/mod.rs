@@ -1,6 +1,7 @@
 //! Where each read belongs: its best place, whether chance would give as much, and how sure that place is.
 
 mod chance;
+mod composition;
 mod path;
 mod places;
 
@@ -20,6 +21,8 @@ use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scoring::Mode;
 
 const BEST_QUALITY: f64 = 60.0;
+/// The places of a split read's other parts that are passed over in the search for a rival.
+const MOST_OTHER_PARTS: usize = 2;
 
 /// One place of a read.
 pub struct Placement {
@@ -53,11 +56,11 @@ impl Mapping<'_> {
     pub fn run(mut self, mut report: impl FnMut(&Sequence, &[Placement]) -> Result<()>) -> Result<()> {
         let mut chance = Chance::new(self.work)?;
         // One place more gives the quality.
-        let wanted = self.most_places.saturating_add(1);
+        let wanted = self.most_places.saturating_add(1 + MOST_OTHER_PARTS);
         for group in self.work.groups(Places::capacity(wanted)) {
             let group = group?;
             for (read, places) in group.iter().zip(self.scan(&group, wanted)?) {
-                let level = chance.level(read.sequence.letters.len())?;
+                let level = chance.level(read)?;
                 report(&read.sequence, &self.place(read, places, level)?)?;
             }
         }
@@ -95,20 +98,27 @@ impl Mapping<'_> {
         let Some(best) = places.best(self.work, self.engine, read)? else { return Ok(Vec::new()) };
         let Some(first) = self.trace(read, &best, level, self.min_score.is_none())? else { return Ok(Vec::new()) };
         places.mask(best.target, first.letters);
-        let mut next = places.best(self.work, self.engine, read)?;
-
-        let rival = first.best_shifted.max(next.as_ref().map(|next| next.hit.score));
-        let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(best.hit.score) - f64::from(rival));
-        let lead = over_rival.min(f64::from(first.best_stretch) - level.typical);
-        let quality = level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8;
-        let mut placements = vec![Placement { quality, ..first.placement }];
-
-        while let Some(found) = next.filter(|_| placements.len() < self.most_places) {
-            let Some(other) = self.trace(read, &found, level, true)? else { break };
+        let own = read_letters(&first.placement.alignment);
+        let is_partial = 10 * own.len() < 9 * read.sequence.letters.len();
+        let (mut placements, mut rival) = (vec![first.placement], None);
+        while let Some(found) = places.best(self.work, self.engine, read)? {
+            // Across a breakpoint the rest of the read lies elsewhere, which casts no doubt on this part.
+            let may_be_rest = rival.is_none() && is_partial && placements.len() <= MOST_OTHER_PARTS;
+            let is_wanted = may_be_rest || placements.len() < self.most_places;
+            let other = if is_wanted { self.trace(read, &found, level, true)? } else { None };
+            let is_apart = |other: &Traced| are_apart(&own, &read_letters(&other.placement.alignment));
+            if !(may_be_rest && other.as_ref().is_some_and(is_apart)) {
+                rival = rival.or(Some(found.hit.score));
+            }
+            let Some(other) = other else { break };
             placements.push(other.placement);
             places.mask(found.target, other.letters);
-            next = places.best(self.work, self.engine, read)?;
         }
+        let rival = first.best_shifted.max(rival);
+        let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(best.hit.score) - f64::from(rival));
+        let lead = over_rival.min(f64::from(first.best_stretch) - level.typical);
+        placements[0].quality = level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8;
+        placements.truncate(self.most_places);
         Ok(placements)
     }
 
@@ -146,4 +156,13 @@ impl Mapping<'_> {
         let placement = Placement { target, alignment, quality: 0 };
         Ok(Some(Traced { placement, letters: from + start..from + end, best_stretch, best_shifted }))
     }
+}
+
+fn read_letters(alignment: &Alignment) -> Range<usize> {
+    alignment.query.start.unwrap_or(0)..alignment.query.end.map_or(0, |end| end + 1)
+}
+
+/// They share under half of the shorter one.
+fn are_apart(one: &Range<usize>, other: &Range<usize>) -> bool {
+    2 * (one.start.max(other.start)..one.end.min(other.end)).len() < one.len().min(other.len())
 }
