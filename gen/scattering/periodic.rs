@@ -34,11 +34,12 @@ impl Lattice {
         Self::new([[a, 0.0, 0.0], [b * cosine, b * sine, 0.0], [c * x, c * y, c * (1.0 - x * x - y * y).sqrt()]])
     }
 
-    /// Moves atoms by whole boxes: first to the atoms that they are bonded to, then molecules to those that they
-    /// touch. A crystal or a sheet, which goes on through the box, stays as it is. Gives a note if anything moved.
-    pub fn make_whole(&self, points: &mut [Point], elements: &[Element]) -> Option<String> {
+    /// Moves atoms by whole boxes: first to the atoms that they are bonded to, then `with_contacts` molecules to
+    /// those that they touch. A crystal or a sheet, which goes on through the box, stays as it is.
+    /// Gives a note if anything moved.
+    pub fn make_whole(&self, points: &mut [Point], elements: &[Element], with_contacts: bool) -> Option<String> {
         let listed = points.to_vec();
-        if self.join(points, elements, LONGEST_BOND, Element::bonds).is_some() {
+        if self.join(points, elements, LONGEST_BOND, Element::bonds).is_some() && with_contacts {
             self.join(points, elements, CONTACT, |_, _, _| true);
         }
         let moved = points.iter().zip(&listed).filter(|(now, before)| now != before).count();

@@ -49,7 +49,7 @@ pub fn bands(weights: &[f64], bits: Option<u32>) -> Result<Vec<Band>> {
         let values = |members: &[usize]| members.iter().map(|&index| weights[index]).collect::<Vec<_>>();
         let all = values(&rest);
         // With 16 bits, the smallest of a band is still 512.
-        let least = largest(&all) / limit.cbrt().max(2.0) / 2.0;
+        let least = largest(&all) / (2.0 * limit.cbrt().max(2.0)).min(1.5 * limit);
         let is_last = round_factor(&all, limit).is_some() || bands.len() + 1 == MOST_BANDS || least < SMALLEST;
         let members;
         (members, rest) =

@@ -153,3 +153,38 @@ fn a_spectrum_opens_with_its_particle() {
     );
     assert!((report.number("i0") / report.json()["i"][0].as_f64().unwrap() - 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn waters_and_model_records_do_not_decide_between_frames_and_parts() {
+    let waters = |chain: char| {
+        let water = |number| Atom { place: &format!("{chain}{number:4}"), ..other(" O", "HOH", "O", 9.0) }.to_string();
+        (2..9).map(water).collect::<String>()
+    };
+    let (a, b, [w, x]) = (CARBON, Atom { place: "B   1", at: [4.0, 0.0, 0.0], ..CARBON }, ['W', 'X'].map(waters));
+    assert_eq!(in_vacuum("", format!("{a}{w}END\n{a}{x}END\n")).electrons(), 6.0);
+    assert_eq!(in_vacuum("", format!("{a}{w}END\n{b}{w}END\n")).electrons(), 12.0);
+    let file = |atom| format!("MODEL        1\n{atom}ENDMDL\nEND\n");
+    assert_eq!([b, a].map(|second| in_vacuum("", file(a) + &file(second)).electrons()), [12.0, 6.0]);
+}
+
+#[test]
+fn bond_lengths_tell_a_metal_from_a_light_atom_of_the_same_name() {
+    let formula =
+        |atoms: &[Atom]| in_vacuum("", atoms.iter().map(Atom::to_string).collect::<String>()).json()["formula"].clone();
+    assert_eq!(formula(&[other("PB", "UNL", "", 0.0), other("S", "UNL", "", 2.97)]), "PbS");
+    assert_eq!(formula(&[other(" CD", "UNL", "", 0.0), other(" SE", "UNL", "", 2.6)]), "CdSe");
+    assert_eq!(formula(&[other("BE", "BEF", "", 0.0), other(" F1", "BEF", "", 1.55)]), "BeF");
+    assert_eq!(formula(&[other(" N", "SEP", "N", 0.0), other(" CA", "SEP", "CA", 1.46)]), "CN");
+    assert_eq!(formula(&[CARBON, other(" SOD", "SOD", "S", 20.0)]), "C");
+    let gold = [0.0, 2.9, 5.8, 8.7].map(|x| other("AU", "AU", "AU", x));
+    assert_eq!(formula(&[&gold[..], &[other("NA", "NA", "NA", 30.0)]].concat()), "Au4");
+}
+
+#[test]
+fn a_location_of_no_occupancy_is_not_the_likeliest() {
+    let at = |alternate, occupancy, x| Atom { name: " CB", alternate, occupancy, at: [x, 0.0, 0.0], ..CARBON };
+    let first = Atom { occupancy: 1.01, ..CARBON };
+    for [a, b] in [[0.0, 1.0], [0.2, 0.8]] {
+        assert_eq!(in_vacuum("", format!("{first}{}{}", at('A', a, 1.0), at('B', b, 2.0))).number("dmax"), 2.0);
+    }
+}

@@ -12,6 +12,8 @@ const ROW_LIMIT: usize = 100_000;
 const ASSUMED_ERROR: f64 = 0.05;
 /// A point without sigma is compared with so many on either side.
 const NEIGHBOURS: usize = 3;
+/// No curve falls by this factor from one point to the next.
+const STEP: f64 = 30.0;
 const NO_COLUMN: usize = usize::MAX;
 /// Squares of ratios of numbers in this range stay finite.
 const MAGNITUDE_LIMIT: f64 = 1e60;
@@ -63,11 +65,15 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
                 stated_unit = unit_in(&line).or(stated_unit);
                 if let Some(named) = named_columns(&line) {
                     (columns, has_header) = (named, true);
+                } else if let Some(sigma) = sigma_beside_dq(&line) {
+                    columns[2] = sigma;
                 } else if let Some(axis) = other_axis_in(&line) {
                     other_axis =
                         Some(lines.error(format!("the first column is {axis}; give q = 4 pi sin(theta) / wavelength")));
                 }
-                mentions_q |= has_header || fields::column_names(&line).first().is_some_and(|name| name == "q");
+                // Fit2D's first line is the image's name and a colon.
+                let opens_with_q = fields::column_names(&line).first().is_some_and(|name| name == "q");
+                mentions_q |= has_header || opens_with_q && !line.contains(':');
             }
             _ => {}
         }
@@ -85,7 +91,7 @@ fn assume_sigmas(rows: &mut [Row]) {
     let mut sound: Vec<&mut Row> = rows.iter_mut().filter(|row| (row.q + row.intensity).is_finite()).collect();
     sound.sort_by(|one, other| one.q.total_cmp(&other.q));
     let intensities: Vec<f64> = sound.iter().map(|row| row.intensity).collect();
-    for (index, row) in sound.into_iter().enumerate() {
+    for (index, row) in sound.iter_mut().enumerate() {
         let near = &intensities[index.saturating_sub(NEIGHBOURS)..intensities.len().min(index + NEIGHBOURS + 1)];
         let mut sizes: Vec<f64> = near.iter().map(|intensity| intensity.abs()).collect();
         sizes.sort_by(f64::total_cmp);
@@ -96,6 +102,17 @@ fn assume_sigmas(rows: &mut [Row]) {
         // Where the curve crosses zero, its noise is as large as itself.
         let share = if near.iter().any(|&intensity| intensity < 0.0) { 1.0 } else { ASSUMED_ERROR };
         row.sigma = Some(share * if is_stray || share == 1.0 { usual } else { own });
+    }
+    // A beamstop's shadow or a detector's gap is a short run far below what is on either side.
+    let is_smooth = |one: &f64, other: &f64| one.abs().max(other.abs()) <= STEP * one.abs().min(other.abs());
+    let mut start: usize = 0;
+    for run in intensities.chunk_by(is_smooth) {
+        let sides = [start.wrapping_sub(1), start + run.len()].into_iter().filter_map(|at| intensities.get(at));
+        let side = sides.fold(f64::INFINITY, |least, side| least.min(side.abs()));
+        if 10 * run.len() <= intensities.len() && run.iter().all(|own| STEP * own.abs() < side) {
+            sound[start..start + run.len()].iter_mut().for_each(|row| row.sigma = Some(side));
+        }
+        start += run.len();
     }
 }
 
@@ -145,6 +162,15 @@ pub fn named_columns(line: &str) -> Option<[usize; 3]> {
     (!is_sentence || q.min(intensity) == 0).then_some([q, intensity, sigma.unwrap_or(NO_COLUMN)])
 }
 
+/// For a header whose third column is the resolution, whatever it calls I.
+fn sigma_beside_dq(line: &str) -> Option<usize> {
+    let labels: Vec<String> = fields::column_labels(line.rsplit(':').next()?).iter().map(|label| bare(label)).collect();
+    let is_sigma = |label: &String| (names_an_error(label) || label == "dy") && !is_something_else(label);
+    let is_third =
+        matches!(&labels[..], [q, _, third, ..] if ["q", "s", "x"].contains(&&**q) && *third == format!("d{q}"));
+    is_third.then(|| labels.iter().position(is_sigma).unwrap_or(NO_COLUMN))
+}
+
 /// A label's letters, up to its unit or argument: `sigma(q)` is `sigma`, and `sigma_q` is `sigmaq`.
 fn bare(label: &str) -> String {
     label.split(['(', '[', '/']).next().unwrap_or_default().chars().filter(|letter| letter.is_alphabetic()).collect()
@@ -164,6 +190,21 @@ fn is_something_else(label: &str) -> bool {
             .any(|part| label.contains(part))
 }
 
+/// A setting, such as `2theta = 0` or `Pixel size (um) 172`, labels nothing.
+fn is_setting(line: &str) -> bool {
+    let is_number = |word: &str| word.starts_with(char::is_numeric) && !word.contains(char::is_alphabetic);
+    line.split([' ', '\t', ':', '=', ',']).any(is_number)
+}
+
+/// Whether the line speaks of 2-theta as a column, and not as a setting or as what q was made from.
+pub fn names_an_angle(line: &str) -> bool {
+    let line =
+        line.to_lowercase().replace("2 t", "2t").replace("2-t", "2t").replace("two-t", "2t").replace("two_t", "2t");
+    let words = || line.split(|letter: char| !letter.is_alphanumeric());
+    let is_angle = |word| ["2th", "2theta", "twotheta", "2\u{3b8}", "tth"].contains(&word);
+    words().any(is_angle) && !is_setting(&line) && !words().any(|word| ["q", "from"].contains(&word))
+}
+
 /// What a line of the header calls the first column, if that is not q. Fit2D's `.chi` gives it a line of its own.
 fn other_axis_in(line: &str) -> Option<&'static str> {
     let (names, lower) = (fields::column_names(line), line.to_lowercase());
@@ -171,11 +212,9 @@ fn other_axis_in(line: &str) -> Option<&'static str> {
     let opens = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
     let then_intensity = names.iter().skip(1).any(|name| INTENSITY_NAMES.contains(&&**name) || name == "counts");
     let is_label = then_intensity || lower.contains(['(', '[']) || lower.contains("deg");
-    // A setting, such as `2theta = 0`, labels nothing.
-    let is_setting = lower.split_once([':', '=']).is_some_and(|(_, value)| value.trim().starts_with(char::is_numeric));
     match () {
-        () if is_setting => None,
-        () if opens(&["2th", "twotheta", "2\u{3b8}", "tth"]) => Some("an angle"),
+        () if names_an_angle(line) => Some("an angle"),
+        () if is_setting(&lower) => None,
         () if is_label && opens(&["theta", "\u{3b8}", "angle", "scatteringangle"]) => Some("an angle"),
         () if is_label && opens(&["radialdistance", "rmm", "pixel", "dspacing"]) => Some("a distance"),
         () => None,

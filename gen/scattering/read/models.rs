@@ -79,7 +79,10 @@ impl Models {
     /// Must follow the last atom.
     pub fn decide(&mut self) {
         let Some(block) = self.undecided.take() else { return };
-        let is_frame = 2 * block.iter().filter(|site| self.seen.contains(&identity(site))).count() > block.len();
+        // Frames may each have other waters, and joined files the same.
+        let has_solute = !block.iter().all(Site::is_named_water);
+        let voters = || block.iter().filter(|site| !(has_solute && site.is_named_water()));
+        let is_frame = 2 * voters().filter(|site| self.seen.contains(&identity(site))).count() > voters().count();
         if is_frame {
             self.start(None);
         }

@@ -18,20 +18,23 @@ const CELL: [Range<usize>; 6] = [6..15, 15..24, 24..33, 33..40, 40..47, 47..54];
 pub fn read(lines: &mut Lines, models: &mut Models, wants_assemblies: bool) -> Result<Structure> {
     let (mut lattice, mut remarks) = (None, Remarks::default());
     // Trajectories often part their frames with END or ENDMDL alone.
-    let (mut model_ended, mut block_ended) = (false, false);
+    let (mut model_ended, mut block_ended, mut last_number) = (false, false, None);
     while let Some(line) = lines.next()? {
         let (typed, upper) = (line.trim_start(), line.trim_start().to_ascii_uppercase());
         let words = || upper.split_whitespace();
         if is_atom(&upper) && (typed.len() == line.len() || is_atom_with_coordinates(typed)) {
             match [&mut model_ended, &mut block_ended].map(std::mem::take) {
-                [true, _] => models.start(None),
                 [_, true] => models.start_block(),
+                [true, _] => models.start(None),
                 _ => {}
             }
             site(typed, lines.number()).and_then(|site| models.add(site)).map_err(|cause| lines.error(cause))?;
         } else if let Some(number) = model_number(&upper) {
-            models.start(number);
-            (model_ended, block_ended) = (false, false);
+            // After END, the same number again is where another file was joined on.
+            if !(block_ended && last_number == Some(number)) {
+                models.start(number);
+                (model_ended, block_ended, last_number) = (false, false, Some(number));
+            }
         } else if upper.starts_with("CRYST1") {
             lattice = lattice.or_else(|| periodic_box(&upper));
         } else if wants_assemblies && words().take(2).eq(["REMARK", "350"]) {

@@ -75,8 +75,10 @@ struct Head {
 impl Head {
     /// False for the first row. A title stands above the header, so below that only comments and units are no rows.
     fn takes(&mut self, line: &str, row: &[&str]) -> Result<bool> {
-        let is_firm =
-            !self.header.is_empty() && !self.header.to_lowercase().split(' ').any(|it| SMALL_WORDS.contains(&it));
+        let has_separators = |line: &str| line.contains([';', '\t']) || line.contains(',') && !line.contains(", ");
+        let is_sentence = self.header.to_lowercase().split(' ').any(|it| SMALL_WORDS.contains(&it));
+        let is_firm = !self.header.is_empty() && (!is_sentence || has_separators(&self.header));
+        let is_blank_row = has_separators(line) && row.len() > 1 && row.iter().all(|field| fields::is_missing(field));
         if is_data(row, &self.header) {
             return Ok(false);
         } else if names_axes(line) {
@@ -86,10 +88,12 @@ impl Head {
             line.clone_into(&mut self.unit_row);
         } else if curve::named_columns(line).is_some() {
             bail!("the header names q and I, not x, y and z; a measured curve goes after --fit");
-        } else if is_firm && row.iter().any(|field| field.contains(char::is_alphanumeric)) {
+        } else if row.len() <= 4 && curve::names_an_angle(line) && !line.starts_with('#') {
+            bail!("the header names an angle, not x, y and z; a measured curve goes after --fit");
+        } else if is_firm && (is_blank_row || row.iter().any(|field| field.contains(char::is_alphanumeric))) {
             return Ok(false);
         } else {
-            self.remarked_unit = units::in_remark(line).or(self.remarked_unit);
+            self.remarked_unit = units::in_remark(line)?.or(self.remarked_unit);
         }
         Ok(true)
     }

@@ -354,6 +354,40 @@ fn metres_are_converted_and_so_is_an_xyz_that_says_bohr() {
 }
 
 #[test]
+fn a_remark_scales_the_coordinates_only_if_it_states_their_unit() {
+    let scale =
+        |remark: &str| read_with(&format!("# {remark}\n1 0 0\n"), Selection::default()).map(|it| it.0.points[0][0]);
+    let others = "max gradient 0.0001 Hartree/Bohr|converted from bohr to angstrom|dipole_unit=\"e*bohr\"|units: metal|\
+                  Atomic positions of Pmma ceria|Coordinates of a sub-nm cluster|radius in nm|coordinates in a box";
+    others.split('|').for_each(|remark| assert_eq!(scale(remark).unwrap(), 1.0, "{remark}"));
+    let in_nm = "units: nm|all values in nm|Coordinates (nm)|positions are given in nanometres|pos_x [nm],pos_y [nm]";
+    in_nm.split('|').for_each(|remark| assert_eq!(scale(remark).unwrap(), 10.0, "{remark}"));
+    assert_eq!([scale("units: mm").unwrap(), scale("in atomic units").unwrap()], [1e7, 0.529_177_210_9]);
+    assert_eq!(read("1\nAtomic positions of Pm doped ceria\nC 1 0 0\n").points[0][0], 1.0);
+    assert!(scale("units: furlong").is_err() && scale("units: nm, positions in pm").is_err());
+}
+
+#[test]
+fn an_angle_or_a_resolution_is_known_under_any_header() {
+    for header in ["Q_sample.tif: 2-theta\n2-Theta Angle (Degrees)", "# x: 2theta (deg)", "Pos. [°2Th.] Iobs"] {
+        assert!(read_curve(&format!("{header}\n{CURVE}")).unwrap_err().to_string().contains("an angle"), "{header}");
+    }
+    for setting in ["# Pixel size (um) 172", "# Theta (deg) 0.0", "# 2theta = 0"] {
+        assert_eq!(read_curve(&format!("{setting}\n{CURVE}")).unwrap().0.points[0].sigma, 0.5, "{setting}");
+    }
+    for header in ["q Iexp dq", "q S(q) dq", "# columns: q I dq", "<X> <Y> <dX>"] {
+        assert!(read_curve(&format!("{header}\n{CURVE}")).unwrap().1.contains("no sigma column"), "{header}");
+    }
+}
+
+#[test]
+fn a_beamstops_shadow_has_next_to_no_weight() {
+    let row = |index: usize| format!("{} {}\n", index + 1, [0.002, 0.001, 0.003].get(index).unwrap_or(&6.0));
+    let (curve, _) = read_curve(&(0..40).map(row).collect::<String>()).unwrap();
+    assert!(curve.points[..3].iter().all(|point| point.sigma == 6.0));
+}
+
+#[test]
 fn no_row_below_a_header_is_a_title() {
     for first in ["\"a;1\",0,0,0", "\"a #1\",0,0,0", "\"a, b\",0,0,0"] {
         assert_eq!(read(&format!("name,x,y,z\n{first}\nb,1,0,0\nc,2,0,0\n")).points.len(), 3, "{first}");

@@ -1,6 +1,6 @@
 //! The units of length that headers and remarks name.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::fields::{self, quote};
 
@@ -18,6 +18,9 @@ const PLAIN: [(&str, f64); 7] = [
 ];
 /// These are units only where one is expected: `m` may be a mass, and `au` gold.
 const TERSE: [(&str, f64); 5] = [("au a.u. a.u", BOHR), ("a aa", 1.0), ("mm", 1e7), ("cm", 1e8), ("m", 1e10)];
+/// How a remark calls the coordinates, and the words that may stand between that and their unit.
+const SUBJECTS: [&str; 8] = ["coord", "position", "pos_", "length", "distance", "value", "geometry", "xyz"];
+const LINKS: [&str; 6] = ["in", "are", "is", "given", "of", "all"];
 
 fn find(units: &[(&str, f64)], word: &str) -> Option<f64> {
     let singular = word.strip_suffix('s').filter(|rest| rest.len() > 3).unwrap_or(word);
@@ -35,10 +38,7 @@ pub fn of_label(label: &str) -> Result<Option<f64>> {
     let rest = label.trim_start_matches(char::is_alphabetic).trim_start_matches([' ', '_', '/']);
     let last = rest.rsplit(['(', '[', '_', ' ']).next().unwrap_or_default();
     match of_field(last) {
-        None if last.ends_with([')', ']']) => bail!(
-            "the unit of {} is not known; use A, nm, pm, um, mm, cm, m or bohr, or leave it out for angstroms",
-            quote(label)
-        ),
+        None if last.ends_with([')', ']']) => bail!(unknown(label)),
         found => Ok(found),
     }
 }
@@ -52,11 +52,44 @@ pub fn in_words(line: &str) -> Option<f64> {
     alone.find_map(|at| find(&PLAIN, words[at]))
 }
 
-/// For a title or a comment that speaks of the coordinates, such as `units: nm` or `positions in bohr`.
-pub fn in_remark(line: &str) -> Option<f64> {
-    let lower = line.to_lowercase();
-    let is_about_them = ["unit", "coord", "position", "length", "bohr"].iter().any(|word| lower.contains(word));
-    in_words(line).filter(|_| is_about_them)
+/// For a title or a comment that states the coordinates' unit: `units: nm`, `positions in bohr`, `coordinates (pm)`,
+/// `converted from bohr to angstrom`. A unit that stands anywhere else, as in `Hartree/Bohr`, is something else's.
+pub fn in_remark(line: &str) -> Result<Option<f64>> {
+    let lower = line.to_lowercase().replace("atomic units", "bohr").replace(['(', '['], " in ");
+    let words = lower.split(|letter: char| !letter.is_alphanumeric() && !"._/*^".contains(letter));
+    let words: Vec<_> = words.map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty()).collect();
+    let is_key = |word: &str| ["unit", "units", "length_unit", "length_units", "pos_unit"].contains(&word);
+    let is_subject = |word: &str| is_key(word) || SUBJECTS.iter().any(|subject| word.starts_with(subject));
+    let mut stated = Vec::new();
+    for (at, word) in words.iter().enumerate() {
+        let mut before = words[..at].iter().rev().skip_while(|word| LINKS.contains(word));
+        let (last, subject) = (at.checked_sub(1).map(|last| words[last]), before.next());
+        let is_stated = subject.is_some_and(|subject| is_subject(subject));
+        let follows_link = last.is_none_or(|last| LINKS.contains(&last));
+        // After `positions of` comes what they are the positions of.
+        let is_stated = is_stated && (last != Some("of") || subject.is_some_and(|subject| is_key(subject)));
+        match (find(&PLAIN, word), find(&TERSE, word)) {
+            (Some(unit), _) if last == Some("to") && words[..at].contains(&"from") => return Ok(Some(unit)),
+            // Hardly anything but a geometry is in bohr.
+            (Some(unit), _) if is_stated || unit == BOHR && follows_link => stated.push(unit),
+            // In `coordinates in a box`, `a` is no unit.
+            (_, Some(unit)) if is_stated && (at + 1 == words.len() || word.len() > 1) => stated.push(unit),
+            // LAMMPS's `real` and `metal` mean ångströms.
+            (None, None) if at == 1 && words.len() == 2 && is_key(words[0]) && lower.contains([':', '=']) => {
+                ensure!(["real", "metal"].contains(word), unknown(line.trim()));
+            }
+            _ => {}
+        }
+    }
+    ensure!(stated.iter().all(|unit| *unit == stated[0]), "this remark names two units of length; leave only one");
+    Ok(stated.pop())
+}
+
+fn unknown(text: &str) -> String {
+    format!(
+        "the unit of {} is not known; use A, nm, pm, um, mm, cm, m or bohr, or leave it out for angstroms",
+        quote(text)
+    )
 }
 
 /// What the user should hear about coordinates that were converted.

@@ -69,7 +69,7 @@ pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) ->
          place, as `dump_modify element` does",
         lines.name()
     );
-    let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms));
+    let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms, true));
     notes.extend(made_whole.map(|remark| format!("{}: {remark}", lines.name())));
     Ok(Sample::new(points, Matter::Atoms(atoms)))
 }
@@ -86,8 +86,15 @@ fn periodic_box(comment: &str, unit: f64) -> Option<Lattice> {
     let value = |key: &str| comment.split_once(key)?.1.split('"').nth(1);
     let numbers: Option<Vec<f64>> =
         value("lattice=")?.split_whitespace().map(|word| Some(fields::number(word)? * unit)).collect();
-    let is_periodic = value("pbc=").is_none_or(|flags| !flags.contains('f'));
-    Lattice::new(numbers?.as_chunks().0.try_into().ok()?).filter(|_| is_periodic)
+    let mut edges: [[f64; 3]; 3] = numbers?.as_chunks().0.try_into().ok()?;
+    // Along an edge that is not periodic, the next box is out of reach.
+    let flags = value("pbc=").unwrap_or_default().split_whitespace();
+    edges
+        .iter_mut()
+        .zip(flags)
+        .filter(|(_, flag)| flag.starts_with('f'))
+        .for_each(|(edge, _)| *edge = edge.map(|it| it * 1e6));
+    Lattice::new(edges)
 }
 
 /// An element, which may carry a label's number, as `C12` does.
@@ -152,7 +159,7 @@ impl Layout {
 
     /// Extended XYZ lists its columns as `Properties=name:type:width:...`.
     fn of(comment: &str) -> Result<Layout> {
-        let unit = units::in_remark(comment).unwrap_or(1.0);
+        let unit = units::in_remark(comment)?.unwrap_or(1.0);
         let Some(properties) = properties(comment) else { return Ok(Layout { unit, ..Layout::PLAIN }) };
         let (mut starts, mut next) = (Vec::new(), 0);
         for property in properties.split(':').collect::<Vec<_>>().chunks(3) {

@@ -30,6 +30,8 @@ const MISREAD: [&str; 8] = ["CA", "CD", "CE", "NE", "ND", "HE", "HG", "HO"];
 /// The longest bond, in Å, that each light element makes to its nearest neighbour.
 const LIGHT_BONDS: [(&str, f64); 8] =
     [("H", 1.4), ("B", 1.7), ("C", 1.62), ("N", 1.6), ("O", 1.7), ("F", 1.5), ("P", 1.75), ("S", 1.87)];
+/// The longest bond to a metal, in Å.
+const COORDINATION: f64 = 3.2;
 /// A bonded atom is looked for within so many records.
 const NEARBY_RECORDS: usize = 64;
 
@@ -59,14 +61,16 @@ pub fn identify(sites: Vec<Site>, file: &str) -> Result<Vec<Atom>> {
 fn element(residue: &[Site], index: usize, is_standard: bool, places_tell: bool) -> Result<Element> {
     let site @ Site { name, symbol, .. } = &residue[index];
     let is_from_name = name.starts_with(&**symbol);
-    if is_from_name && is_bead(site) {
+    if (is_from_name || name.starts_with("GL")) && is_bead(site) {
         bail!(
             "{name} in {} is a coarse-grained bead, not an atom; map the model back to atoms and name their elements \
              in columns 77 and 78, or give a table of x y z weight",
             site.residue
         );
     }
-    let is_misread = is_standard && is_from_name && MISREAD.contains(&&**symbol);
+    let is_no_metal =
+        || MISREAD.contains(&&**symbol) && (is_standard || is_bonded_as_light(residue, index) == Some(true));
+    let is_misread = is_from_name && (is_no_metal() || residue.len() == 1 && ion(site, 1).is_some());
     if !symbol.is_empty() && !is_misread {
         return Element::named(symbol)
             .ok_or_else(|| anyhow!("atom {name} has the unknown element {symbol}; give it its symbol"));
@@ -77,7 +81,7 @@ fn element(residue: &[Site], index: usize, is_standard: bool, places_tell: bool)
     let found = match (light, heavy) {
         _ if is_standard => light.filter(|_| letters != "SE").or(heavy),
         _ if ion.is_some() => ion,
-        (Some(light), Some(heavy)) => Some(if is_heavy(residue, index, light, places_tell) { heavy } else { light }),
+        (Some(light), Some(heavy)) => Some(if is_heavy(residue, index, places_tell) { heavy } else { light }),
         _ => light.or(heavy),
     };
     found.ok_or_else(|| {
@@ -90,10 +94,12 @@ fn is_bead(site: &Site) -> bool {
     let stem = site.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let in_standard_residue = || Residue::named(&site.residue).is_some();
     match stem {
+        "BAS" | "SI" | "SID" => in_standard_residue(),
+        "GL" => site.residue.len() == 4 || site.symbol.is_empty(),
         "BB" | "SC" => in_standard_residue() || site.symbol.is_empty() && stem == "BB",
         _ => {
             site.symbol.is_empty()
-                && (["PO4", "GL1", "ROH"].contains(&&*site.name) || [&*site.name, &*site.residue] == ["W"; 2])
+                && (["PO4", "ROH"].contains(&&*site.name) || [&*site.name, &*site.residue] == ["W"; 2])
         }
     }
 }
@@ -111,18 +117,32 @@ fn ion(site: &Site, atoms: usize) -> Option<Element> {
     Element::named(symbol).filter(|_| is_named_for_it)
 }
 
+/// The other atoms of the residue within this many Å.
+fn near(residue: &[Site], index: usize, reach: f64) -> impl Iterator<Item = &Site> {
+    let nearby = residue.iter().take(index + NEARBY_RECORDS).skip(index.saturating_sub(NEARBY_RECORDS));
+    let site = &residue[index];
+    nearby.filter(move |other| other.name != site.name && squared_distance(&site.point, &other.point) < reach * reach)
+}
+
+/// None if the name's first letter is no light element.
+fn is_bonded_as_light(residue: &[Site], index: usize) -> Option<bool> {
+    let (_, longest) = LIGHT_BONDS.iter().find(|(symbol, _)| residue[index].name.starts_with(symbol))?;
+    Some(near(residue, index, *longest).next().is_some())
+}
+
 /// For a name such as `CA` or `HG1`, whose first letter is an element and whose first two are another.
-fn is_heavy(residue: &[Site], index: usize, light: Element, places_tell: bool) -> bool {
+fn is_heavy(residue: &[Site], index: usize, places_tell: bool) -> bool {
     let (site, two) = (&residue[index], &residue[index].name[..2]);
-    let Some((_, longest)) = LIGHT_BONDS.iter().find(|(symbol, _)| *symbol == light.symbol()) else { return true };
-    let mut nearby = residue.iter().take(index + NEARBY_RECORDS).skip(index.saturating_sub(NEARBY_RECORDS));
-    let is_bonded =
-        |other: &Site| other.name != site.name && squared_distance(&site.point, &other.point) < longest * longest;
-    // Silicon's bonds are as short as sulphur's.
-    if two != "SI" && nearby.any(is_bonded) {
+    let Some(is_bonded) = is_bonded_as_light(residue, index) else { return true };
+    // Silicon's bonds are as short as sulphur's, and beryllium's as boron's.
+    if is_bonded && two != "SI" && &*site.name != "BE" {
         return false;
     }
-    let is_cofactor = COFACTORS.split(' ').any(|name| name == &*site.residue);
+    if COFACTORS.split(' ').any(|name| name == &*site.residue) {
+        return two == "FE";
+    }
+    let is_whole = |site: &Site| USUALLY_WHOLE.iter().any(|whole| site.name.starts_with(whole));
     let is_placed_as_heavy = places_tell && site.starts_left && site.name.len() < 4;
-    if is_cofactor { two == "FE" } else { USUALLY_WHOLE.contains(&two) || is_placed_as_heavy }
+    let is_coordinated = near(residue, index, COORDINATION).any(|other| !places_tell || is_whole(other));
+    is_whole(site) || is_placed_as_heavy || is_coordinated
 }

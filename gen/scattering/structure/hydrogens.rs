@@ -121,6 +121,8 @@ impl Molecules<'_> {
             [one, other] if self.degrees(atom, one, other) > STRAIGHT_DEGREES => 0,
             [one, other] if one.shortening.max(other.shortening) > MULTIPLE => 1,
             [_, _] => 2,
+            // A fullerene's carbon is not flat, but its bonds are short.
+            three @ [_, _, _] if three.iter().all(|bond| self.number(bond.to) == CARBON && bond.shortening > 0.04) => 0,
             [a, b, c] => u8::from(
                 self.degrees(atom, a, b) + self.degrees(atom, b, c) + self.degrees(atom, a, c) < PLANAR_DEGREES,
             ),

@@ -9,10 +9,13 @@ use crate::units::counted;
 /// A standard residue is whole in solution, however well a crystal showed it.
 pub fn one_for_each_atom(mut atoms: Vec<Atom>, note: &mut impl FnMut(String)) -> Vec<Atom> {
     // Programs also keep charges and flags in that column.
-    let are_occupancies = atoms.iter().filter_map(|atom| atom.site.occupancy).all(|it| (0.0..=1.0).contains(&it));
+    let are_occupancies = atoms.iter().filter_map(|atom| atom.site.occupancy).all(|it| (0.0..=1.05).contains(&it));
+    if !are_occupancies && atoms.iter().any(|atom| !atom.is_standard) {
+        note("the column of occupancies has values outside 0 to 1, so no atom is weighed by it".to_owned());
+    }
     let mut places: HashMap<u64, Vec<usize>> = HashMap::new();
     for (index, atom) in atoms.iter_mut().enumerate() {
-        atom.share = atom.site.occupancy.filter(|&share| are_occupancies && share > 0.0).unwrap_or(1.0);
+        atom.share = atom.site.occupancy.filter(|&share| are_occupancies && share > 0.0).unwrap_or(1.0).min(1.0);
         if atom.site.alternate.is_some() {
             places.entry(atom.site.place).or_default().push(index);
         }
@@ -39,9 +42,9 @@ pub fn one_for_each_atom(mut atoms: Vec<Atom>, note: &mut impl FnMut(String)) ->
 /// that its atoms stay bonded.
 fn choose(atoms: &mut [Atom], members: &[usize]) {
     let mut totals: HashMap<(Label, Option<char>), (f64, f64)> = HashMap::new();
-    for Atom { site, share, .. } in members.iter().map(|&index| &atoms[index]) {
+    for Atom { site, .. } in members.iter().map(|&index| &atoms[index]) {
         let (sum, count) = totals.entry((site.residue, site.alternate)).or_default();
-        (*sum, *count) = (*sum + share, *count + 1.0);
+        (*sum, *count) = (*sum + site.occupancy.unwrap_or(1.0), *count + 1.0);
     }
     // In thousandths, so that equal occupancies tie, and the first location wins.
     let mean = |&index: &usize| {

@@ -65,6 +65,10 @@ pub struct Site {
 }
 
 impl Site {
+    pub fn is_named_water(&self) -> bool {
+        solvent::WATERS.split(' ').any(|name| name == &*self.residue)
+    }
+
     fn is_in_residue_of(&self, other: &Site) -> bool {
         (self.place, self.residue) == (other.place, other.residue)
     }
@@ -106,11 +110,11 @@ impl Structure {
             "{file}: no particles but waters, which are dropped; pass --keep-waters"
         );
         let mut atoms = locations::one_for_each_atom(elements::identify(sites, file)?, &mut note);
-        // A file with assemblies comes from an archive, and not from a simulation.
-        if let Some(lattice) = self.lattice.filter(|_| self.assemblies.is_empty()) {
+        if let Some(lattice) = self.lattice {
             let (mut points, elements): (Vec<_>, Vec<_>) =
                 atoms.iter().map(|it| (it.site.point, it.kind.element)).unzip();
-            lattice.make_whole(&mut points, &elements).into_iter().for_each(&mut note);
+            // An assembly's operations expect the molecules where the file has them.
+            lattice.make_whole(&mut points, &elements, self.assemblies.is_empty()).into_iter().for_each(&mut note);
             atoms.iter_mut().zip(points).for_each(|(atom, point)| atom.site.point = point);
         }
         if !keep_solvent {

@@ -6,7 +6,7 @@ use crate::scattering::neighbours::{Clusters, Neighbours};
 use crate::units::counted;
 
 /// In the archive, in force fields, and for the dummy atoms that mark a membrane.
-const WATERS: &str = "HOH DOD WAT WTR H2O D2O OH2 SOL SOLV TIP TIP2 TIP3 TIP4 TIP5 TP3 TP4 TP5 T3P T4P T5P T4E T3H HO4 HO5 \
+pub const WATERS: &str = "HOH DOD WAT WTR H2O D2O OH2 SOL SOLV TIP TIP2 TIP3 TIP4 TIP5 TP3 TP4 TP5 T3P T4P T5P T4E T3H HO4 HO5 \
                       SPC SPCE SPCF OPC OPC3 OP3 FB3 FB4 SWM4 SWM6 W WN WF PW SW TW DUM";
 const WATER_OXYGENS: [&str; 2] = ["OW", "OH2"];
 const MASSLESS_NAMES: [&str; 9] = ["M", "MW", "OM", "EP", "EPW", "LP", "LPH", "VS", "DOH"];
@@ -23,8 +23,7 @@ pub fn is_water(residue: &[Site]) -> bool {
     let first_letter = |site: &Site| site.name.chars().find(char::is_ascii_alphabetic);
     let count =
         |letter| residue.iter().filter(|site| first_letter(site) == Some(letter) && site.symbol.len() < 2).count();
-    let is_named =
-        WATERS.split(' ').any(|name| name == &*residue[0].residue) && count('C') == 0 && &*residue[0].symbol != "W";
+    let is_named = residue[0].is_named_water() && count('C') == 0 && &*residue[0].symbol != "W";
     let has_its_atoms = count('O') == 1 && (count('H') == 2 || WATER_OXYGENS.contains(&&*residue[0].name));
     is_named
         || (has_its_atoms
@@ -36,7 +35,7 @@ fn is_massless(site: &Site) -> bool {
     let stem = site.name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_dummy_mass = || stem.starts_with('M') && Residue::named(&site.residue).is_some();
     // OM is also a ligand's oxygen, and M a crystallographer's metal.
-    let is_unmistakable = || stem.starts_with(['L', 'E']) || WATERS.split(' ').any(|name| name == &*site.residue);
+    let is_unmistakable = || stem.starts_with(['L', 'E']) || site.is_named_water();
     (MASSLESS_NAMES.contains(&stem) && (is_unmistakable() || stem == "MW")) || (stem.len() > 1 && is_dummy_mass())
 }
 
@@ -68,7 +67,7 @@ pub fn drop_free_ions(atoms: &mut Vec<Atom>, note: &mut impl FnMut(String)) {
         };
         ions.extend(residue.iter().map(|atom| each * atom.share));
     }
-    if ions.iter().all(|&ion| ion > 0.0) || ions.iter().all(|&ion| ion == 0.0) {
+    if ions.iter().all(|&ion| ion == 0.0) {
         return;
     }
     let points = points(atoms);
@@ -80,6 +79,9 @@ pub fn drop_free_ions(atoms: &mut Vec<Atom>, note: &mut impl FnMut(String)) {
     let mut sizes = vec![0.0; atoms.len()];
     for (atom, &ion) in ions.iter().enumerate() {
         sizes[clusters.leader(atom)] += if ion > 0.0 { ion } else { f64::INFINITY };
+    }
+    if sizes.iter().all(|&size| size < SMALLEST_CLUSTER as f64 - 0.5) {
+        return;
     }
     let mut is_free = (0..atoms.len()).map(|atom| sizes[clusters.leader(atom)] < SMALLEST_CLUSTER as f64 - 0.5);
     let free: Vec<Atom> = atoms.extract_if(.., |_| is_free.next() == Some(true)).collect();
