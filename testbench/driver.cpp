@@ -12,7 +12,8 @@
 //   store ADDRESS COUNT                    COUNT bytes follow the line
 //   load ADDRESS COUNT                     -> (nothing), and COUNT bytes follow the line
 //   allow ADDRESS COUNT PORT r|rw NAME     lets the kernel touch a buffer
-//   clear                                  forgets the memory's contents and every "allow"
+//   forbid                                 takes back every "allow"
+//   forget ADDRESS COUNT                   fills those bytes' pages with junk
 //   timing READ WRITE LATENCY              bytes a cycle (fractions too), and cycles
 //   stalls SEED AR R AW W B LONGEST        percent of the time, in spells of at most LONGEST cycles
 //   fault r|w RESPONSE SKIP                answers one read beat or write burst with RESPONSE, after SKIP good ones
@@ -115,8 +116,11 @@ void execute(Bench& bench, Command command) {
         load(system.memory, command);
     } else if (verb == "allow") {
         allow(system.memory, command);
-    } else if (verb == "clear") {
-        system.memory.clear();
+    } else if (verb == "forbid") {
+        system.memory.forbid();
+    } else if (verb == "forget") {
+        const uint64_t address = command.next();
+        system.memory.forget(address, command.next());
     } else if (verb == "timing") {
         system.timing = {command.next<double>(), command.next<double>(), command.next()};
     } else if (verb == "stalls") {

@@ -31,10 +31,11 @@ public:
 
     void allow(Region region) { regions_.push_back(std::move(region)); }
 
-    // Forgets all contents and regions, so that no job can pass on the results of the one before.
-    void clear() {
-        pages_.clear();
-        regions_.clear();
+    void forbid() { regions_.clear(); }
+
+    // Turns the pages of a buffer back into junk, so that no job can pass on the results of an earlier one.
+    void forget(uint64_t address, uint64_t count) {
+        for (uint64_t page = address / page_bytes; page <= (address + count) / page_bytes; page++) pages_.erase(page);
     }
 
     void check(unsigned port, bool writing, uint64_t address, uint64_t bytes) const {

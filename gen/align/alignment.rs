@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::sequence::{Alphabet, Strand};
-use super::traceback::Step;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scoring::{Mode, Scoring};
+use crate::kernels::sw::traceback::Step;
 
 #[derive(Debug)]
 pub struct Alignment {

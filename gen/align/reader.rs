@@ -10,7 +10,7 @@ use anyhow::{Error, Result, anyhow};
 
 use super::sequence::Sequence;
 use super::title;
-use crate::text;
+use crate::support::text;
 
 /// Four times the longest human chromosome.
 const MAX_LETTERS: usize = 1 << 30;
@@ -26,15 +26,13 @@ pub struct Reader<'a, R> {
     /// The line in hand, trimmed; empty at the end of the file.
     line: Vec<u8>,
     number: u64,
-    after_carriage_return: bool,
 }
 
 impl<'a, R: BufRead> Reader<'a, R> {
     /// Reads up to the first header, past any title.
     pub fn new(source: R, file: &'a str) -> Result<Self> {
         let (seen, first_lines) = ([false; 256], Vec::new());
-        let mut reader =
-            Self { source, file, seen, first_lines, line: vec![], number: 0, after_carriage_return: false };
+        let mut reader = Self { source, file, seen, first_lines, line: vec![], number: 0 };
         let mut first_text = None;
         for _ in 0..MAX_TITLE_LINES {
             reader.advance_past_comments()?;
@@ -149,7 +147,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
         }
     }
 
-    /// Takes the next line that is not blank. LF, CRLF and CR all end a line.
+    /// Takes the next line that is not blank.
     fn advance(&mut self) -> Result<()> {
         self.line.clear();
         loop {
@@ -157,15 +155,13 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 Ok(buffer) => buffer,
                 Err(cause) => return Err(anyhow!("{}:{}: cannot read on: {cause}", self.file, self.number + 1)),
             };
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | 0));
             let (text, ending) = (&buffer[..end.unwrap_or(buffer.len())], end.map(|end| buffer[end]));
             let (used, at_end) = (text.len() + usize::from(end.is_some()), buffer.is_empty());
-            let second_half_of_crlf = self.after_carriage_return && end == Some(0) && ending == Some(b'\n');
             self.line.extend_from_slice(if self.line.is_empty() { text.trim_ascii_start() } else { text });
             self.source.consume(used);
-            self.after_carriage_return = ending == Some(b'\r');
             let too_long = self.line.len() > MAX_LETTERS;
-            if (ending.is_some() && !second_half_of_crlf) || (at_end && !self.line.is_empty()) || too_long {
+            if ending.is_some() || (at_end && !self.line.is_empty()) || too_long {
                 self.number += 1;
             }
             if ending == Some(0) {
@@ -221,7 +217,8 @@ mod tests {
 
     /// A small buffer, so that lines and CRLF pairs straddle its end.
     fn read(text: &[u8]) -> Result<Vec<String>> {
-        let mut reader = Reader::new(BufReader::with_capacity(3, text), "f")?;
+        let mut reader =
+            Reader::new(BufReader::with_capacity(3, text::decoded(std::io::Cursor::new(text.to_vec()))?), "f")?;
         let mut records = Vec::new();
         while let Some((Sequence { name, letters, .. }, _)) = reader.record()? {
             records.push(format!("{name}={}", letters.escape_ascii()));

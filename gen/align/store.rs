@@ -4,28 +4,32 @@
 //! does not grow with the number of sequences.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::letters::Census;
 use super::reader::Reader;
 use super::sequence::Sequence;
-use crate::text;
+use crate::contract::job::BufferKey;
+use crate::support::text;
 
 const NO_ROOM: &str = "cannot keep the sequences in a temporary file; set TMPDIR to a folder with room for them";
 const LOST: &str = "cannot read the sequences back from their temporary file";
 
-pub struct Store {
+/// Sequences that have been checked. They wait in a temporary file, so a database need not fit in memory.
+pub struct Sequences {
     /// The user's name for the file.
-    pub file: String,
-    pub count: usize,
-    pub letters: u64,
-    pub longest: Longest,
-    pub census: Census,
+    pub(crate) file: String,
+    pub(crate) count: usize,
+    pub(crate) letters: u64,
+    pub(crate) longest: Longest,
+    pub(crate) census: Census,
+    /// By which a device knows the batches that it has already.
+    pub(crate) key: u64,
     parked: File,
 }
 
@@ -36,15 +40,31 @@ pub struct Longest {
     pub length: usize,
 }
 
-/// Where a sequence lies in its store. Places sort in input order.
+/// Where a sequence lies in its store. Offsets sort in input order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place(u64);
+pub struct Offset(u64);
 
-impl Store {
-    /// Reads the whole file, telling `progress` of each sequence.
-    pub fn load(path: &Path, progress: impl Fn()) -> Result<Self> {
-        let file = text::name(path);
-        let mut reader = Reader::new(text::open(path)?, &file)?;
+impl Sequences {
+    /// Reads a FASTA or FASTQ file, which may be gzipped.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(text::open(path.as_ref())?, text::name(path.as_ref()), || ())
+    }
+
+    /// From pairs of a name, which is one word, and its letters.
+    pub fn new<N: AsRef<str>, L: AsRef<[u8]>>(named: impl IntoIterator<Item = (N, L)>) -> Result<Self> {
+        let mut fasta = Vec::new();
+        for (name, letters) in named {
+            let (name, letters) = (name.as_ref(), letters.as_ref());
+            ensure!(!name.contains(char::is_whitespace), "the name {name:?} is not one word");
+            ensure!(letters.iter().all(|it| it.is_ascii_alphabetic() || *it == b'*'), "'{name}' has more than letters");
+            fasta.extend([b">", name.as_bytes(), b"\n", letters, b"\n"].concat());
+        }
+        Self::load(Box::new(io::Cursor::new(fasta)), "the sequences".to_owned(), || ())
+    }
+
+    /// Reads all of `source`, telling `progress` of each sequence.
+    pub(crate) fn load(source: Box<dyn BufRead + Send>, file: String, progress: impl Fn()) -> Result<Self> {
+        let mut reader = Reader::new(source, &file)?;
         let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
         let (mut count, mut longest, mut occurrences) = (0, Longest::default(), [0; 256]);
         while let Some((sequence, line)) = reader.record()? {
@@ -58,23 +78,23 @@ impl Store {
         }
         let parked = parked.into_inner().context(NO_ROOM)?;
         let census = Census { file: file.clone(), occurrences, first_lines: reader.first_lines };
-        Ok(Self { file, count, letters: census.total(), longest, census, parked })
+        Ok(Self { file, count, letters: census.total(), longest, census, key: BufferKey::new_whole(), parked })
     }
 
-    pub fn sequences(&self) -> impl Iterator<Item = Result<(Place, Sequence)>> {
+    pub(crate) fn sequences(&self) -> impl Iterator<Item = Result<(Offset, Sequence)>> {
         let mut source = BufReader::with_capacity(1 << 16, Cursor { file: &self.parked, offset: 0 });
         (0..self.count).map(move |_| {
-            let place = Place(source.get_ref().offset - source.buffer().len() as u64);
+            let place = Offset(source.get_ref().offset - source.buffer().len() as u64);
             Ok((place, read(&mut source)?))
         })
     }
 
-    pub fn at(&self, place: Place) -> Result<Sequence> {
+    pub(crate) fn at(&self, place: Offset) -> Result<Sequence> {
         read(&mut BufReader::with_capacity(1 << 10, Cursor { file: &self.parked, offset: place.0 }))
     }
 
     /// The name and some of the letters of one sequence, without reading the rest. The range may pass its end.
-    pub fn part(&self, place: Place, range: Range<usize>) -> Result<Sequence> {
+    pub(crate) fn part(&self, place: Offset, range: Range<usize>) -> Result<Sequence> {
         let mut source = Cursor { file: &self.parked, offset: place.0 };
         let mut part = || -> io::Result<_> {
             let (name, length) = (read_field(&mut source)?, read_length(&mut source)?);
@@ -88,7 +108,7 @@ impl Store {
     }
 
     /// The file, line and name of the longest sequence, and its length, to open a message with.
-    pub fn describe_longest(&self) -> String {
+    pub(crate) fn describe_longest(&self) -> String {
         format!("{}:{}: '{}' has {} letters", self.file, self.longest.line, self.longest.name, self.longest.length)
     }
 }

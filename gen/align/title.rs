@@ -11,13 +11,13 @@ const SHORTEST_SURE: usize = 7;
 /// `below_text`: another line of the title stands above this one, and could be its name.
 pub fn reads_as_sequence(line: &str, below_text: bool) -> bool {
     let is_in_run = |letter: char| letter.is_alphabetic() || "*-.".contains(letter);
-    let runs: Vec<Run> = line.split(|letter| !is_in_run(letter)).filter_map(Run::of).collect();
+    let runs: Vec<LetterRun> = line.split(|letter| !is_in_run(letter)).filter_map(LetterRun::of).collect();
     let only_runs = line.chars().all(|letter| letter.is_ascii() && is_in_run(letter) || letter.is_whitespace());
     let is_upper = !line.contains(char::is_lowercase);
-    let are_blocks = |run: &Run| run.is_residues() && run.letters.len() == runs[0].letters.len();
+    let are_blocks = |run: &LetterRun| run.is_residues() && run.letters.len() == runs[0].letters.len();
     match &runs[..] {
         [] => false,
-        _ if runs.iter().any(Run::is_surely_sequence) => true,
+        _ if runs.iter().any(LetterRun::is_surely_sequence) => true,
         _ if !only_runs => false,
         _ if runs.iter().all(|run| run.is_among(NUCLEOTIDES)) => true,
         [run] => is_upper && !run.has_gap && !run.has_stop || below_text && run.is_residues() && !run.is_capitalised(),
@@ -26,16 +26,16 @@ pub fn reads_as_sequence(line: &str, below_text: bool) -> bool {
 }
 
 /// Letters with nothing between them but gaps and stops.
-struct Run {
+struct LetterRun {
     letters: Vec<u8>,
     has_stop: bool,
     has_gap: bool,
 }
 
-impl Run {
-    fn of(field: &str) -> Option<Run> {
+impl LetterRun {
+    fn of(field: &str) -> Option<LetterRun> {
         let letters: Vec<u8> = field.bytes().filter(u8::is_ascii_alphabetic).collect();
-        (!letters.is_empty() && field.is_ascii()).then(|| Run {
+        (!letters.is_empty() && field.is_ascii()).then(|| LetterRun {
             letters,
             has_stop: field.ends_with('*') && !field.starts_with('*'),
             has_gap: field.trim_matches(['-', '.']).contains(['-', '.']),

@@ -1,19 +1,22 @@
 //! What every way of aligning starts from, and the steps that they share.
 
-use std::cell::Cell;
 use std::iter::Peekable;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
 use super::alignment;
-use super::engine::Engine;
 use super::sequence::{Alphabet, Sequence, Strand};
-use super::store::{Place, Store};
-use super::traceback::Step;
-use super::window::Ceiling;
-use crate::device::HardwareFault;
-use crate::kernels::sw::Design;
+use super::store::{Offset, Sequences};
+use crate::contract::job::BufferKey;
+use crate::engines::Observer;
+use crate::engines::sw::SwEngine;
 use crate::kernels::sw::golden::{self, Hit};
+use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::traceback::Step;
+use crate::kernels::sw::window::Ceiling;
+use crate::support::errors::HardwareFault;
+use crate::support::overlap::overlap;
 
 /// A batch of targets stays within both of these, unless it is one long target.
 const BATCH_LETTERS: usize = 1 << 21;
@@ -25,14 +28,13 @@ const MOST_ROUNDS_A_PASS: usize = 32;
 /// Every query against every target.
 pub struct Work<'a> {
     /// The model works to the same design, so that both engines refuse the same input.
-    pub design: &'a Design,
-    pub queries: &'a Store,
-    pub targets: &'a Store,
+    pub design: &'a ScanDesign,
+    pub queries: &'a Sequences,
+    pub targets: &'a Sequences,
     pub strands: &'static [Strand],
     pub alphabet: Alphabet,
-    /// Hears of cells beyond the scan as they become known.
-    pub more_cells: &'a dyn Fn(u64),
-    traced_cells: Cell<u64>,
+    pub observer: &'a dyn Observer,
+    traced_cells: AtomicU64,
 }
 
 pub struct Query {
@@ -49,14 +51,15 @@ pub struct Oriented {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(design: &'a Design, [queries, targets]: [&'a Store; 2], both_strands: bool) -> Self {
+    pub fn new(
+        design: &'a ScanDesign,
+        [queries, targets]: [&'a Sequences; 2],
+        both_strands: bool,
+        observer: &'a dyn Observer,
+    ) -> Self {
         let strands: &[Strand] = if both_strands { &[Strand::Forward, Strand::Reverse] } else { &[Strand::Forward] };
         let alphabet = Alphabet::new(&design.scoring);
-        Self { design, queries, targets, strands, alphabet, more_cells: &|_| (), traced_cells: Cell::new(0) }
-    }
-
-    pub fn telling(self, more_cells: &'a dyn Fn(u64)) -> Self {
-        Self { more_cells, ..self }
+        Self { design, queries, targets, strands, alphabet, observer, traced_cells: AtomicU64::new(0) }
     }
 
     pub fn scan_cells(&self) -> u64 {
@@ -65,7 +68,7 @@ impl<'a> Work<'a> {
 
     /// The cells of the scan, and of the windows so far.
     pub fn updates(&self) -> u64 {
-        self.scan_cells().saturating_add(self.traced_cells.get())
+        self.scan_cells().saturating_add(self.traced_cells.load(Ordering::Relaxed))
     }
 
     /// About how many cycles the kernel takes for the scan and for this many tracebacks.
@@ -99,20 +102,36 @@ impl<'a> Work<'a> {
         Query { strands: self.strands.iter().map(orient).collect(), sequence }
     }
 
-    /// The targets' places and codes, a batch at a time.
-    pub fn target_batches(&self) -> impl Iterator<Item = Result<Vec<(Place, Vec<u8>)>>> {
+    /// Gives `scan` the targets and their codes, a batch at a time, and meanwhile reads the next batch. The key lets a
+    /// device keep a batch for the next pass: passes that cut a batch up differently must differ in `cut`.
+    pub fn each_batch(
+        &self,
+        cut: usize,
+        mut scan: impl FnMut(Vec<(Offset, Vec<u8>)>, BufferKey) -> Result<()>,
+    ) -> Result<()> {
         let encoded =
             self.targets.sequences().map(|found| found.map(|(at, it)| (at, self.alphabet.encode(&it.letters))));
-        batches(encoded, |(_, codes)| codes.len())
+        overlap(
+            |hand| {
+                batches(encoded, |(_, codes)| codes.len()).enumerate().try_for_each(|(index, it)| hand((index, it?)))
+            },
+            |(index, batch)| scan(batch, BufferKey { whole: self.targets.key, part: [index, cut] }),
+        )
     }
 
     /// Each query's hit on each target. An empty sequence has no cells, so the engine never sees one.
-    pub fn scan(&self, engine: &mut dyn Engine, queries: &[&[u8]], targets: &[&[u8]]) -> Result<Vec<Vec<Hit>>> {
-        let Design { scoring, mode, .. } = self.design;
+    pub fn scan(
+        &self,
+        engine: &mut dyn SwEngine,
+        queries: &[&[u8]],
+        targets: &[&[u8]],
+        key: Option<BufferKey>,
+    ) -> Result<Vec<Vec<Hit>>> {
+        let ScanDesign { scoring, mode, .. } = self.design;
         let [real_queries, real_targets]: [Vec<&[u8]>; 2] =
             [queries, targets].map(|all| all.iter().copied().filter(|codes| !codes.is_empty()).collect());
         let no_cells = real_queries.is_empty() || real_targets.is_empty();
-        let found = if no_cells { Vec::new() } else { engine.scan(&real_queries, &real_targets)? };
+        let found = if no_cells { Vec::new() } else { engine.scan(&real_queries, &real_targets, key)? };
         let mut found = found.into_iter().flatten();
         let mut hit = |query: &[u8], target: &[u8]| {
             if query.is_empty() || target.is_empty() {
@@ -125,17 +144,17 @@ impl<'a> Work<'a> {
         queries.iter().map(|query| targets.iter().map(|target| hit(query, target)).collect()).collect()
     }
 
-    /// `Engine::trace`, with its cells counted.
+    /// `SwEngine::trace`, with its cells counted.
     pub fn trace(
         &self,
-        engine: &mut dyn Engine,
+        engine: &mut dyn SwEngine,
         query: &[u8],
         targets: &[&[u8]],
         ends: &[usize],
     ) -> Result<Vec<Vec<Step>>> {
         let cells = targets.iter().map(|target| target.len() as u64 * query.len() as u64).sum();
-        self.traced_cells.set(self.traced_cells.get() + cells);
-        (self.more_cells)(cells);
+        self.traced_cells.fetch_add(cells, Ordering::Relaxed);
+        self.observer.expect(cells);
         engine.trace(query, targets, ends)
     }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, ensure};
 
 use super::{Board, table_of};
-use crate::toml_file::{Kind, TomlFile};
+use crate::support::toml_file::{Kind, TomlFile};
 
 const FORMAT: u32 = 1;
 const KIND: Kind =
@@ -98,7 +98,7 @@ fn check_numbers(board: &Board) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::toml_file::tests::damaged;
+    use crate::support::toml_file::tests::damaged;
 
     #[test]
     fn a_board_may_be_typed_in_capitals_and_with_decimal_commas() {

@@ -2,6 +2,7 @@
 
 mod file;
 mod overhead;
+mod target;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+pub use target::Target;
 
 const BUILT_IN: [(&str, &str); 8] = [
     ("7v3", include_str!("7v3.toml")),
@@ -148,7 +150,7 @@ impl Board {
             let known = Self::names().collect::<Vec<_>>().join(", ");
             bail!("unknown board '{name}'; the known ones are {known}, or give the path of a TOML file");
         }
-        crate::text::read(Path::new(name), crate::toml_file::LIMIT_MIB)
+        crate::support::text::read(Path::new(name), crate::support::toml_file::LIMIT_MIB)
     }
 
     /// The built-in boards.

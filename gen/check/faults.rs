@@ -1,28 +1,25 @@
 //! What can befall any kernel. Each fault ends in the right answer or an error status, and a good job follows it.
 
 use anyhow::{Context, Result};
-use fastrand::Rng;
 
-use super::{MEMORIES, Memory, Trial, error_list, judge, registers, run_case};
-use crate::device::simulator::{Simulator, Stalls, Timing};
-use crate::device::{Device, Layout, Placement, Session, host, require};
-use crate::interface::registers::{AP_DONE, AP_IDLE, AP_START, CONTROL, MISALIGNED_POINTER, READ_ERROR, WRITE_ERROR};
-use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Flow, Interface};
-use crate::job::{Buffer, Case, Outcome};
+use super::judge::{error_list, judge};
+use super::registers;
+use super::scene::Scene;
+use super::trial::{MEMORIES, MemoryStyle, Trial, run_case};
+use crate::contract::interface::registers::{
+    AP_DONE, AP_IDLE, AP_START, CONTROL, MISALIGNED_POINTER, READ_ERROR, WRITE_ERROR,
+};
+use crate::contract::interface::{Argument, ArgumentKind, BUFFER_ALIGNMENT, Flow};
+use crate::contract::job::{Buffer, Case, Outcome};
+use crate::runtime::simulator::{DramSpeed, Stalls};
+use crate::runtime::{Bus, Placement, host};
+use crate::support::errors::require;
 
 /// Faults strike a job of about this length: long enough to have a middle, short enough to run dozens of times.
 const VICTIM_CYCLES: u64 = 1500;
 const RESPONSES: [(&str, u8); 2] = [("SLVERR", 2), ("DECERR", 3)];
 
 type Fault = Box<dyn Fn(&mut Scene) -> Result<()>>;
-
-/// A simulated kernel, and the job that the fault strikes.
-pub struct Scene<'a> {
-    pub simulator: &'a mut Simulator,
-    pub interface: &'a Interface,
-    pub random: &'a mut Rng,
-    victim: &'a Case,
-}
 
 pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     let good = || cases.iter().filter(|case| case.errors.is_empty());
@@ -40,13 +37,14 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     let mut trials = Vec::new();
     let mut add = |name: String, fault: Fault| {
         let followers = followers.clone();
-        trials.push(Trial::new(name, move |session: &mut Session, random| {
-            let interface = &session.interface().clone();
-            let simulator = session.device().simulator().context("faults need the simulator")?;
+        trials.push(Trial::new(name, move |device, random, progress| {
+            let interface = &device.interface().clone();
+            let simulator = device.bus().simulator().context("faults need the simulator")?;
             MEMORIES[0].apply(simulator, random)?;
             fault(&mut Scene { simulator, interface, random, victim })?;
             let follower = followers[random.usize(..followers.len())];
-            run_case(session, follower, Placement::Aligned).with_context(|| format!("then '{}'", follower.name))
+            run_case(device, follower, Placement::Aligned, progress)
+                .with_context(|| format!("then '{}'", follower.name))
         }));
     };
     for (flow, access) in [(Flow::Read, "reads"), (Flow::Write, "writes")] {
@@ -74,36 +72,14 @@ fn reads_back(case: &Case) -> bool {
 /// A kernel that does not wait for its own writes reads stale data, once they are far slower than its reads.
 fn with_trickling_writes(case: &Case) -> Trial<'_> {
     let stalls = Stalls { percent: [0, 0, 0, 97, 0], longest: 1 };
-    let memory = Memory { name: "trickling writes", timing: Some(Timing::PERFECT), stalls };
-    Trial::new(format!("{} ({})", case.name, memory.name), move |session, random| {
-        memory.apply(session.device().simulator().context("faults need the simulator")?, random)?;
-        run_case(session, case, Placement::Aligned)
+    let memory = MemoryStyle { name: "trickling writes", timing: Some(DramSpeed::PERFECT), stalls };
+    Trial::new(format!("{} ({})", case.name, memory.name), move |device, random, progress| {
+        memory.apply(device.bus().simulator().context("faults need the simulator")?, random)?;
+        run_case(device, case, Placement::Aligned, progress)
     })
 }
 
 impl Scene<'_> {
-    pub fn upload(&mut self) -> Result<Layout> {
-        host::upload(self.simulator, self.interface, &self.victim.job, Placement::AcrossPages(0))
-    }
-
-    fn start(&mut self) -> Result<()> {
-        self.simulator.start()
-    }
-
-    fn finish(&mut self, layout: &Layout) -> Result<Outcome> {
-        self.simulator.wait_for_done(self.victim.job.ideal_cycles, &mut |_| {})?;
-        host::download(self.simulator, self.interface, &self.victim.job, layout)
-    }
-
-    /// Runs the victim in peace, and gives its cycles.
-    pub fn run(&mut self) -> Result<u64> {
-        let layout = self.upload()?;
-        self.start()?;
-        let outcome = self.finish(&layout)?;
-        judge(self.victim, &outcome)?;
-        Ok(outcome.counters.cycles)
-    }
-
     /// Spoils the first, a middle and the last answer, in a run each.
     fn bus_errors(&mut self, flow: Flow, response: u8) -> Result<()> {
         let before = self.simulator.observe()?;
@@ -115,11 +91,11 @@ impl Scene<'_> {
         };
         let Some(last) = answers.checked_sub(1) else { return Ok(()) };
         for skip in [0, self.random.u64(..=last), last] {
-            let layout = self.upload()?;
+            let map = self.upload()?;
             self.simulator.inject_error(flow, response, skip)?;
             self.start()?;
             let place = || format!("on answer {} of {answers}", skip + 1);
-            let errors = self.finish(&layout).with_context(place)?.errors;
+            let errors = self.finish(&map).with_context(place)?.errors;
             // Spoilt data may raise errors of the core's as well.
             let shows = |name: &str| errors.iter().any(|found| found == name);
             require!(
@@ -133,14 +109,12 @@ impl Scene<'_> {
     }
 
     fn misaligned_pointers(&mut self) -> Result<()> {
-        let arguments = self.interface.placed_arguments();
-        for (offset, pointer) in arguments.filter(|(_, argument)| matches!(argument.kind, ArgumentKind::Pointer { .. }))
-        {
+        for pointer in self.interface.arguments.iter().filter(|it| matches!(it.kind, ArgumentKind::Pointer { .. })) {
             for bit in 0..BUFFER_ALIGNMENT.ilog2() {
-                let layout = self.upload()?;
-                host::write_pointer(self.simulator, offset, layout.address(&pointer.name) | 1 << bit)?;
+                let map = self.upload()?;
+                host::write_pointer(self.simulator, pointer.offset, map.address(&pointer.name) | 1 << bit)?;
                 self.start()?;
-                let Outcome { errors, counters, .. } = self.finish(&layout)?;
+                let Outcome { errors, counters, .. } = self.finish(&map)?;
                 let what = format!("with '{}' off by {}", pointer.name, 1 << bit);
                 require!(errors == [MISALIGNED_POINTER], "{what}, the status register shows {}", error_list(&errors));
                 require!(counters.bytes_read + counters.bytes_written == 0, "{what}, the kernel still used memory");
@@ -152,19 +126,19 @@ impl Scene<'_> {
     /// A second start and new arguments must leave the running job alone.
     fn start_while_busy(&mut self) -> Result<()> {
         let cycles = self.run()?;
-        let layout = self.upload()?;
+        let map = self.upload()?;
         self.start()?;
         self.simulator.idle(cycles / 8)?;
         // Without memory the job cannot end, however long the meddling takes.
         self.simulator.set_stalls(Stalls::FROZEN, 0)?;
         let control = self.simulator.read_register(CONTROL)?;
         require!(control & (AP_IDLE | AP_DONE) == 0, "in mid-run the control register reads {control:#x}");
-        for (offset, _) in self.interface.placed_arguments() {
+        for &Argument { offset, .. } in &self.interface.arguments {
             host::write_pointer(self.simulator, offset, self.random.u64(..))?;
         }
         self.simulator.write_register(CONTROL, AP_START)?;
         self.simulator.set_stalls(Stalls::NONE, 0)?;
-        judge(self.victim, &self.finish(&layout)?)?;
+        judge(self.victim, &self.finish(&map)?)?;
         self.expect_rest("after the job")
     }
 
@@ -177,17 +151,5 @@ impl Scene<'_> {
         self.simulator.reset()?;
         registers::expect_reset_values(self)?;
         self.expect_rest("after the reset")
-    }
-
-    /// The kernel is idle, and stays so.
-    pub fn expect_rest(&mut self, when: &str) -> Result<()> {
-        let before = self.simulator.observe()?;
-        self.simulator.idle(200)?;
-        let control = self.simulator.read_register(CONTROL)?;
-        require!(control == AP_IDLE, "{when} the control register reads {control:#x}, not just ap_idle");
-        let after = self.simulator.observe()?;
-        let moved = (after.bytes_read, after.bytes_written) != (before.bytes_read, before.bytes_written);
-        require!(!moved && !after.memory_busy, "{when} the kernel still uses memory");
-        Ok(())
     }
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::faults::Scene;
-use crate::device::simulator::Stalls;
-use crate::device::{Device, require};
-use crate::interface::ArgumentKind;
-use crate::interface::registers::{
+use super::scene::Scene;
+use crate::contract::interface::ArgumentKind;
+use crate::contract::interface::registers::{
     AP_DONE, AP_IDLE, AP_START, CONTROL, GLOBAL_INTERRUPT_ENABLE, INTERRUPT_ENABLE, INTERRUPT_STATUS, Role, SPACE_BYTES,
 };
+use crate::runtime::Bus;
+use crate::runtime::simulator::Stalls;
+use crate::support::errors::require;
 
 const AUTO_RESTART: u32 = 1 << 7;
 

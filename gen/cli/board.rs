@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::files::Files;
-use crate::boards::{Board, Clock};
+use crate::boards::{Board, Clock, Target};
+use crate::support::files::Files;
 
 const DEFAULT_BOARD: &str = "ku3";
 
@@ -28,9 +28,8 @@ pub struct ClockFlag {
 }
 
 /// The board and the clock that a command works to.
-pub struct Target {
-    pub board: Board,
-    pub clock: Clock,
+pub struct NamedTarget {
+    pub target: Target,
     pub origin: Origin,
 }
 
@@ -47,7 +46,7 @@ impl BoardFlags {
     }
 
     /// The flags win over what a design file remembers, and that wins over the defaults.
-    pub fn target(&self, board: Option<(&Board, Origin)>, clock: Option<Clock>) -> Result<Target> {
+    pub fn target(&self, board: Option<(&Board, Origin)>, clock: Option<Clock>) -> Result<NamedTarget> {
         let (board, origin) = match (self.board.as_deref(), board) {
             (None, Some((board, origin))) => (board.clone(), origin),
             (name, _) => {
@@ -55,9 +54,7 @@ impl BoardFlags {
                 (Board::load(name)?, Origin::BoardFlag(name.to_owned()))
             }
         };
-        let clock = self.clock.or(clock).unwrap_or(Clock::USUAL);
-        board.check_clock(clock)?;
-        Ok(Target { board, clock, origin })
+        Ok(NamedTarget { target: Target::of(board, self.clock.or(clock).unwrap_or(Clock::USUAL))?, origin })
     }
 }
 

@@ -3,18 +3,19 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::files::Files;
+use super::command::Command;
+use super::output;
 use super::table::{row, table};
-use super::{Command, output};
 use crate::boards::Board;
-use crate::units::{figure, grouped};
+use crate::support::files::Files;
+use crate::support::units::{figure, grouped};
 
 const FOOTNOTE: &str = "* unconfirmed. Memory figures are one channel's.";
 
 /// List the boards, or show one with the source of each figure
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen boards ku3 --toml > my-board.toml")]
-pub struct Args {
+pub struct BoardsArgs {
     /// A board's name, or a TOML file
     board: Option<String>,
     /// Print the board's file, to start your own from
@@ -25,7 +26,7 @@ pub struct Args {
     json: bool,
 }
 
-impl Command for Args {
+impl Command for BoardsArgs {
     fn files(&self) -> Files {
         Files::default().reads("BOARD", self.board.as_deref().and_then(Board::file)).prints()
     }

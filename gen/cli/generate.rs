@@ -4,18 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::command::Command;
 use super::design::DesignArgs;
-use super::files::Files;
-use super::kernels::per_kernel;
-use super::{Command, output};
-use crate::kernel::Kernel;
-use crate::shell;
+use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};
+use super::output;
+use crate::support::files::Files;
 
-per_kernel!(Kernels, KernelArgs, "hdlgen {kernel} {design} -o {kernel}.v");
+pub type GenerateArgs = Kernels<GenerateKernel<SwFlags>, GenerateKernel<PpFlags>>;
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct KernelArgs<K: Kernel> {
+pub struct GenerateKernel<K: KernelFlags> {
     #[command(flatten)]
     design: DesignArgs<K>,
     /// Write the Verilog here, not to standard output
@@ -23,12 +22,14 @@ pub struct KernelArgs<K: Kernel> {
     output: Option<PathBuf>,
 }
 
-impl<K: Kernel> Command for KernelArgs<K> {
+impl<K: KernelFlags> Command for GenerateKernel<K> {
+    const EXAMPLE: &str = "hdlgen {kernel} {design} -o {kernel}.v";
+
     fn files(&self) -> Files {
         self.design.files().prints_or_writes(&self.output)
     }
 
     fn run(self) -> Result<()> {
-        output::write(self.output.as_deref(), shell::verilog(&self.design.design()?)?)
+        output::write(self.output.as_deref(), self.design.design()?.verilog()?)
     }
 }

@@ -7,51 +7,52 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::files::Files;
+use super::command::Command;
+use super::output;
 use super::pairs::{self, PairArgs};
-use super::{Command, output};
-use crate::scattering::grid::GridFlags;
+use super::particles::ParticleFlags;
+use super::progress::Terminal;
 use crate::scattering::histogram::{self, Bin};
 use crate::scattering::plan::Plan;
-use crate::scattering::read::{self, Selection};
+use crate::support::files::Files;
 
 /// Sum the weight products of all pairs of particles, by their distance
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen histogram examples/gold.xyz --grid 1 --bin-width 1")]
-pub struct Args {
+pub struct HistogramArgs {
     /// PDB, mmCIF, XYZ or a table of x y z [weight] in angstroms; may be gzipped, or - for standard input
     particles: PathBuf,
     #[command(flatten)]
-    selection: Selection,
-    #[command(flatten)]
-    grid: GridFlags,
+    flags: ParticleFlags,
     #[command(flatten)]
     shared: PairArgs,
 }
 
 /// Sums can pass 64 bits, which a `Value` cannot hold.
 #[derive(Serialize)]
-struct Report<'a> {
+struct HistogramReport<'a> {
     #[serde(flatten)]
     run: Map<String, Value>,
     bins: &'a [Bin],
 }
 
-impl Command for Args {
+impl Command for HistogramArgs {
     fn files(&self) -> Files {
         self.shared.files().reads("PARTICLES", [&self.particles])
     }
 
     fn run(self) -> Result<()> {
-        let (hardware, target) = self.shared.hardware()?;
-        let sample = pairs::with_notes(|notes| read::particles(&self.particles, self.selection, notes))?;
-        let (plan, particles) = (histogram::plan(&sample, self.grid, &hardware)?, sample.points.len());
+        let (choice, named, mut engine) = self.shared.resolve()?;
+        let sample = self.flags.read(&self.particles)?.sample;
+        let (plan, particles) = (histogram::plan(&sample, self.flags.grid(), &choice)?, sample.points.len());
         drop(sample);
         output::stream(self.shared.output.as_deref(), |sink| {
-            let (bins, session) = self.shared.run(&plan, &target, |engine| histogram::compute(&plan, engine))?;
-            let run = self.shared.finish(&plan, &target, session, json!({ "particles": particles }))?;
+            let terminal = Terminal::new("pairs", &named, engine.choice());
+            let bins = histogram::compute(&plan, &mut engine, &terminal)?;
+            drop(terminal);
+            let run = self.shared.finish(&plan, &named, engine, json!({ "particles": particles }))?;
             match self.shared.json {
-                true => Ok(writeln!(sink, "{}", serde_json::to_string_pretty(&Report { run, bins: &bins })?)?),
+                true => Ok(writeln!(sink, "{}", serde_json::to_string_pretty(&HistogramReport { run, bins: &bins })?)?),
                 false => table(sink, &plan, particles, &bins),
             }
         })

@@ -6,13 +6,14 @@ use anyhow::Result;
 use clap::ArgGroup;
 
 use super::board::{self, ClockFlag};
-use super::files::Files;
+use super::command::Command;
 use super::table::{row, table};
-use super::{Command, intensity_json, output};
+use super::{intensity_json, output};
 use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
-use crate::intensity::{self, Cases, Findings, Report, Request, Tally};
-use crate::units::{counted, figure, grouped};
+use crate::intensity::{self, Cases, Define, Findings, Parameter, Report, Request, Sizes, Tally, Trips};
+use crate::support::files::Files;
+use crate::support::units::{counted, figure, grouped};
 
 const CASES: [&str; 2] = ["best", "worst"];
 const PLOTTED_BOARD: &str = "ku3";
@@ -23,12 +24,34 @@ const PLOTTED_BOARD: &str = "ku3";
 #[command(
     after_help = "Example:\n  hdlgen intensity matmul.c --param n=4096 --explain --board ku3 --plot roofline.svg"
 )]
-pub struct Args {
+pub struct IntensityArgs {
     /// The kernels' sources; each gives a point on the roofline
     #[arg(required = true, value_name = "FILE.c")]
     files: Vec<PathBuf>,
-    #[command(flatten)]
-    request: Request,
+    /// Define a macro. May be repeated
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<Define>,
+    /// Look for headers in this folder too. May be repeated
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Give a scalar parameter its value. May be repeated
+    #[arg(long = "param", value_name = "NAME=VALUE", value_delimiter = ',')]
+    parameters: Vec<Parameter>,
+    /// Say how many trips a loop that depends on data makes, each time it is reached. May be repeated
+    #[arg(long, value_name = "[FILE:]LINE=N", value_delimiter = ',')]
+    trips: Vec<Trips>,
+    /// Count this function [default: the file's kernel, or the function that nothing calls]. May be repeated
+    #[arg(long = "function", value_name = "NAME", value_delimiter = ',')]
+    functions: Vec<String>,
+    /// The work-items of an OpenCL kernel
+    #[arg(long, value_name = "X[,Y[,Z]]")]
+    global_size: Option<Sizes>,
+    /// The work-items in a group [default: the kernel's reqd_work_group_size]
+    #[arg(long, value_name = "X[,Y[,Z]]", requires = "global_size")]
+    local_size: Option<Sizes>,
+    /// Allow this many times the usual work on loops that have to be stepped through
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    effort: u64,
     /// Show each line's share
     #[arg(long)]
     explain: bool,
@@ -41,14 +64,14 @@ pub struct Args {
     #[arg(long, default_value_t = 1, requires = "roofline")]
     channels: usize,
     /// Draw the kernels on the roofline (the KU3's, unless --board is given)
-    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = output::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Command for Args {
+impl Command for IntensityArgs {
     fn files(&self) -> Files {
         board::files(&self.board).reads("FILE.c", &self.files).prints().writes("--plot", &self.plot)
     }
@@ -59,7 +82,17 @@ impl Command for Args {
         }
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
-        let Findings { reports, unused_macros, headers } = intensity::count_files(&self.files, &self.request)?;
+        let request = Request {
+            defines: self.defines.clone(),
+            include: self.include.clone(),
+            parameters: self.parameters.clone(),
+            trips: self.trips.clone(),
+            functions: self.functions.clone(),
+            global_size: self.global_size.clone(),
+            local_size: self.local_size.clone(),
+            effort: self.effort,
+        };
+        let Findings { reports, unused_macros, headers } = intensity::count_files(&self.files, &request)?;
         self.files().reads("an #include", headers).check_apart()?;
         for name in unused_macros {
             output::note(format_args!("note: -D {name} changed nothing: no file mentions {name}"));
@@ -76,14 +109,14 @@ impl Command for Args {
     }
 }
 
-impl Args {
+impl IntensityArgs {
     fn note(&self, Report { file, function, floats_as_data, work_items, .. }: &Report) {
         if *floats_as_data {
             output::note(format_args!(
                 "note: {file}: tests on floats were counted as tests on data, so the cases are bounds"
             ));
         }
-        if self.request.global_size.is_some() && work_items.is_none() {
+        if self.global_size.is_some() && work_items.is_none() {
             output::note(format_args!(
                 "note: {file}: {function} never asks for a work-item's id, so one call was counted"
             ));

@@ -1,66 +1,171 @@
-//! The list of kernels. Every command that works on any kernel takes its subcommands from here.
+//! The kernels, and the list of each one's cores.
 
-/// Calls a macro of this file with the list after its arguments.
-macro_rules! with_kernels {
-    ($then:ident, $($arguments:tt)*) => {
-        $crate::cli::kernels::$then! { $($arguments)*;
-            // Variant(design, "what it is", "sample DESIGN flags", "sample SIZE flags")
-            Sw(sw::Design, "A Smith-Waterman array", "--pes 64", "--query-length 64 --target-length 10000")
-            Pp(pp::Design, "A pair-distance histogram", "--lanes 8", "--particles 2000")
-        }
-    };
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::PossibleValuesParser;
+
+use super::command::Command;
+use super::cores::flags::{CoreFlags, ShellFlags};
+use super::cores::pp::PpSizeFlags;
+use super::cores::rows::RowsFlags;
+use super::cores::scan::ScanFlags;
+use super::cores::sw::{SwShared, SwSizeFlags};
+use crate::api::{self, Design};
+use crate::contract::design_file::DesignFile;
+use crate::contract::{Core, Kernel};
+use crate::kernels::{pp, sw};
+use crate::support::errors::Usage;
+use crate::support::files::Files;
+
+type Cores<'a, K> = Vec<&'a dyn CoreFlags<<K as KernelFlags>::Shared, <K as KernelFlags>::Size>>;
+
+/// A kernel's DESIGN flags: `--core`, those of each core, and those that they share.
+pub trait KernelFlags: clap::Args + Default + PartialEq {
+    const KERNEL: &Kernel;
+    type Shared;
+    type Size: Default + PartialEq + From<Self::SizeFlags> + 'static;
+    type SizeFlags: clap::Args + Copy;
+
+    /// The default comes first.
+    fn cores(&self) -> Cores<'_, Self>;
+
+    /// The value of `--core`, and the shared flags.
+    fn common(&self) -> (Option<&str>, &Self::Shared);
+
+    /// Those that the flags name.
+    fn files(&self) -> Files {
+        Files::default()
+    }
+
+    /// The cores that `--core` and the cores' own flags leave open. There is at least one.
+    fn open_cores(&self) -> Result<Cores<'_, Self>> {
+        let given: Vec<_> = self.cores().into_iter().filter(|core| core.is_given()).map(|core| core.name()).collect();
+        let mut open = self.cores();
+        open.retain(|core| self.common().0.iter().chain(&given).all(|name| *name == core.name()));
+        let owners = given.join(" and of --core ");
+        ensure!(!open.is_empty(), Usage(format!("a design has one core, and there are flags of --core {owners}")));
+        Ok(open)
+    }
+
+    fn stored(file: &DesignFile) -> Result<Design<Self::Size>> {
+        file.check_kernel(Self::KERNEL)?;
+        let (flags, name) = (Self::default(), file.core.as_deref());
+        let core = flags.cores().into_iter().find(|core| name.is_none_or(|name| name == core.name()));
+        core.with_context(|| format!("{}: this hdlgen has no core {:?}", file.name, name.unwrap_or_default()))?
+            .stored(file)
+    }
 }
-pub(crate) use with_kernels;
 
-/// Defines `$name`, a subcommand for each kernel, whose `execute` calls that of `$arguments<TheKernel>`.
-///
-/// In the help's example, `{kernel}`, `{design}` and `{size}` become each kernel's name and sample flags.
-macro_rules! per_kernel {
-    ($name:ident, $arguments:ident, $example:literal) => {
-        $crate::cli::kernels::with_kernels! { per_kernel, @define $name, $arguments, $example }
-    };
-    (@define $name:ident, $arguments:ident, $example:literal;
-        $($variant:ident($module:ident::$design:ident, $about:literal, $flags:literal, $size:literal))*
-    ) => {
-        #[derive(clap::Subcommand)]
-        pub enum $name {$(
-            #[command(
-                name = <$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME,
-                about = $about,
-                long_about = None,
-                after_help = concat!("Example:\n  ", $example)
-                    .replace("{kernel}", <$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME)
-                    .replace("{design}", $flags)
-                    .replace("{size}", $size),
-            )]
-            $variant(Box<$arguments<$crate::kernels::$module::$design>>),
-        )*}
-
-        impl $name {
-            pub fn execute(self) -> anyhow::Result<()> {
-                match self {
-                    $(Self::$variant(arguments) => $crate::cli::Command::execute(*arguments),)*
-                }
-            }
-        }
-    };
+#[derive(Default, PartialEq, clap::Args)]
+pub struct SwFlags {
+    /// The hardware design [default: scan]
+    #[arg(long, value_parser = core_names::<Self>())]
+    core: Option<String>,
+    #[command(flatten)]
+    pub scan: ScanFlags,
+    #[cfg(test)]
+    #[command(flatten)]
+    serial: super::cores::serial::SerialFlags,
+    #[command(flatten)]
+    shared: SwShared,
 }
-pub(crate) use per_kernel;
 
-/// Calls `$owner::$function::<TheKernel>($file)`, for the kernel whose `DesignFile` that is.
-macro_rules! for_kernel {
-    ($file:expr, $owner:ident::$function:ident) => {{
-        $crate::cli::kernels::with_kernels! { for_kernel, @call $file, $owner::$function }
-    }};
-    (@call $file:expr, $owner:ident::$function:ident;
-        $($variant:ident($module:ident::$design:ident, $($help:literal),*))*
-    ) => {
-        match $file.kernel.as_str() {
-            $(<$crate::kernels::$module::$design as $crate::kernel::Kernel>::NAME => {
-                $owner::$function::<$crate::kernels::$module::$design>($file)
-            })*
-            other => Err(anyhow::anyhow!("{}: this hdlgen has no kernel {other:?}", $file.name)),
-        }
-    };
+impl KernelFlags for SwFlags {
+    const KERNEL: &Kernel = &sw::KERNEL;
+    type Shared = SwShared;
+    type Size = api::sw::Size;
+    type SizeFlags = SwSizeFlags;
+
+    fn cores(&self) -> Cores<'_, Self> {
+        vec![
+            &self.scan,
+            #[cfg(test)]
+            &self.serial,
+        ]
+    }
+
+    fn common(&self) -> (Option<&str>, &SwShared) {
+        (self.core.as_deref(), &self.shared)
+    }
+
+    fn files(&self) -> Files {
+        Files::default().reads("--matrix", self.shared.matrix.as_ref().and_then(|matrix| matrix.file()))
+    }
 }
-pub(crate) use for_kernel;
+
+impl SwFlags {
+    pub fn scan_options(&self) -> api::sw::Options {
+        self.scan.options(&self.shared)
+    }
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+pub struct PpFlags {
+    /// The hardware design [default: rows]
+    #[arg(long, value_parser = core_names::<Self>())]
+    core: Option<String>,
+    #[command(flatten)]
+    rows: RowsFlags,
+    #[command(flatten)]
+    shared: ShellFlags,
+}
+
+impl KernelFlags for PpFlags {
+    const KERNEL: &Kernel = &pp::KERNEL;
+    type Shared = ShellFlags;
+    type Size = api::pp::Size;
+    type SizeFlags = PpSizeFlags;
+
+    fn cores(&self) -> Cores<'_, Self> {
+        vec![&self.rows]
+    }
+
+    fn common(&self) -> (Option<&str>, &ShellFlags) {
+        (self.core.as_deref(), &self.shared)
+    }
+}
+
+impl PpFlags {
+    pub fn rows_options(&self) -> api::pp::Options {
+        self.rows.options(&self.shared)
+    }
+}
+
+fn core_names<K: KernelFlags>() -> PossibleValuesParser {
+    K::default().cores().iter().map(|core| core.name()).into()
+}
+
+/// The design in a file, whichever its kernel.
+pub fn any_stored(file: &DesignFile) -> Result<std::sync::Arc<dyn Core>> {
+    Ok(match &*file.kernel {
+        "sw" => SwFlags::stored(file)?.0,
+        "pp" => PpFlags::stored(file)?.0,
+        other => bail!("{}: this hdlgen has no kernel {other:?}", file.name),
+    })
+}
+
+// The subcommands of a command that each kernel has.
+#[derive(clap::Subcommand)]
+pub enum Kernels<Sw: clap::Args + Command, Pp: clap::Args + Command> {
+    /// A Smith-Waterman array
+    #[command(after_help = example::<Sw>("sw", "--pes 64", "--query-length 64 --target-length 10000"))]
+    Sw(Box<Sw>),
+    /// A pair-distance histogram
+    #[command(after_help = example::<Pp>("pp", "--lanes 8", "--particles 2000"))]
+    Pp(Box<Pp>),
+}
+
+impl<Sw: clap::Args + Command, Pp: clap::Args + Command> Kernels<Sw, Pp> {
+    pub fn execute(self) -> Result<()> {
+        match self {
+            Self::Sw(arguments) => arguments.execute(),
+            Self::Pp(arguments) => arguments.execute(),
+        }
+    }
+}
+
+fn example<C: Command>(kernel: &str, design: &str, size: &str) -> String {
+    format!(
+        "Example:\n  {}",
+        C::EXAMPLE.replace("{kernel}", kernel).replace("{design}", design).replace("{size}", size)
+    )
+}

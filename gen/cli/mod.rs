@@ -3,20 +3,21 @@
 mod align;
 mod board;
 mod boards;
+mod command;
 mod completions;
+pub mod cores;
 mod design;
-mod destination;
 mod estimate;
 mod explore;
 mod export;
-mod files;
 mod generate;
 mod histogram;
 mod intensity;
 mod intensity_json;
-mod kernels;
+pub mod kernels;
 mod output;
 mod pairs;
+mod particles;
 mod progress;
 mod report;
 mod roofline;
@@ -28,16 +29,16 @@ mod synth;
 mod table;
 mod workload;
 
+use std::io;
 use std::process::ExitCode;
-use std::{fmt, io};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::files::Files;
-use crate::device::HardwareFault;
+use self::command::Command;
+use crate::support::errors::{HardwareFault, Usage};
 
-/// Generates FPGA accelerators as Verilog, proves them right and predicts their speed.
+/// Generates FPGA accelerators as Verilog, checks them in simulation and predicts their speed.
 #[derive(Parser)]
 #[command(name = "hdlgen", version, after_help = "Example:\n  hdlgen sw --pes 256 > sw.v")]
 struct Cli {
@@ -48,42 +49,37 @@ struct Cli {
 #[derive(Subcommand)]
 enum Subcommands {
     #[command(flatten)]
-    Generate(generate::Kernels),
-    Sim(sim::Args),
-    Align(align::Args),
-    Estimate(estimate::Args),
-    Explore(explore::Args),
-    Synth(synth::Args),
-    Histogram(histogram::Args),
-    Spectrum(spectrum::Args),
-    Sphere(sphere::Args),
-    Export(export::Args),
-    Report(report::Args),
-    Roofline(roofline::Args),
-    Intensity(intensity::Args),
-    Boards(boards::Args),
-    Completions(completions::Args),
-}
-
-/// A subcommand's arguments.
-trait Command: Sized {
-    /// Every file that the arguments name.
-    fn files(&self) -> Files;
-
-    fn run(self) -> Result<()>;
-
-    /// Runs it, once its outputs are known to be writable and to harm no input.
-    fn execute(self) -> Result<()> {
-        let files = self.files();
-        files.check_apart()?;
-        files.check_writable()?;
-        self.run()
-    }
+    Generate(generate::GenerateArgs),
+    Sim(sim::SimArgs),
+    Align(align::AlignArgs),
+    Estimate(estimate::EstimateArgs),
+    Explore(explore::ExploreArgs),
+    Synth(synth::SynthArgs),
+    Histogram(histogram::HistogramArgs),
+    Spectrum(spectrum::SpectrumArgs),
+    Sphere(sphere::SphereArgs),
+    Export(export::ExportArgs),
+    Report(report::ReportArgs),
+    Roofline(roofline::RooflineArgs),
+    Intensity(intensity::IntensityArgs),
+    Boards(boards::BoardsArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Runs the process's command line and gives its exit code.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::from(exit_code(&error))
+        }
+    }
+}
+
+fn run(line: Cli) -> Result<()> {
+    match line.command {
         Subcommands::Generate(kernel) => kernel.execute(),
         Subcommands::Sim(args) => args.kernel.execute(),
         Subcommands::Align(args) => args.execute(),
@@ -98,29 +94,9 @@ pub fn main() -> ExitCode {
         Subcommands::Roofline(args) => args.execute(),
         Subcommands::Intensity(args) => args.execute(),
         Subcommands::Boards(args) => args.execute(),
-        Subcommands::Completions(args) => args.execute(),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::note(format_args!("error: {error:#}"));
-            ExitCode::from(exit_code(&error))
-        }
+        Subcommands::Completions(args) => args.print(Cli::command()),
     }
 }
-
-/// Flags that do not go together, where clap cannot tell.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 fn exit_code(error: &anyhow::Error) -> u8 {
     match error {
@@ -134,4 +110,10 @@ fn exit_code(error: &anyhow::Error) -> u8 {
 fn is_closed_stdout(error: &anyhow::Error) -> bool {
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());
     outermost.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Runs a command line, given without the program's name.
+#[cfg(test)]
+pub fn run_line(line: &str) -> Result<()> {
+    run(Cli::try_parse_from(["hdlgen"].into_iter().chain(line.split_whitespace()))?)
 }

@@ -1,7 +1,6 @@
 //! Where results and notes go.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,23 +8,17 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::destination::{Destination, Staged};
-use super::files;
+use crate::support::destination::{Destination, cannot_write};
+use crate::support::files::has_extension;
 
 /// Streams results to standard output, or to a file that appears whole or not at all, gzipped if its name says so.
 pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let Some(path) = file(path) else {
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
         return buffered(Labelled(io::stdout().lock(), "cannot write to standard output".to_owned()), produce);
     };
-    let (value, staged) = stage(path, produce)?;
-    staged.put_in_place().with_context(|| cannot_write(path))?;
-    Ok(value)
-}
-
-fn stage<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<(T, Staged)> {
     let destination = Destination::new(path).with_context(|| cannot_write(path))?;
     let sink = Labelled(destination.open().with_context(|| cannot_write(path))?, cannot_write(path));
-    let value = if files::has_extension(path, &["gz"]) {
+    let value = if has_extension(path, &["gz"]) {
         let mut packer = GzEncoder::new(sink, Compression::default());
         let value = buffered(&mut packer, produce)?;
         packer.finish()?;
@@ -33,45 +26,8 @@ fn stage<T>(path: &Path, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> R
     } else {
         buffered(sink, produce)?
     };
-    Ok((value, destination.stage().with_context(|| cannot_write(path))?))
-}
-
-/// Writes all of these files, the folders that they lie in and some `empty` ones, or else leaves the disk as it was.
-pub fn write_all(files: &[(PathBuf, &str)], empty: &[PathBuf]) -> Result<()> {
-    let mut made = Vec::new();
-    let mut attempt = || {
-        let folders = files.iter().filter_map(|(path, _)| path.parent()).chain(empty.iter().map(PathBuf::as_path));
-        folders.into_iter().try_for_each(|folder| make_folder(folder, &mut made))?;
-        let staged =
-            files.iter().map(|(path, text)| Ok((path, stage(path, |sink| Ok(sink.write_all(text.as_bytes())?))?.1)));
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-        staged.into_iter().try_for_each(|(path, staged)| staged.put_in_place().with_context(|| cannot_write(path)))
-    };
-    // The first error is the one to report.
-    attempt().inspect_err(|_| made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))
-}
-
-/// Adds to `made` each folder that was not there.
-fn make_folder(folder: &Path, made: &mut Vec<PathBuf>) -> Result<()> {
-    for folder in Vec::from_iter(folder.ancestors()).into_iter().rev().filter(|it| !it.as_os_str().is_empty()) {
-        if !folder.is_dir() {
-            fs::create_dir(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-            made.push(folder.to_owned());
-        }
-    }
-    Ok(())
-}
-
-pub fn check_writable(path: &Path) -> Result<()> {
-    file(Some(path)).map_or(Ok(()), |path| Destination::new(path).map(drop).with_context(|| cannot_write(path)))
-}
-
-fn file(path: Option<&Path>) -> Option<&Path> {
-    path.filter(|path| *path != Path::new("-"))
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+    destination.commit().with_context(|| cannot_write(path))?;
+    Ok(value)
 }
 
 fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
@@ -113,4 +69,12 @@ pub fn json(path: Option<&Path>, report: &impl serde::Serialize) -> Result<()> {
 /// One line on standard error. If that is closed there is nobody to tell.
 pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// The value of `--plot`. No viewer opens an SVG under another format's name.
+pub fn svg(text: &str) -> Result<PathBuf, String> {
+    match has_extension(Path::new(text), &["png", "pdf", "jpg", "jpeg", "eps"]) {
+        true => Err("a plot is SVG; name it .svg, and convert that with a tool such as rsvg-convert".to_owned()),
+        false => Ok(text.into()),
+    }
 }

@@ -1,12 +1,15 @@
 //! How far long work has come, and how long a simulation will take.
 
+use std::sync::OnceLock;
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
-use super::output;
-use crate::cost::Cost;
+use super::board::NamedTarget;
+use super::{design, output};
+use crate::contract::Core;
+use crate::engines::{self, Choice, Observer};
 use crate::estimate;
 
 /// Without a terminal, a line is logged after this long, and then ever more seldom.
@@ -14,12 +17,68 @@ const FIRST_LINE: Duration = Duration::from_secs(10);
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
 const LONG_SIMULATION: Duration = Duration::from_secs(600);
-/// Verilator's pace on one core of a recent processor. A cycle costs about in proportion to the design's LUTs.
-const LUT_CYCLES_PER_SECOND: f64 = 3e9;
+
+/// Shows a run's notes, its design and its progress on standard error.
+pub struct Terminal<'a> {
+    label: &'static str,
+    target: &'a NamedTarget,
+    is_simulated: bool,
+    /// It appears with the first work, after the simulator has been built.
+    bar: OnceLock<ProgressBar>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(label: &'static str, target: &'a NamedTarget, choice: &Choice) -> Self {
+        Self { label, target, is_simulated: matches!(choice, Choice::Sim(_)), bar: OnceLock::new() }
+    }
+
+    fn beside_bar(&self, print: impl FnOnce()) {
+        self.bar.get().unwrap_or(&ProgressBar::hidden()).suspend(print)
+    }
+}
+
+impl Observer for Terminal<'_> {
+    fn note(&self, text: &str) {
+        self.beside_bar(|| Notes.note(text));
+    }
+
+    fn planned(&self, design: &dyn Core, is_sized: bool, cycles: f64) {
+        self.beside_bar(|| {
+            if is_sized {
+                output::note(format_args!("design: {}", design.command()));
+                output::note(format_args!("for a card: {}", design::export_command(design, self.target)));
+            }
+            if self.is_simulated {
+                warn_of_long_simulation(design, cycles, "--engine model gives the same bits far sooner");
+            }
+        });
+    }
+
+    fn expect(&self, updates: u64) {
+        self.bar.get_or_init(|| bar(self.label)).inc_length(updates);
+    }
+
+    fn advance(&self, updates: u64) {
+        self.bar.get().inspect(|bar| bar.inc(updates));
+    }
+}
+
+struct Notes;
+
+impl Observer for Notes {
+    fn note(&self, text: &str) {
+        output::note(format_args!("note: {text}"));
+    }
+}
+
+/// Gives `step` a list for its notes, and prints them.
+pub fn with_notes<T>(step: impl FnOnce(&mut Vec<String>) -> T) -> T {
+    engines::with_notes(&Notes, step)
+}
 
 /// A bar on a terminal's standard error, which clears itself when dropped. A log gets a line now and then.
-pub fn bar(label: &'static str, total: u64) -> ProgressBar {
-    let bar = styled(ProgressBar::new(total), label, "{msg} {wide_bar} {percent}% ({eta} left)");
+fn bar(label: &'static str) -> ProgressBar {
+    let bar = styled(ProgressBar::new(0), label, "{msg} {wide_bar} {percent}% ({eta} left)");
     if bar.is_hidden() {
         let watched = bar.downgrade();
         thread::spawn(move || log(&watched));
@@ -50,9 +109,8 @@ fn log(watched: &WeakProgressBar) {
 }
 
 /// Says so if Verilator will need long for this many cycles, and what is quicker.
-pub fn warn_of_long_simulation(design: &impl Cost, cycles: f64, instead: &str) {
-    let seconds = cycles * estimate::area(design).total().lut as f64 / LUT_CYCLES_PER_SECOND;
-    let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+pub fn warn_of_long_simulation(design: &dyn Core, cycles: f64, instead: &str) {
+    let time = estimate::simulation_time(design, cycles);
     if time > LONG_SIMULATION {
         output::note(format_args!("note: this simulation will take about {}; {instead}", HumanDuration(time)));
     }

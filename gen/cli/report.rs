@@ -5,22 +5,23 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::files::Files;
-use super::kernels::for_kernel;
+use super::command::Command;
 use super::table::{row, table};
-use super::{Command, design, output};
-use crate::cost::{Cost, Resources};
-use crate::design_file::DesignFile;
-use crate::estimate::{self, fit::amount};
+use super::{kernels, output};
+use crate::contract::cost::Resources;
+use crate::contract::design_file::DesignFile;
+use crate::estimate::fit::amount;
 use crate::export::DESIGN_FILE;
 use crate::export::reports::search::{Found, Kind};
 use crate::export::reports::{ClockTiming, Timing, Utilization};
-use crate::units::{counted, figure};
+use crate::shell;
+use crate::support::files::Files;
+use crate::support::units::{counted, figure};
 
 /// Read Vivado's utilization and timing reports, and set them beside the estimate
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen report sw-project")]
-pub struct Args {
+pub struct ReportArgs {
     /// A folder from `hdlgen export`, a Vivado project, or any folder with the two reports
     #[arg(value_name = "DIR", required_unless_present_all = ["utilization", "timing"])]
     folder: Option<PathBuf>,
@@ -50,16 +51,16 @@ struct Built {
 }
 
 impl Built {
-    fn read<K: Cost>(file: &DesignFile) -> Result<Self> {
-        let design: K = file.contents()?.design;
+    fn read(file: &DesignFile) -> Result<Self> {
+        let design = kernels::any_stored(file)?;
         Ok(Self {
-            command: design::command(&design),
+            command: design.command(),
             flags: design.flags(),
             top: design.interface().name,
-            predicted: estimate::area(&design).total(),
+            predicted: shell::area(&*design).total(),
             units: design.units(),
-            unit: K::UNIT,
-            update: K::UPDATE,
+            unit: design.wording().unit,
+            update: design.kernel().update,
         })
     }
 
@@ -68,7 +69,7 @@ impl Built {
     }
 }
 
-impl Command for Args {
+impl Command for ReportArgs {
     fn files(&self) -> Files {
         let reports = Files::default().reads("--utilization", &self.utilization).reads("--timing", &self.timing);
         reports.reads("--design", &self.design).prints()
@@ -89,7 +90,7 @@ impl Command for Args {
             .check_apart()?;
         let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
         let file = design.as_deref().map(DesignFile::read).transpose()?;
-        let built = file.as_ref().map(|file| for_kernel!(file, Built::read)).transpose()?;
+        let built = file.as_ref().map(Built::read).transpose()?;
 
         output::note(format_args!("read {} and {}", paths[0].display(), paths[1].display()));
         doubts(&utilization, &timing, built.as_ref())

@@ -6,17 +6,18 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::board::{self, ClockFlag};
-use super::files::Files;
+use super::command::Command;
+use super::output;
 use super::table::{row, table};
-use super::{Command, output};
 use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
-use crate::units::figure;
+use crate::support::files::Files;
+use crate::support::units::figure;
 
 /// Place points under the rooflines of one or more boards
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen roofline --board 7v3 --board ku3 --point naive=1.585 --plot roofline.svg")]
-pub struct Args {
+pub struct RooflineArgs {
     /// The cards: 7v3, ku3, 8k5, 9v3, 9h7, u200, u250, u280, or TOML files
     #[arg(long, required = true, num_args = 1..)]
     board: Vec<String>,
@@ -29,14 +30,14 @@ pub struct Args {
     #[arg(long, value_name = "LABEL=INTENSITY[,GOPS]", value_parser = parse_point)]
     point: Vec<Point>,
     /// Draw the chart
-    #[arg(long, value_name = "F.svg", value_parser = super::files::svg)]
+    #[arg(long, value_name = "F.svg", value_parser = output::svg)]
     plot: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-impl Command for Args {
+impl Command for RooflineArgs {
     fn files(&self) -> Files {
         board::files(&self.board).prints().writes("--plot", &self.plot)
     }

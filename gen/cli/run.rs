@@ -6,22 +6,18 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use super::board::{BoardFlags, Target};
-use super::files::Files;
-use super::{Usage, output, progress};
-use crate::cost::Cost;
-use crate::device::simulator::{Build, Instruments, Setup, Simulator};
-use crate::device::{Card, Device, Session, Totals};
-use crate::kernel::Kernel;
-use crate::shell;
-use crate::text;
+use super::board::BoardFlags;
+use super::output;
+use crate::boards::Target;
+use crate::engines::{CardSetup, Choice, Engine, SimSetup};
+use crate::runtime::Totals;
+use crate::support::errors::Usage;
+use crate::support::files::Files;
 
-/// Netlists of large designs run to hundreds of megabytes.
-const RTL_LIMIT_MIB: u64 = 1024;
 const FIRST_CARD: &str = "/dev/xdma0";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Engine {
+enum EngineFlag {
     /// The generated Verilog, in Verilator
     Sim,
     /// Software that gives the same bits, much faster than simulation
@@ -34,7 +30,7 @@ pub enum Engine {
 pub struct RunArgs {
     /// What runs the kernel
     #[arg(long, value_enum, default_value = "sim")]
-    pub engine: Engine,
+    engine: EngineFlag,
     #[command(flatten)]
     pub board: BoardFlags,
     /// Simulate this Verilog, or a netlist of it, in place of the generated one
@@ -57,34 +53,13 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn is_model(&self) -> bool {
-        self.engine == Engine::Model
+    pub fn engine(&self, target: &Target) -> Result<Engine> {
+        self.choice(target, 1, None).map(Engine::new)
     }
 
-    /// Says so before a simulation of about this many cycles, if it will take long.
-    pub fn warn_if_long(&self, design: &impl Cost, cycles: impl FnOnce() -> Result<f64>) -> Result<()> {
-        if self.engine == Engine::Sim {
-            progress::warn_of_long_simulation(design, cycles()?, "--engine model gives the same bits far sooner");
-        }
-        Ok(())
-    }
-
-    /// A device that is known to hold the design, or `None` for `--engine model`.
-    pub fn open<K: Kernel>(&self, design: &K, target: &Target) -> Result<Option<Session>> {
-        let mut session = self.open_unchecked(design, target, 1, None)?;
-        session.as_mut().map(Session::check_identity).transpose()?;
-        Ok(session)
-    }
-
-    /// As `open`, for hardware that is under test. `seed` picks a simulation's power-up values.
-    pub fn open_unchecked<K: Kernel>(
-        &self,
-        design: &K,
-        target: &Target,
-        seed: u64,
-        coverage: Option<&Path>,
-    ) -> Result<Option<Session>> {
-        let (sim, card) = ((Engine::Sim, "sim"), (Engine::Card, "card"));
+    /// `seed` picks a simulation's power-up values.
+    pub fn choice(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<Choice> {
+        let (sim, card) = ((EngineFlag::Sim, "sim"), (EngineFlag::Card, "card"));
         for (flag, given, (engine, name)) in [
             ("rtl", self.rtl.is_some(), sim),
             ("waves", self.waves.is_some(), sim),
@@ -94,65 +69,43 @@ impl RunArgs {
         ] {
             ensure!(!given || self.engine == engine, Usage(format!("--{flag} goes only with --engine {name}")));
         }
-        let (board, clock) = (&target.board, target.clock);
-        let device: Box<dyn Device> = match self.engine {
-            Engine::Model => return Ok(None),
-            Engine::Sim => {
-                Box::new(self.simulator(design, &Setup { board, clock, seed, waves: self.waves.as_deref(), coverage })?)
-            }
-            Engine::Card => {
-                let device = self.device.as_deref().unwrap_or(Path::new(FIRST_CARD));
-                Box::new(Card::open(device, board, design.interface().ports, clock, self.timeout)?)
-            }
-        };
-        Ok(Some(Session::new(device, design.interface())))
-    }
-
-    fn simulator<K: Kernel>(&self, design: &K, setup: &Setup) -> Result<Simulator> {
-        let (verilog, file_name) = match &self.rtl {
-            Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
-            None => (shell::verilog(design)?, format!("{}.v", K::NAME)),
-        };
-        let (ports, channels) = (design.interface().ports, setup.board.memory.channels);
-        if ports > channels {
-            let board = &setup.board.name;
-            output::note(format_args!(
-                "note: {ports} ports are simulated with a DRAM channel each, but {board} has only {channels}"
-            ));
-        }
-        let instruments = Instruments { waves: setup.waves.is_some(), coverage: setup.coverage.is_some() };
-        let build = Build { verilog: &verilog, file_name: &file_name, top: &design.interface().name, instruments };
-        let program = build.program(|| output::note("building the simulator with Verilator; later runs reuse it"))?;
-        Simulator::launch(&program, setup)
+        let (target, rtl, waves, coverage) =
+            (target.clone(), self.rtl.clone(), self.waves.clone(), coverage.map(PathBuf::from));
+        let device = self.device.clone().unwrap_or_else(|| FIRST_CARD.into());
+        Ok(match self.engine {
+            EngineFlag::Model => Choice::Model,
+            EngineFlag::Sim => Choice::Sim(SimSetup { target, rtl, waves, coverage, seed }),
+            EngineFlag::Card => Choice::Card(CardSetup { target, device, timeout: self.timeout }),
+        })
     }
 
     pub fn files(&self) -> Files {
         self.board.files().reads("--rtl", &self.rtl).writes("--stats", &self.stats).writes("--waves", &self.waves)
     }
 
-    /// Closes the session and writes `--stats`. Gives the same report, for `--json`.
+    /// Writes `--stats`, and gives the same report, for `--json`.
     ///
     /// `updates` are the useful cells or pairs of the whole run; `extra` holds the command's own keys.
-    pub fn finish(
+    pub fn report(
         &self,
-        session: Option<Session>,
+        totals: Option<Totals>,
         target: &Target,
         updates: u64,
         extra: Map<String, Value>,
     ) -> Result<Map<String, Value>> {
         let mut fields = vec![("source", json!("model")), ("updates", json!(updates))];
-        if let Some(mut session) = session {
-            session.device().close()?;
-            let (Totals { passes, counters, .. }, clock) = (session.totals(), target.clock);
-            let seconds = clock.seconds(counters.cycles);
+        if let Some(Totals { source, passes, counters, bytes_uploaded, bytes_downloaded, .. }) = totals {
+            let seconds = target.clock.seconds(counters.cycles);
             fields.extend([
-                ("source", json!(session.device().source())),
+                ("source", json!(source)),
                 ("board", json!(target.board.name)),
-                ("clock_mhz", json!(clock.mhz)),
+                ("clock_mhz", json!(target.clock.mhz)),
                 ("passes", json!(passes)),
                 ("cycles", json!(counters.cycles)),
                 ("bytes_read", json!(counters.bytes_read)),
                 ("bytes_written", json!(counters.bytes_written)),
+                ("pcie_bytes_to_card", json!(bytes_uploaded)),
+                ("pcie_bytes_from_card", json!(bytes_downloaded)),
                 ("seconds", json!(seconds)),
                 ("updates_per_second", json!(if seconds > 0.0 { updates as f64 / seconds } else { 0.0 })),
             ]);

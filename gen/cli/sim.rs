@@ -5,15 +5,19 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
 
-use super::design::{self, DesignArgs};
-use super::files::Files;
-use super::kernels::per_kernel;
-use super::run::{Engine, RunArgs};
-use super::{Command, Usage, output, progress};
-use crate::check::{self, Trial};
-use crate::cost::Cost;
-use crate::device::{HardwareFault, Session};
-use crate::estimate::{Method, Prediction};
+use super::command::Command;
+use super::design::DesignArgs;
+use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};
+use super::output;
+use super::progress::{self, Terminal};
+use super::run::RunArgs;
+use crate::check;
+use crate::check::verdict::Examination;
+use crate::engines::{Choice, Observer};
+use crate::estimate::Prediction;
+use crate::support::errors::Usage;
+use crate::support::files::Files;
+use crate::support::text::pasteable;
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -23,20 +27,18 @@ const DEFAULT_SEED: u64 = 1;
 /// several stall patterns and buffer placements, and bus errors, resets and other faults strike. A failure exits with 3.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen sim sw --pes 64")]
-pub struct Args {
+pub struct SimArgs {
     #[command(subcommand)]
-    pub kernel: Kernels,
+    pub kernel: Kernels<SimKernel<SwFlags>, SimKernel<PpFlags>>,
 }
-
-per_kernel!(Kernels, KernelArgs, "hdlgen sim {kernel} {design} {size}");
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct KernelArgs<K: Cost> {
+pub struct SimKernel<K: KernelFlags> {
     #[command(flatten)]
     design: DesignArgs<K>,
     #[command(flatten)]
-    size: K::Size,
+    size: K::SizeFlags,
     #[command(flatten)]
     run: RunArgs,
     /// Chooses the inputs, the stalls and the power-up values [default: 1]
@@ -53,33 +55,32 @@ pub struct KernelArgs<K: Cost> {
     json: bool,
 }
 
-impl<K: Cost> Command for KernelArgs<K> {
+impl<K: KernelFlags> Command for SimKernel<K> {
+    const EXAMPLE: &str = "hdlgen sim {kernel} {design} {size}";
+
     fn files(&self) -> Files {
         self.design.files().and(self.run.files()).prints().writes("--coverage", &self.coverage)
     }
 
     fn run(self) -> Result<()> {
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
-        ensure!(!self.run.is_model(), refusal());
-        let (design, seed) = (self.design.design()?, self.seed.unwrap_or(DEFAULT_SEED));
-        let sized = self.size != K::Size::default();
-        let target = self.design.target(&self.run.board)?;
+        let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
+        let choice = self.run.choice(&named.target, seed, self.coverage.as_deref())?;
+        ensure!(!matches!(choice, Choice::Model), refusal());
+        let (design, size) = (self.design.design()?, K::Size::from(self.size));
+        let (sized, simulated) = (size != K::Size::default(), matches!(choice, Choice::Sim(_)));
+        let warn_if_long = |cycles: u64| {
+            let instead =
+                "`hdlgen estimate` gives a job's cycles at once, and the other commands' --engine model its results";
+            simulated.then(|| progress::warn_of_long_simulation(design.core(), cycles as f64, instead))
+        };
         // The golden answers of a large job take long too, so its time is told first.
-        if let Ok(launches) = design.launches(&self.size, u64::MAX) {
-            let prediction = Prediction::new(design.clone(), &launches, &target.board, target.clock, Method::Formula)?;
-            self.warn_if_long(&design, prediction.timing.cycles());
+        if let Ok(prediction) = Prediction::new(design.0.clone(), &size, &named.target) {
+            warn_if_long(prediction.timing.cycles());
         }
-        let cases = if sized { design.sized_cases(&self.size, seed)? } else { design.suite(seed)? };
+        let cases = if sized { design.0.cases(&size, seed)? } else { design.0.suite(seed)? };
         if !sized && self.only.is_none() {
-            self.warn_if_long(&design, check::suite_cycles(&cases));
-        }
-
-        let mut session =
-            self.run.open_unchecked(&design, &target, seed, self.coverage.as_deref())?.with_context(refusal)?;
-        let simulated = session.device().simulator().is_some();
-        if !simulated {
-            // Nothing guards a card's memory from a kernel that reads its arguments differently.
-            session.check_identity()?;
+            warn_if_long(check::suite_cycles(&cases));
         }
         let mut trials =
             if sized { cases.iter().map(check::single).collect() } else { check::suite(&cases, simulated) };
@@ -88,71 +89,31 @@ impl<K: Cost> Command for KernelArgs<K> {
             ensure!(!trials.is_empty(), "no check has {text:?} in its name");
         }
 
-        let steps = if sized { cases.iter().map(|case| case.job.updates).sum() } else { trials.len() as u64 };
-        let bar = progress::bar("checking", steps);
-        if sized {
-            let bar = bar.clone();
-            session.on_progress(move |updates| bar.inc(updates));
-        }
-        let checked = self.check(&mut session, &trials, seed, || bar.inc(u64::from(!sized)));
-        bar.finish_and_clear();
-        checked?;
+        let terminal = Terminal::new("checking", &named, &choice);
+        let mut device = choice.open(design.core(), &terminal)?.with_context(refusal)?;
+        // The bar counts one job's cells or pairs, or the suite's checks.
+        terminal.expect(if sized { cases.iter().map(|case| case.job.updates).sum() } else { trials.len() as u64 });
+        let (updated, passed) =
+            (|updates| terminal.advance(updates * u64::from(sized)), || terminal.advance((!sized).into()));
+        Examination { trials: &trials, seed, command: self.command(seed) }.run(&mut device, &updated, passed)?;
+        drop(terminal);
 
-        let updates = session.totals().updates;
+        let totals = device.close()?;
         let extra =
             [("checks", trials.len() as u64), ("seed", seed)].map(|(key, value)| (key.to_owned(), value.into()));
-        let report = self.run.finish(Some(session), &target, updates, extra.into_iter().collect())?;
+        let report = self.run.report(Some(totals), &named.target, totals.updates, extra.into_iter().collect())?;
         match self.json {
             true => output::json(None, &report),
-            false => output::write(None, summary(&design::command(&design), &report, sized)),
+            false => output::write(None, summary(&design.command(), &report, sized)),
         }
     }
 }
 
-impl<K: Cost> KernelArgs<K> {
-    fn warn_if_long(&self, design: &K, cycles: u64) {
-        if self.run.engine == Engine::Sim {
-            let instead =
-                "`hdlgen estimate` gives a job's cycles at once, and the other commands' --engine model its results";
-            progress::warn_of_long_simulation(design, cycles as f64, instead);
-        }
-    }
-
-    /// Another design still runs until it gives a wrong answer, which says more than its identity does.
-    fn check(&self, session: &mut Session, trials: &[Trial], seed: u64, passed: impl Fn()) -> Result<()> {
-        let reproduction = format!("to reproduce: {}", self.command(seed));
-        let reproducible = |fault| HardwareFault(format!("{fault}\n{reproduction}")).into();
-        let identity = match session.check_identity() {
-            Err(error) if !error.is::<HardwareFault>() => return Err(error),
-            identity => identity,
-        };
-        for trial in trials {
-            match trial.run(session, seed) {
-                Ok(()) => passed(),
-                Err(error) if error.is::<HardwareFault>() => {
-                    let mut lines = vec![format!("the check '{}' failed: {error:#}", trial.name)];
-                    lines.extend(identity.err().map(|error| format!("note: {error}")));
-                    lines.push(reproduction);
-                    if trials.len() > 1 {
-                        let only = shlex::try_quote(&trial.name)?;
-                        lines.push(match session.device().simulator() {
-                            Some(_) => format!("to trace it alone, add: --only {only} --waves failure.fst"),
-                            None => format!("to run it alone, add: --only {only}"),
-                        });
-                    }
-                    return Err(HardwareFault(lines.join("\n")).into());
-                }
-                // A violation while the identity was read has ended the simulator, and is the real cause.
-                Err(error) => return identity.map_err(reproducible).and(Err(error)),
-            }
-        }
-        identity.map_err(reproducible)
-    }
-
+impl<K: KernelFlags> SimKernel<K> {
     /// This command line, with its seed spelt out.
     fn command(&self, seed: u64) -> String {
         let typed = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        design::pasteable(
+        pasteable(
             typed.chain(self.seed.is_none().then(|| ["--seed".to_owned(), seed.to_string()]).into_iter().flatten()),
         )
     }

@@ -7,28 +7,28 @@ use anyhow::Result;
 use clap::value_parser;
 use serde_json::{Value, json};
 
-use super::board::Target;
-use super::files::Files;
+use super::command::Command;
+use super::output;
 use super::pairs::{self, PairArgs};
-use super::{Command, output};
-use crate::device::Session;
+use super::particles::SpectrumFlags;
+use super::progress::{Terminal, with_notes};
+use crate::api::pp::{Particles, SpectrumOptions};
 use crate::scattering::fit::Fit;
-use crate::scattering::intensity::Intensity;
-use crate::scattering::plan::Hardware;
 use crate::scattering::plot;
 use crate::scattering::solution::Solvent;
-use crate::scattering::spectrum::{Flags, Outcome, Spectrum, Subject};
+use crate::scattering::spectrum::{Computed, PlannedSpectrum, Subject};
 use crate::scattering::summary::Summary;
-use crate::units::{compact, counted, figure, rounded};
+use crate::support::files::Files;
+use crate::support::units::{compact, counted, figure, rounded};
 
 /// Compute the X-ray spectrum of a structure, and fit it to a measured curve
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen spectrum examples/gold.xyz --fit examples/gold.dat --plot fit.svg")]
-pub struct Args {
+pub struct SpectrumArgs {
     /// PDB, mmCIF, XYZ or a table of x y z [weight] in angstroms; may be gzipped, or - for standard input
     particles: PathBuf,
     #[command(flatten)]
-    flags: Flags,
+    flags: SpectrumFlags,
     /// Also fit a constant background
     #[arg(long, requires = "fit")]
     offset: bool,
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "fit", value_parser = value_parser!(u32).range(2..=100_000))]
     points: Option<u32>,
     /// Draw the spectrum, or the curve with its fit and the residuals
-    #[arg(long, value_name = "FILE.svg", value_parser = super::files::svg)]
+    #[arg(long, value_name = "FILE.svg", value_parser = output::svg)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     shared: PairArgs,
@@ -45,44 +45,49 @@ pub struct Args {
 /// A column's name and values.
 type Column = (&'static str, Vec<f64>);
 
-impl Command for Args {
+impl Command for SpectrumArgs {
     fn files(&self) -> Files {
         let files = Files::default().reads("PARTICLES", [&self.particles]).reads("--fit", &self.flags.fit);
         files.and(self.shared.files()).writes("--plot", &self.plot)
     }
 
     fn run(self) -> Result<()> {
-        let (hardware, target) = self.shared.hardware()?;
-        let subject = pairs::with_notes(|notes| Subject::read(&self.particles, &self.flags, notes))?;
-        let (spectrum, intensities, fit, session) = self.compute(&subject, &hardware, &target)?;
-        let solvent = subject.solvent().map(|unfitted| fit.as_ref().map_or(unfitted, |fit| fit.solvent));
+        let (choice, named, mut engine) = self.shared.resolve()?;
+        let Particles { sample, name, .. } = self.flags.particle_flags.read(&self.particles)?;
+        let options = SpectrumOptions { points: self.points, offset: self.offset, ..self.flags.options() };
+        let subject = with_notes(|notes| Subject::new(sample, &name, &options, notes))?;
+        let terminal = Terminal::new("pairs", &named, engine.choice());
+        let computed = subject.compute(&choice, &mut engine, &terminal)?;
+        drop(terminal);
+
+        let (Computed { spectrum, fit, .. }, solvent) = (&computed, computed.solvent());
         let (summary, parameters) = (subject.summary(), parameters(solvent, fit.as_ref()));
         let solvent = solvent.unwrap_or(Solvent::TYPICAL);
 
         let mut own = particle_keys(&summary, solvent);
         own["q_max"] = json!(spectrum.q_max);
         parameters.iter().for_each(|(name, value)| own[name] = json!(value));
-        let mut report = self.shared.finish(&spectrum.plan, &target, session, own)?;
+        let mut report = self.shared.finish(&spectrum.plan, &named, engine, own)?;
 
         let particle = describe(&summary, solvent);
         let parameters: Vec<_> =
             parameters.iter().map(|(name, value)| format!("{name} = {}", compact(*value, 5))).collect();
         output::note(&particle);
-        let mut columns = vec![("q", intensities.iter().map(|intensity| rounded(intensity.q, 13)).collect())];
-        match spectrum.curve.as_ref().zip(fit.as_ref()) {
-            Some((curve, fit)) => {
+        let mut columns = vec![("q", computed.q())];
+        match &spectrum.curve {
+            Some(curve) => {
                 output::note(format_args!("fit: {}", parameters.join(", ")));
                 columns.extend([
                     ("I_measured", curve.points.iter().map(|point| point.intensity).collect()),
                     ("sigma", curve.points.iter().map(|point| point.sigma).collect()),
-                    ("I_fitted", fit.fitted.clone()),
+                    ("I_fitted", computed.intensity()),
                 ]);
             }
-            None => columns.push(("I", intensities.iter().map(|intensity| intensity.at(solvent)).collect())),
+            None => columns.push(("I", computed.intensity())),
         }
         // The plot comes first, or a closed pipe would take it with the table.
         if let Some(path) = &self.plot {
-            output::write(Some(path), self.draw(&spectrum, fit.as_ref(), &columns)?)?;
+            output::write(Some(path), self.draw(spectrum, fit.as_ref(), &columns)?)?;
         }
         if self.shared.json {
             report.extend(columns.into_iter().map(|(name, values)| (name.to_lowercase(), Value::from(values))));
@@ -93,27 +98,8 @@ impl Command for Args {
     }
 }
 
-type Computed<'a> = (Spectrum<'a>, Vec<Intensity>, Option<Fit>, Option<Session>);
-
-impl Args {
-    /// Runs a second time if the fit shows that the curve's unit was guessed wrong.
-    fn compute<'a>(&self, subject: &'a Subject, hardware: &Hardware, target: &Target) -> Result<Computed<'a>> {
-        let mut spectrum = pairs::with_notes(|notes| subject.spectrum(hardware, notes))?;
-        let points = self.points.map(|points| points as usize);
-        loop {
-            let (outcome, session) = pairs::with_notes(|notes| {
-                self.shared.run(&spectrum.plan, target, |engine| spectrum.compute(points, self.offset, engine, notes))
-            })?;
-            match outcome {
-                Outcome::Done { intensities, fit } => return Ok((spectrum, intensities, fit, session)),
-                Outcome::OtherUnit(unit) => {
-                    spectrum = pairs::with_notes(|notes| subject.spectrum_in(unit, hardware, notes))?
-                }
-            }
-        }
-    }
-
-    fn draw(&self, spectrum: &Spectrum, fit: Option<&Fit>, columns: &[Column]) -> Result<String> {
+impl SpectrumArgs {
+    fn draw(&self, spectrum: &PlannedSpectrum, fit: Option<&Fit>, columns: &[Column]) -> Result<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = if self.particles == Path::new("-") { "Spectrum".to_owned() } else { name(&self.particles) };
         match spectrum.curve.as_ref().zip(fit) {

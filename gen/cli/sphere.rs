@@ -5,19 +5,20 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 
-use super::files::Files;
-use super::{Command, output};
-use crate::scattering::{grid, read, sphere};
+use super::command::Command;
+use super::output;
+use crate::scattering::{read, sphere};
+use crate::support::files::Files;
 
 /// Write a table of particles spread at random through a sphere
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen sphere --particles 20000 | hdlgen histogram - --grid 1 --bin-width 1")]
-pub struct Args {
+pub struct SphereArgs {
     /// How many
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=read::PARTICLE_LIMIT as i64))]
     particles: u32,
     /// In angstroms [default: 17 cubic angstroms for each particle, as for atoms]
-    #[arg(long, value_name = "A", value_parser = grid::length)]
+    #[arg(long, value_name = "A", value_parser = super::particles::length)]
     radius: Option<f64>,
     /// Draw each weight from 1 to this
     #[arg(long, value_name = "W", default_value_t = 1, value_parser = value_parser!(u32).range(1..=32767))]
@@ -30,7 +31,7 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-impl Command for Args {
+impl Command for SphereArgs {
     fn files(&self) -> Files {
         Files::default().prints_or_writes(&self.output)
     }

@@ -3,29 +3,27 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::design::{self, DesignArgs};
-use super::files::Files;
-use super::kernels::per_kernel;
+use super::command::Command;
+use super::design::DesignArgs;
+use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};
+use super::output;
 use super::table::{row, table};
-use super::{Command, output};
-use crate::cost::Cost;
 use crate::estimate::fit::amount;
-use crate::estimate::{self, synth};
+use crate::estimate::synth;
 use crate::shell;
+use crate::support::files::Files;
 
 /// Run Yosys, and print its counts beside the estimate
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen synth sw --pes 64")]
-pub struct Args {
+pub struct SynthArgs {
     #[command(subcommand)]
-    pub kernel: Kernels,
+    pub kernel: Kernels<SynthKernel<SwFlags>, SynthKernel<PpFlags>>,
 }
-
-per_kernel!(Kernels, KernelArgs, "hdlgen synth {kernel} {design}");
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct KernelArgs<K: Cost> {
+pub struct SynthKernel<K: KernelFlags> {
     #[command(flatten)]
     design: DesignArgs<K>,
     /// Print the report as JSON
@@ -33,18 +31,20 @@ pub struct KernelArgs<K: Cost> {
     json: bool,
 }
 
-impl<K: Cost> Command for KernelArgs<K> {
+impl<K: KernelFlags> Command for SynthKernel<K> {
+    const EXAMPLE: &str = "hdlgen synth {kernel} {design}";
+
     fn files(&self) -> Files {
         self.design.files().prints()
     }
 
     fn run(self) -> Result<()> {
         let design = self.design.design()?;
-        let area = estimate::area(&design);
+        let (verilog, design) = (design.verilog()?, design.core());
+        let area = shell::area(design);
         let predicted = area.total();
         let announce = || output::note("running Yosys: half a minute for a small design, many for a large one");
-        let synth::Synthesis { tool, cells, resources } =
-            synth::run(&shell::verilog(&design)?, &design.interface().name, announce)?;
+        let synth::Synthesis { tool, cells, resources } = synth::run(&verilog, &design.interface().name, announce)?;
         if self.json {
             let estimate = json!({
                 "source": "predicted",
@@ -62,7 +62,7 @@ impl<K: Cost> Command for KernelArgs<K> {
         for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()) {
             rows.push(row![resource, amount(found), amount(expected), error(expected, found)]);
         }
-        let (command, rows) = (design::command(&design), table("lrrr", &rows));
+        let (command, rows) = (design.command(), table("lrrr", &rows));
         let method = format!("{tool}, {}. It gives no clock, and Vivado's counts will differ.", synth::SYNTHESIS);
         output::write(None, format!("{command}\n\n{rows}\n{method}\n"))
     }

@@ -1,34 +1,73 @@
 //! The job that `estimate` and `explore` predict: a SIZE, or for some kernels a file.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::board::BoardFlags;
 use super::design::DesignArgs;
-use super::files::Files;
-use super::{Usage, pairs};
-use crate::boards::Board;
-use crate::cost::{Cost, Fits, Launch};
-use crate::device;
-use crate::kernel::Kernel;
-use crate::kernels::{pp, sw};
-use crate::scattering::plan::Hardware;
-use crate::scattering::spectrum::{self, Subject};
+use super::kernels::{KernelFlags, PpFlags, SwFlags};
+use super::output;
+use super::particles::SpectrumFlags;
+use super::progress::with_notes;
+use crate::api::pp::{self, Particles};
+use crate::contract::{Fits, timed};
+use crate::engines::pp::rows;
+use crate::estimate::Prediction;
+use crate::estimate::explore::Explorer;
+use crate::scattering::plan::Plan;
+use crate::scattering::spectrum::Subject;
+use crate::support::errors::Usage;
+use crate::support::files::Files;
 
-type Launches<'a, K> = Box<dyn Fn(&K) -> Result<Vec<Launch>> + 'a>;
-type Candidates<'a, K> = Box<dyn Fn(Fits<K>) -> Result<Vec<K>> + 'a>;
-
-pub struct Job<'a, K> {
-    /// The design that a file asks for. With a SIZE, the flags alone choose it.
-    pub planned: Option<K>,
-    /// Its runs on any design.
-    pub launches: Launches<'a, K>,
-    /// The designs worth ranking for it.
-    pub candidates: Candidates<'a, K>,
+// The flags that `estimate` and `explore` share.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct JobArgs<K: Workload> {
+    #[command(flatten)]
+    input: K::Input,
+    #[command(flatten)]
+    size: K::SizeFlags,
+    #[command(flatten)]
+    pub board: BoardFlags,
+    /// Draw the roofline
+    #[arg(long, value_name = "F.svg", value_parser = output::svg)]
+    pub plot: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
-pub trait Workload: Cost {
+impl<K: Workload> JobArgs<K> {
+    pub fn files(&self) -> Files {
+        K::input_files(&self.input).and(self.board.files()).prints().writes("--plot", &self.plot)
+    }
+
+    fn estimate_size(&self, design: &DesignArgs<K>, explorer: &Explorer) -> Result<(Prediction, Vec<Prediction>)> {
+        explorer.estimate(&K::Size::from(self.size), design.design()?.0)
+    }
+
+    fn explore_size(&self, design: &DesignArgs<K>, explorer: &Explorer, most: usize) -> Result<Vec<Prediction>> {
+        let (size, flags) = (K::Size::from(self.size), &design.flags);
+        let candidates = |fits: Fits| {
+            let Some(fixed) = design.fixed()? else {
+                let cores = flags.open_cores()?.into_iter();
+                let found = cores.map(|core| core.candidates(flags.common().1, &size, &explorer.target.board, fits));
+                // A core that cannot take these flags leaves the job to the others.
+                let (able, unable): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
+                return Ok(if able.is_empty() { unable } else { able }
+                    .into_iter()
+                    .collect::<Result<Vec<_>>>()?
+                    .concat());
+            };
+            Ok(vec![fixed.0 as _])
+        };
+        explorer.best(&size, candidates, most)
+    }
+}
+
+pub trait Workload: KernelFlags {
     /// The arguments that stand in for a SIZE.
     type Input: clap::Args;
 
@@ -37,75 +76,81 @@ pub trait Workload: Cost {
         Files::default()
     }
 
-    fn job<'a>(
-        _: &Self::Input,
-        design: &'a DesignArgs<Self>,
-        size: &'a Self::Size,
-        board: &'a Board,
-    ) -> Result<Job<'a, Self>> {
-        Ok(sized(design, size, board))
+    /// The design's prediction, and those of the faster designs one change away.
+    fn estimate(
+        job: &JobArgs<Self>,
+        design: &DesignArgs<Self>,
+        explorer: &Explorer,
+    ) -> Result<(Prediction, Vec<Prediction>)> {
+        job.estimate_size(design, explorer)
     }
-}
 
-fn sized<'a, K: Cost>(design: &'a DesignArgs<K>, size: &'a K::Size, board: &'a Board) -> Job<'a, K> {
-    Job {
-        planned: None,
-        launches: Box::new(move |design| design.launches(size, job_bytes(design, board))),
-        candidates: Box::new(move |fits| K::candidates(&design.flags, size, board, fits)),
+    fn explore(
+        job: &JobArgs<Self>,
+        design: &DesignArgs<Self>,
+        explorer: &Explorer,
+        most: usize,
+    ) -> Result<Vec<Prediction>> {
+        job.explore_size(design, explorer, most)
     }
-}
-
-fn job_bytes(design: &impl Kernel, board: &Board) -> u64 {
-    device::job_bytes(&design.interface(), board.memory.channel_bytes())
 }
 
 #[derive(clap::Args)]
 pub struct NoInput {}
 
-impl Workload for sw::Design {
+impl Workload for SwFlags {
     type Input = NoInput;
 }
 
 #[derive(clap::Args)]
-pub struct Structure {
+pub struct StructureInput {
     /// In place of --particles: count every pass that `spectrum` would run on this file, with the same flags
     #[arg(conflicts_with = "particles")]
     structure: Option<PathBuf>,
     #[command(flatten)]
-    flags: spectrum::Flags,
+    flags: SpectrumFlags,
 }
 
-impl Workload for pp::Design {
-    type Input = Structure;
+impl StructureInput {
+    fn plan(&self, design: &DesignArgs<PpFlags>) -> Result<Option<Plan>> {
+        let Some(path) = &self.structure else {
+            let misplaced = "--q-max, --fit and the other flags of `spectrum` need a structure file";
+            ensure!(self.flags == SpectrumFlags::default(), Usage(misplaced.to_owned()));
+            return Ok(None);
+        };
+        let choice = pp::choice(design.fixed()?.as_ref(), design.flags.rows_options())?;
+        let (Particles { sample, name, .. }, options) = (self.flags.particle_flags.read(path)?, self.flags.options());
+        with_notes(|notes| Ok(Some(Subject::new(sample, &name, &options, notes)?.spectrum(&choice, notes)?.plan)))
+    }
+}
 
-    fn input_files(input: &Structure) -> Files {
+impl Workload for PpFlags {
+    type Input = StructureInput;
+
+    fn input_files(input: &StructureInput) -> Files {
         Files::default().reads("STRUCTURE", &input.structure).reads("--fit", &input.flags.fit)
     }
 
-    fn job<'a>(
-        input: &Structure,
-        design: &'a DesignArgs<Self>,
-        size: &'a pp::Size,
-        board: &'a Board,
-    ) -> Result<Job<'a, Self>> {
-        let Some(path) = &input.structure else {
-            let misplaced = "--q-max, --fit and the other flags of `spectrum` need a structure file";
-            ensure!(input.flags == spectrum::Flags::default(), Usage(misplaced.to_owned()));
-            return Ok(sized(design, size, board));
+    fn estimate(
+        job: &JobArgs<Self>,
+        design: &DesignArgs<Self>,
+        explorer: &Explorer,
+    ) -> Result<(Prediction, Vec<Prediction>)> {
+        let Some(plan) = job.input.plan(design)? else { return job.estimate_size(design, explorer) };
+        explorer.estimate(&plan.terms, Arc::new(plan.design))
+    }
+
+    fn explore(
+        job: &JobArgs<Self>,
+        design: &DesignArgs<Self>,
+        explorer: &Explorer,
+        most: usize,
+    ) -> Result<Vec<Prediction>> {
+        let Some(plan) = job.input.plan(design)? else { return job.explore_size(design, explorer, most) };
+        let candidates = |fits: Fits| match plan.is_sized {
+            true => rows::candidates(&plan.design, &design.flags.rows_options(), &plan.terms, fits),
+            false => Ok(timed([plan.design.clone()])),
         };
-        let hardware = Hardware::new(design.fixed()?, &design.flags);
-        let subject = pairs::with_notes(|notes| Subject::read(path, &input.flags, notes))?;
-        let plan = Rc::new(pairs::with_notes(|notes| subject.spectrum(&hardware, notes))?.plan);
-        let (planned, searched) = (Some(plan.design.clone()), plan.clone());
-        let launches = move |design: &Self| {
-            let block = design.block(job_bytes(design, board))?;
-            let passes = plan.terms().flat_map(|term| plan.passes_of(term, block, design.bins));
-            Ok(pp::cost::launches(design, passes))
-        };
-        let candidates = move |fits: Fits<Self>| {
-            let sets: Vec<u64> = searched.sets.iter().map(|set| set.particles.len() as u64).collect();
-            pp::cost::windowed_candidates(&searched.design, &design.flags, &sets, searched.grid.bins, fits)
-        };
-        Ok(Job { planned, launches: Box::new(launches), candidates: Box::new(candidates) })
+        explorer.best(&plan.terms, candidates, most)
     }
 }

@@ -3,8 +3,10 @@
 use anyhow::{Result, bail};
 
 use crate::boards::{Board, Capacity};
-use crate::cost::{Cost, Resources};
-use crate::units::{counted, figure};
+use crate::contract::cost::Resources;
+use crate::contract::{Core, Wording};
+use crate::shell;
+use crate::support::units::{counted, figure};
 
 /// The share of an FPGA that a kernel can count on. PCIe, the DRAM controllers and routing need the rest.
 pub const USUAL_FILL_PERCENT: u32 = 70;
@@ -77,30 +79,34 @@ impl Room {
         others.into_iter().fold(first, |most, demand| if demand.share() > most.share() { demand } else { most })
     }
 
-    pub fn holds<K: Cost>(&self, design: &K) -> bool {
+    pub fn holds(&self, design: &dyn Core) -> bool {
         self.shortages(design).next().is_none()
     }
 
-    fn shortages<K: Cost>(&self, design: &K) -> impl Iterator<Item = Demand> {
-        let interface = design.interface();
-        let demands = self.demands(super::area_within(design, &interface).total());
+    fn shortages(&self, design: &dyn Core) -> impl Iterator<Item = Demand> {
+        let demands = self.demands(shell::area(design).total());
         demands
             .into_iter()
-            .chain([self.channel_demand(interface.ports)])
+            .chain([self.channel_demand(design.interface().ports)])
             .filter(|demand| demand.needed > demand.available)
     }
 
     /// The error says which resources run out, and what would fit.
-    pub fn check<K: Cost>(&self, design: &K) -> Result<()> {
+    pub fn check(&self, design: &dyn Core) -> Result<()> {
         let describe =
             |Demand { resource, needed, available }| format!("{} {resource}s of {}", amount(needed), amount(available));
         let shortages: Vec<String> = self.shortages(design).map(describe).collect();
         if shortages.is_empty() {
             return Ok(());
         }
+        let Wording { unit, smaller, .. } = design.wording();
         let way_out = match design.shrunk(&|smaller| self.holds(smaller)) {
-            Some(smaller) => format!("{} would fit: {}", counted(smaller.units(), K::UNIT), super::flags(&smaller)),
-            None => format!("it would not fit with fewer {}s either; try {}", K::UNIT, K::SMALLER),
+            Some(fewer) => format!(
+                "{} would fit: {}",
+                counted(fewer.units(), unit),
+                shlex::try_join(fewer.flags().iter().map(String::as_str))?
+            ),
+            None => format!("it would not fit with fewer {unit}s either; try {smaller}"),
         };
         bail!("the design does not fit {}: it needs {} (predicted); {way_out}", self.name, shortages.join(" and "))
     }

@@ -1,33 +1,27 @@
 //! Speed and area before anything is built.
 
+pub mod advice;
 pub mod explore;
 pub mod fit;
 mod prediction;
 pub mod roofline;
 mod roofline_svg;
-mod shell;
 pub mod synth;
 mod timing;
 
+use std::time::Duration;
+
 pub use prediction::{LAUNCH_SECONDS, Prediction};
-pub use timing::{Limit, Method};
+pub use timing::Limit;
 
-use crate::cost::{Area, Cost};
-use crate::interface::Interface;
+use crate::contract::Core;
+use crate::shell;
 
-/// The whole top's predicted area: the core and the shell around it.
-pub fn area<K: Cost>(design: &K) -> Area {
-    area_within(design, &design.interface())
-}
+/// Verilator's pace on one core of a recent processor. A cycle costs about in proportion to the design's LUTs.
+const LUT_CYCLES_PER_SECOND: f64 = 3e9;
 
-fn area_within<K: Cost>(design: &K, interface: &Interface) -> Area {
-    let mut area = design.area();
-    shell::add_area(&mut area, interface, |stream| design.live_bits(stream));
-    area
-}
-
-/// A design's flags as they are typed.
-fn flags<K: Cost>(design: &K) -> String {
-    let flags = design.flags();
-    shlex::try_join(flags.iter().map(String::as_str)).unwrap_or_else(|_| flags.join(" "))
+/// About how long Verilator takes for so many cycles.
+pub fn simulation_time(design: &dyn Core, cycles: f64) -> Duration {
+    let seconds = cycles * shell::area(design).total().lut as f64 / LUT_CYCLES_PER_SECOND;
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }

@@ -1,25 +1,31 @@
 //! One design and one job on one board.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::fit::Room;
 use super::roofline::{Bound, Ceiling, Point, Roof};
-use super::timing::{Bus, Limit, Method, Timing};
-use crate::boards::{Board, Clock};
-use crate::cost::{Area, Cost, Launch};
-use crate::units::{counted, figure, scaled};
+use super::timing::{Limit, Ports, Timing};
+use crate::boards::{Clock, Target};
+use crate::contract::cost::{Area, Launch};
+use crate::contract::{Core, Timed};
+use crate::support::units::{counted, figure, scaled};
+use crate::{runtime, shell};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
 pub const LAUNCH_SECONDS: f64 = 50e-6;
 
-pub struct Prediction<K> {
-    pub design: K,
+pub struct Prediction {
+    pub design: Arc<dyn Core>,
     pub area: Area,
     pub fits: bool,
     pub roof: Roof,
     pub clock: Clock,
     pub timing: Timing,
+    /// The kernel, PCIe and the launches, as far as they do not overlap.
+    pub total_seconds: f64,
     pub updates: u64,
     pub passes: u64,
     pub upload_bytes: u64,
@@ -30,34 +36,42 @@ pub struct Prediction<K> {
     pub channel_bytes: u64,
 }
 
-impl<K: Cost> Prediction<K> {
-    pub fn new(design: K, launches: &[Launch], board: &Board, clock: Clock, method: Method) -> Result<Self> {
-        let interface = design.interface();
+impl Prediction {
+    pub fn new<Work: 'static>(design: Arc<dyn Timed<Work>>, work: &Work, target: &Target) -> Result<Self> {
+        let (board, clock, interface) = (&target.board, target.clock, design.interface());
+        let launches = &design.launches(work, runtime::job_bytes(&interface, board.memory.channel_bytes()))?;
         let total = |each: fn(&Launch) -> u64| {
             launches.iter().fold(0u64, |sum, launch| sum.saturating_add(each(launch).saturating_mul(launch.repeats)))
         };
         let channels = interface.ports.min(board.memory.channels);
-        let timing = Bus::new(&interface, &board.memory, clock).time(launches, method);
+        let timing = Ports::new(&interface, &board.memory, clock).time(launches);
         let counts = [timing.cycles(), timing.bytes_read, timing.bytes_written, total(|launch| launch.download_bytes)];
         ensure!(
             !counts.contains(&u64::MAX),
             "the job's cycles or bytes are above the limit of 2^64; estimate a part of it"
         );
         Ok(Self {
-            area: super::area_within(&design, &interface),
-            fits: Room::whole(board).holds(&design),
+            area: shell::area(&*design),
+            fits: Room::whole(board).holds(&*design),
             roof: Roof::new(board, clock, channels)?,
             clock,
+            total_seconds: overlapped_seconds(launches, &timing, target),
             timing,
             updates: launches.iter().map(|launch| launch.updates).sum(),
             passes: total(|_| 1),
-            upload_bytes: total(|launch| launch.upload_bytes),
+            upload_bytes: total(|launch| launch.upload_bytes)
+                - launches.iter().map(|launch| launch.resident_bytes).sum::<u64>(),
             download_bytes: total(|launch| launch.download_bytes),
             pcie_gb_per_s: board.pcie.peak_gb_per_s(),
             footprint_bytes: launches.iter().map(|launch| launch.channel_bytes).max().unwrap_or(0),
             channel_bytes: board.memory.channel_bytes(),
             design,
         })
+    }
+
+    /// Such as `256 PEs`.
+    pub fn units(&self) -> String {
+        counted(self.design.units(), self.design.wording().unit)
     }
 
     pub fn seconds(&self) -> f64 {
@@ -78,7 +92,7 @@ impl<K: Cost> Prediction<K> {
     }
 
     pub fn operations(&self) -> u64 {
-        self.updates.saturating_mul(K::OPERATIONS.into())
+        self.updates.saturating_mul(self.design.kernel().operations.into())
     }
 
     pub fn gops(&self) -> f64 {
@@ -90,9 +104,9 @@ impl<K: Cost> Prediction<K> {
     }
 
     pub fn ceiling(&self) -> Ceiling {
-        let gops = self.design.units() as f64 * self.clock.mhz * f64::from(K::OPERATIONS) / 1e3;
-        let (units, mhz) = (counted(self.design.units(), K::UNIT), self.clock.mhz);
-        Ceiling { formula: format!("{units} x {mhz} MHz x {} operations = {} GOPS", K::OPERATIONS, figure(gops)), gops }
+        let (units, mhz, operations) = (self.units(), self.clock.mhz, self.design.kernel().operations);
+        let gops = self.design.units() as f64 * mhz * f64::from(operations) / 1e3;
+        Ceiling { formula: format!("{units} x {mhz} MHz x {operations} operations = {} GOPS", figure(gops)), gops }
     }
 
     /// What the roofline allows: the bandwidth slope, or the design's own ceiling.
@@ -118,11 +132,6 @@ impl<K: Cost> Prediction<K> {
 
     pub fn launch_seconds(&self) -> f64 {
         self.passes as f64 * LAUNCH_SECONDS
-    }
-
-    /// The kernel, PCIe and the launches, one after the other.
-    pub fn total_seconds(&self) -> f64 {
-        self.seconds() + self.pcie_seconds() + self.launch_seconds()
     }
 
     /// What stands between the kernel's time and the user's.
@@ -161,6 +170,26 @@ impl<K: Cost> Prediction<K> {
             "gops": self.gops(), "attainable_gops": self.attainable_gops(), "bound": self.bound(),
             "pcie_bytes_to_card": self.upload_bytes, "pcie_bytes_from_card": self.download_bytes,
             "pcie_seconds": self.pcie_seconds(), "launch_seconds": self.launch_seconds(),
+            "total_seconds": self.total_seconds,
         })
     }
+}
+
+/// As `runtime::Device` runs them: during one run, the last one's outputs come back and the next one's inputs go out.
+/// The first upload and the last download have no run to hide behind, nor has any where memory holds only one job.
+fn overlapped_seconds(launches: &[Launch], timing: &Timing, Target { board, clock }: &Target) -> f64 {
+    let over_pcie = |bytes: f64| bytes / (board.pcie.peak_gb_per_s() * 1e9);
+    let seconds = launches.iter().zip(&timing.runs).enumerate().map(|(index, (launch, cycles))| {
+        let (repeats, up, down) = (launch.repeats as f64, launch.upload_bytes as f64, launch.download_bytes as f64);
+        let running = repeats * (cycles / (clock.mhz * 1e6) + LAUNCH_SECONDS);
+        let moving = over_pcie(repeats * (up + down) - launch.resident_bytes as f64);
+        // What is resident is shared by both jobs.
+        let shared = launch.resident_bytes as f64 / (repeats - 1.0).max(1.0);
+        let exposed = match 2.0 * launch.channel_bytes as f64 - shared <= board.memory.channel_bytes() as f64 {
+            true => over_pcie(f64::from(index == 0) * up + f64::from(index + 1 == launches.len()) * down).min(moving),
+            false => moving,
+        };
+        exposed + running.max(moving - exposed)
+    });
+    seconds.sum()
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use crate::boards::{Board, Clock};
-use crate::units::{counted, figure, grouped};
+use crate::support::units::{counted, figure, grouped};
 
 /// A 32-bit addition or comparison takes a LUT a bit, or one DSP.
 const LUTS_AN_OPERATION: f64 = 32.0;

@@ -7,8 +7,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::roofline::{Point, Roofline};
-use crate::plot::{self, Area, INK};
-use crate::units::figure;
+use crate::support::plot::{self, Area, INK};
+use crate::support::units::figure;
 
 const WIDTH: u32 = 900;
 const CHART_HEIGHT: u32 = 500;

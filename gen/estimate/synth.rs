@@ -6,9 +6,9 @@ use std::fs;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use crate::cache::Cache;
-use crate::cost::Resources;
-use crate::tools::Tool;
+use crate::contract::cost::Resources;
+use crate::support::cache::Cache;
+use crate::support::tools::Tool;
 
 /// For UltraScale, Yosys leaves a DSP's registers in the fabric, and so overstates.
 pub const SYNTHESIS: &str = "synth_xilinx -family xc7 -flatten -noiopad";

@@ -1,9 +1,9 @@
 //! The cycles and bytes of a job's steps, behind the shell and a board's DRAM.
 
 use crate::boards::{Clock, Memory};
-use crate::cost::{Channel, Launch, ReadWaits, Step, Transfers};
-use crate::interface::{Flow, Interface, Stream};
-use crate::shell::{Datapath, Storage};
+use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
+use crate::contract::interface::{Flow, Interface, Stream};
+use crate::shell::{Storage, StreamShape};
 
 // Pipeline depths in rtl-templates/common, in cycles.
 /// From `ap_start` to the core's start, and from its done to `ap_done`.
@@ -40,17 +40,19 @@ pub enum Limit {
 
 const LIMITS: [Limit; 4] = [Limit::Core, Limit::Channel, Limit::Bus, Limit::Latency];
 
-/// How a job is timed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Method {
-    /// Microseconds of work, and inexact where streams contend.
-    Formula,
-    /// Milliseconds, for the launches that ask for it.
-    Replay,
+/// A DRAM channel, in the kernel's cycles.
+#[derive(Debug, Clone, Copy)]
+struct Channel {
+    latency: u64,
+    /// For how long a beat holds it.
+    read_beat: f64,
+    write_beat: f64,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Timing {
+    /// Of one run of each launch.
+    pub runs: Vec<f64>,
     cycles: f64,
     /// The cycles in which each `Limit` set the pace.
     paced: [f64; LIMITS.len()],
@@ -71,12 +73,12 @@ impl Timing {
 }
 
 /// A design's ports, each with a DRAM channel of its own, or with a share of one if there are too few.
-pub struct Bus<'a> {
+pub struct Ports<'a> {
     interface: &'a Interface,
     channel: Channel,
 }
 
-impl<'a> Bus<'a> {
+impl<'a> Ports<'a> {
     pub fn new(interface: &'a Interface, memory: &Memory, clock: Clock) -> Self {
         let sharers = interface.ports.div_ceil(memory.channels) as f64;
         let beat = |gb_per_s| sharers * f64::from(interface.axi_width / 8) / clock.bytes_per_cycle(gb_per_s);
@@ -84,14 +86,14 @@ impl<'a> Bus<'a> {
         Self { interface, channel: Channel { latency: clock.cycles(memory.latency_ns), read_beat, write_beat } }
     }
 
-    pub fn time(&self, launches: &[Launch], method: Method) -> Timing {
+    pub fn time(&self, launches: &[Launch]) -> Timing {
         let mut timing = Timing::default();
         for launch in launches {
-            let (repeats, mut by_formula) = (launch.repeats as f64, 0.0);
+            let (repeats, mut run) = (launch.repeats as f64, RUN);
             for step in &launch.steps {
                 for (limit, cycles) in [self.pace(step), (Limit::Latency, self.waits(step))] {
                     timing.paced[limit as usize] += repeats * cycles;
-                    by_formula += cycles;
+                    run += cycles;
                 }
                 for transfers in &step.transfers {
                     let path = self.datapath(&transfers.stream);
@@ -103,10 +105,8 @@ impl<'a> Bus<'a> {
                     *total = total.saturating_add(bytes.saturating_mul(launch.repeats));
                 }
             }
-            let replay = launch.replay.as_ref().filter(|_| method == Method::Replay);
-            let cycles = replay.and_then(|replay| replay(self.channel, by_formula)).unwrap_or(by_formula);
-            timing.paced[Limit::Latency as usize] += repeats * (cycles - by_formula).max(0.0);
-            timing.cycles += repeats * (RUN + cycles);
+            timing.runs.push(run);
+            timing.cycles += repeats * run;
         }
         timing
     }
@@ -115,9 +115,12 @@ impl<'a> Bus<'a> {
         self.channel.latency as f64
     }
 
-    fn datapath(&self, name: &str) -> Datapath<'a> {
+    fn datapath(&self, name: &str) -> StreamShape<'a> {
         let stream = self.interface.streams.iter().find(|stream| stream.name == name);
-        Datapath { stream: stream.expect("a step uses its kernel's own streams"), axi_width: self.interface.axi_width }
+        StreamShape {
+            stream: stream.expect("a step uses its kernel's own streams"),
+            axi_width: self.interface.axi_width,
+        }
     }
 
     fn waits(&self, step: &Step) -> f64 {
@@ -127,7 +130,7 @@ impl<'a> Bus<'a> {
     }
 
     /// The cycles from a read's start to its first item.
-    fn first_item(&self, path: &Datapath) -> f64 {
+    fn first_item(&self, path: &StreamShape) -> f64 {
         let buffer = path.storage().delay().min(path.words());
         let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
         READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency() + f64::from(buffer + conversion)
@@ -176,7 +179,7 @@ impl<'a> Bus<'a> {
     }
 
     /// Those of a port's reads that do not reach their buffers in the cycles `ahead` of the step.
-    fn beats_left_to_read(&self, reads: &[(Datapath, &Transfers)], ahead: u64) -> f64 {
+    fn beats_left_to_read(&self, reads: &[(StreamShape, &Transfers)], ahead: u64) -> f64 {
         let (mut all, mut room, mut time) = (0.0, 0.0, 0.0_f64);
         for (path, transfers) in reads {
             let (count, beats) = (transfers.count as f64, beats(path, transfers) as f64);
@@ -205,7 +208,7 @@ impl<'a> Bus<'a> {
 
     /// The cycles in which a read stream can deliver, given that it asks only for what its buffer has room for.
     /// None count if the buffer holds all that the core takes at a time.
-    fn read_stalls(&self, path: &Datapath, transfers: &Transfers) -> f64 {
+    fn read_stalls(&self, path: &StreamShape, transfers: &Transfers) -> f64 {
         let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
         let buffered = f64::from(path.beats()) * items_a_beat;
         let round = self.latency() + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
@@ -222,7 +225,7 @@ impl<'a> Bus<'a> {
     }
 
     /// Transfers whose items the core makes in `core` cycles.
-    fn write(&self, path: &Datapath, transfers: &Transfers, core: f64) -> Write {
+    fn write(&self, path: &StreamShape, transfers: &Transfers, core: f64) -> Write {
         let (count, all_beats) = (transfers.count as f64, beats(path, transfers) as f64);
         let (beats, burst) = (all_beats / count, f64::from(path.burst_beats()));
         let mut beat = self.in_whole_rounds(path.stream, BURST_INTERVAL) / burst;
@@ -266,6 +269,6 @@ struct Write {
     tail: f64,
 }
 
-fn beats(path: &Datapath, transfers: &Transfers) -> u64 {
+fn beats(path: &StreamShape, transfers: &Transfers) -> u64 {
     transfers.beats(path.stream.item_bits, path.axi_width)
 }

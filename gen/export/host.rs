@@ -6,10 +6,11 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{File, Project};
-use crate::interface::registers::{self, Register, Role};
-use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
-use crate::job::{Buffer, Case};
-use crate::verilog;
+use crate::boards::Board;
+use crate::contract::interface::registers::{self, Register, Role};
+use crate::contract::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
+use crate::contract::job::{Buffer, Case};
+use crate::support::verilog;
 
 const BYTES_A_LINE: usize = 16;
 
@@ -45,11 +46,17 @@ struct ExampleBuffer<'a> {
     arrays: [String; 3],
 }
 
+/// The register map for C.
+pub fn header(interface: &Interface, board: &Board) -> Result<String> {
+    let (prefix, channel_bytes) = (&interface.name.to_uppercase(), board.memory.channel_bytes());
+    Ok(Header { interface, prefix, channel_bytes }.render()?)
+}
+
 pub fn files(project: &Project, case: &Case) -> Result<[File; 3]> {
     let (interface, name) = (&project.interface, project.name());
-    let (prefix, channel_bytes) = (&name.to_uppercase(), project.board.memory.channel_bytes());
+    let prefix = &name.to_uppercase();
     Ok([
-        File::new(format!("host/{name}.h"), Header { interface, prefix, channel_bytes }.render()?),
+        File::new(format!("host/{name}.h"), header(interface, project.board)?),
         File::new(format!("host/{name}_example.h"), Example::new(interface, prefix, case).render()?),
         File::new("host/host.c", Program { interface, prefix }.render()?),
     ])

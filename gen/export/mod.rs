@@ -1,6 +1,7 @@
 //! From a design to a card: the folder for Vivado and Vitis, and the reports that come back.
 
 mod card;
+pub mod folder;
 mod host;
 pub mod reports;
 mod scripts;
@@ -9,10 +10,11 @@ mod testbench;
 use anyhow::Result;
 
 use self::card::Card;
-use crate::boards::{Board, Clock, MemoryKind};
-use crate::interface::Interface;
-use crate::kernel::Kernel;
-use crate::{design_file, shell};
+pub use self::host::header;
+use crate::boards::{Board, Clock, MemoryKind, Target};
+use crate::contract::interface::Interface;
+use crate::contract::{Core, design_file};
+use crate::shell;
 
 pub const DESIGN_FILE: &str = "design.toml";
 
@@ -44,13 +46,10 @@ impl Project<'_> {
     const VENDOR: &'static str = "user.org";
     const LIBRARY: &'static str = "hdlgen";
 
-    pub fn files<K: Kernel>(&self, design: &K) -> Result<Vec<File>> {
-        let mut cases = Vec::new();
-        for (seed, size) in (1..).zip(design.example_sizes()) {
-            cases.extend(design.sized_cases(&size, seed)?);
-        }
+    pub fn files(&self, design: &dyn Core) -> Result<Vec<File>> {
+        let (cases, target) = (design.examples()?, Target { board: self.board.clone(), clock: self.clock });
         let mut files = vec![
-            File::new(DESIGN_FILE, design_file::to_toml(design, self.board, self.clock)?),
+            File::new(DESIGN_FILE, design_file::to_toml(design, &target)?),
             File::new(format!("rtl/{}.v", self.name()), shell::verilog(design)?),
         ];
         files.extend(scripts::files(self)?);

@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::card::{Card, Controller};
 use super::{File, Project};
-use crate::interface::{ArgumentKind, registers};
+use crate::contract::interface::{ArgumentKind, registers};
 
 /// A file from a template that sees the project as `p`, and the card if one is given.
 macro_rules! render {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{File, Project};
-use crate::device::{Layout, Placement};
-use crate::interface::registers::{MISALIGNED_POINTER, Role};
-use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
-use crate::job::{Buffer, Case};
+use crate::contract::interface::registers::{MISALIGNED_POINTER, Role};
+use crate::contract::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
+use crate::contract::job::{Buffer, Case};
+use crate::runtime::{MemoryMap, Placement};
 use crate::shell::{self, Pin};
 
 /// A job hangs once it has had this many times its ideal cycles, and `HANG_MARGIN` more.
@@ -55,7 +55,13 @@ pub fn files(project: &Project, cases: &[Case]) -> Result<[File; 4]> {
     for (seed, case) in (1..).zip(cases) {
         bench.add(
             case,
-            &Layout::new(interface, &case.job, Placement::AcrossPages(seed), |port| base(port)..base(port + 1))?,
+            &MemoryMap::new(
+                interface,
+                &case.job,
+                Placement::AcrossPages(seed),
+                |port| base(port)..base(port + 1),
+                Vec::new(),
+            )?,
         );
     }
     bench.add_refusal();
@@ -74,7 +80,7 @@ fn base(port: usize) -> u64 {
 }
 
 impl Testbench<'_> {
-    fn add(&mut self, case: &Case, layout: &Layout) {
+    fn add(&mut self, case: &Case, layout: &MemoryMap) {
         let Vectors { inputs, expected, mask } = &mut self.vectors;
         let mut steps = vec![format!("begin_job({})", case.job.ideal_cycles)];
         let mut checks = Vec::new();

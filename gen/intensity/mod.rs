@@ -26,7 +26,7 @@ use count::{Case, Counted, TooSlow};
 use functions::{Function, Functions};
 use ir::{Program, Stmt};
 pub use report::{Cases, Report, Tally};
-pub use request::Request;
+pub use request::{Define, Parameter, Request, Sizes, Trips};
 use slice::Floats;
 use source::Source;
 

@@ -4,36 +4,20 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::units::grouped;
+use crate::support::units::grouped;
 
 /// The work that `--effort 1` allows for each case: a second or two.
 const STEPS_AN_EFFORT: u64 = 100_000_000;
 
-#[derive(clap::Args, Clone)]
+/// The flags of `hdlgen intensity` say what each means.
 pub struct Request {
-    /// Define a macro. May be repeated
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     pub defines: Vec<Define>,
-    /// Look for headers in this folder too. May be repeated
-    #[arg(short = 'I', value_name = "DIR")]
     pub include: Vec<PathBuf>,
-    /// Give a scalar parameter its value. May be repeated
-    #[arg(long = "param", value_name = "NAME=VALUE", value_delimiter = ',')]
     pub parameters: Vec<Parameter>,
-    /// Say how many trips a loop that depends on data makes, each time it is reached. May be repeated
-    #[arg(long, value_name = "[FILE:]LINE=N", value_delimiter = ',')]
     pub trips: Vec<Trips>,
-    /// Count this function [default: the file's kernel, or the function that nothing calls]. May be repeated
-    #[arg(long = "function", value_name = "NAME", value_delimiter = ',')]
     pub functions: Vec<String>,
-    /// The work-items of an OpenCL kernel
-    #[arg(long, value_name = "X[,Y[,Z]]")]
     pub global_size: Option<Sizes>,
-    /// The work-items in a group [default: the kernel's reqd_work_group_size]
-    #[arg(long, value_name = "X[,Y[,Z]]", requires = "global_size")]
     pub local_size: Option<Sizes>,
-    /// Allow this many times the usual work on loops that have to be stepped through
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     pub effort: u64,
 }
 

@@ -7,13 +7,12 @@ pub struct Measurement {
     pub sigma: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+/// The unit of a measured curve's q.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum QUnit {
-    /// q is in 1/A
-    #[value(name = "A", aliases = ["1/A", "angstrom"])]
+    /// q is in 1/Å.
     Angstrom,
-    /// q is in 1/nm
-    #[value(name = "nm", alias = "1/nm")]
+    /// q is in 1/nm.
     Nanometre,
 }
 
@@ -27,12 +26,12 @@ pub struct Curve {
 }
 
 impl QUnit {
-    pub fn other(self) -> QUnit {
+    pub(crate) fn other(self) -> QUnit {
         if self == QUnit::Angstrom { QUnit::Nanometre } else { QUnit::Angstrom }
     }
 
     /// As `--q-unit` takes it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         if self == QUnit::Angstrom { "A" } else { "nm" }
     }
 }

@@ -1,11 +1,13 @@
 //! The integer grid and the bins on it, and how fine they must be.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::sample::{Point, corners, squared_distance};
 use crate::kernels::pp;
-use crate::units::figure;
+use crate::support::units::figure;
 
 /// Coordinates of this many bits cost nothing: they fit the default design, and the fast model's quick cases.
 /// A wider design gets no finer grid, so that it gives the same sums.
@@ -22,22 +24,17 @@ const MOST_Q_WIDTH: f64 = 0.25;
 /// From here on, the valleys of a crystal's I(q) are so far below I(0) that they want bins half as wide.
 const MANY_PARTICLES: usize = 50_000;
 
-#[derive(clap::Args, Debug, Clone, Copy, Default, PartialEq)]
-pub struct GridFlags {
-    /// The step that coordinates are rounded to, in angstroms [default: from the input]
-    #[arg(long, value_name = "A", value_parser = length)]
-    pub grid: Option<f64>,
-    /// The width of a bin in angstroms: the grid times a power of two [default: from the input]
-    #[arg(long, value_name = "A", value_parser = length)]
-    pub bin_width: Option<f64>,
-}
+/// In Å, the least and the most that a length may be.
+pub const LENGTHS: RangeInclusive<f64> = 1e-9..=1e9;
 
-/// A length as a number or a fraction, such as `1/64`.
-pub fn length(text: &str) -> Result<f64, String> {
-    let (over, under) = text.split_once('/').unwrap_or((text, "1"));
-    let value = over.trim().parse::<f64>().and_then(|over| Ok(over / under.trim().parse::<f64>()?));
-    let sound = value.ok().filter(|value| (1e-9..=1e9).contains(value));
-    sound.ok_or_else(|| "expected a length from 1e-9 to 1e9, such as 0.125 or 1/8".to_owned())
+/// How finely distances are told apart. What is left out is chosen from the particles.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GridOptions {
+    /// The step that coordinates are rounded to, in Å.
+    pub grid: Option<f64>,
+    /// The width of a bin in Å: the grid times a power of two.
+    pub bin_width: Option<f64>,
 }
 
 /// The room that the particles take, in Å.
@@ -112,20 +109,28 @@ pub struct Grid {
 }
 
 /// What the hardware allows.
-pub struct Room {
+pub struct GridRoom {
     pub coord_bits: Option<u32>,
     pub moments: bool,
 }
 
 impl Grid {
-    pub fn choose(flags: GridFlags, purpose: Purpose, extent: &Extent, particles: usize, room: &Room) -> Result<Grid> {
+    pub fn choose(
+        options: GridOptions,
+        purpose: Purpose,
+        extent: &Extent,
+        particles: usize,
+        room: &GridRoom,
+    ) -> Result<Grid> {
+        let given = [options.grid, options.bin_width];
+        ensure!(given.iter().flatten().all(|it| LENGTHS.contains(it)), "a grid or a bin must be 1e-9 to 1e9 A wide");
         let most_bits = room.coord_bits.unwrap_or(*pp::COORD_BITS.end());
-        let width = flags.bin_width.unwrap_or_else(|| purpose.bin_width(extent, particles, room.moments));
-        let step = flags.grid.unwrap_or_else(|| {
+        let width = options.bin_width.unwrap_or_else(|| purpose.bin_width(extent, particles, room.moments));
+        let step = options.grid.unwrap_or_else(|| {
             let finest = |bits| (0..=MOST_SHIFT).rev().find(|shift| extent.bits(width / f64::from(1 << shift)) <= bits);
             let shift = finest(most_bits.min(FREE_BITS)).unwrap_or(0).max(LEAST_SHIFT);
             let mut step = width / f64::from(1 << shift);
-            while extent.bits(step) > most_bits && (step < width || flags.bin_width.is_none()) {
+            while extent.bits(step) > most_bits && (step < width || options.bin_width.is_none()) {
                 step *= 2.0;
             }
             step
@@ -138,13 +143,13 @@ impl Grid {
                 "{edge} A on a grid of {step} A takes {bits} bits, and the design has at most {most_bits}; {wider}{way_out}"
             )
         };
-        let coarser = if flags.grid.is_some() { "pass a coarser --grid" } else { "pass a wider --bin-width" };
+        let coarser = if options.grid.is_some() { "pass a coarser --grid" } else { "pass a wider --bin-width" };
         ensure!(extent.bits(step) <= most_bits, too_large(step, coarser));
-        if let (Purpose::Spectrum { q_max, .. }, true) = (purpose, flags == GridFlags::default()) {
+        if let (Purpose::Spectrum { q_max, .. }, true) = (purpose, options == GridOptions::default()) {
             let needed = (MOST_Q_STEP / q_max).log2().floor().exp2();
             ensure!(step <= needed, too_large(needed, "lower --q-max, or accept a larger error with --grid"));
         }
-        let bin_shift = match flags.bin_width {
+        let bin_shift = match options.bin_width {
             Some(width) => exact_shift(step, width)?,
             None => ((width / step).log2().floor() as u32).min(pp::MAX_BIN_SHIFT),
         };

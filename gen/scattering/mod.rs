@@ -2,7 +2,7 @@
 //!
 //! `read` gives a `Sample`, for PDB and mmCIF by way of `structure`, which finds the particle among the listed atoms.
 //! `histogram` and `spectrum` sort it into groups, from which a `Plan` chooses the grid, the
-//! design and the passes. `run` sends the passes to an engine, and `debye` and `fit` work on the sums that come back.
+//! design and the passes. An engine runs the passes, and `debye` and `fit` work on the sums that come back.
 
 pub mod curve;
 mod debye;
@@ -17,8 +17,7 @@ mod periodic;
 pub mod plan;
 pub mod plot;
 pub mod read;
-pub mod run;
-mod sample;
+pub mod sample;
 mod scatterer;
 pub mod solution;
 pub mod spectrum;

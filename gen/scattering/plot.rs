@@ -7,8 +7,8 @@ use plotters::prelude::*;
 
 use super::curve::Curve;
 use super::fit::Fit;
-use crate::plot::{self, Area};
-use crate::units::{counted, figure};
+use crate::support::plot::{self, Area};
+use crate::support::units::{counted, figure};
 
 const Q_AXIS: &str = "q (1/Å)";
 const MEASURED: RGBColor = RGBColor(120, 120, 120);

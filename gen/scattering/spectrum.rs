@@ -1,7 +1,8 @@
 //! The X-ray spectrum: particles sorted by form factor, a histogram for each pair of sorts, and their Debye sums.
 
 use std::f64::consts::PI;
-use std::path::{Path, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -10,60 +11,55 @@ use super::curve::{Curve, QUnit};
 use super::debye::Shells;
 use super::element::Q_LIMIT;
 use super::fit::{Fit, Freedom};
-use super::grid::{self, Extent, GridFlags, Purpose};
+use super::grid::{self, Extent, GridOptions, Purpose};
 use super::intensity::Intensity;
-use super::plan::{Group, Hardware, Plan};
-use super::read::{self, Selection};
-use super::run::{Engine, weight_sum};
+use super::plan::{DesignChoice, Group, Plan};
+use super::read;
 use super::sample::Sample;
 use super::scatterer::{self, Scatterer};
 use super::solution::{self, Solvent};
 use super::summary::Summary;
-use crate::text;
-use crate::units::figure;
+use crate::engines::pp::weight_sum;
+use crate::engines::{Engine, Observer, with_notes};
+use crate::support::units::{figure, rounded};
 
 const DEFAULT_Q_MAX: f64 = 0.5;
 /// A unit of q is the curve's if the other gives at least this many times its chi2.
 const CLEARLY_WORSE: f64 = 2.0;
 const FAR_WORSE: f64 = 100.0;
 
-/// The flags that decide which passes a spectrum takes.
-#[derive(clap::Args, Debug, Clone, Default, PartialEq)]
-#[group(id = "spectrum")]
-pub struct Flags {
-    /// The highest q, in 1/A [default: 0.5, or where the curve ends]
-    #[arg(long, value_name = "Q", value_parser = |text: &str| within(text, 1e-6, Q_LIMIT))]
-    pub q_max: Option<f64>,
-    /// Fit this measured curve: rows of q, I and sigma
-    #[arg(long, value_name = "CURVE")]
-    pub fit: Option<PathBuf>,
-    /// The unit of the curve's q [default: from its header, or else the one that fits clearly better]
-    #[arg(long, value_enum, value_name = "UNIT", requires = "fit", ignore_case = true)]
-    pub q_unit: Option<QUnit>,
-    /// Fix the scale of the excluded solvent's radius [default: 1, or fitted in 0.95 to 1.05]
-    #[arg(long, value_parser = |text: &str| within(text, 0.5, 1.5), conflicts_with = "vacuum")]
-    pub c1: Option<f64>,
-    /// Fix the hydration layer's density; 0 leaves it out [default: 1, or fitted in -2 to 4]
-    #[arg(long, value_parser = |text: &str| within(text, -20.0, 20.0), conflicts_with = "vacuum")]
-    #[arg(allow_negative_numbers = true)]
-    pub c2: Option<f64>,
-    /// Take the atoms of a PDB or mmCIF file as they are, with no solvent and no added hydrogens
-    #[arg(long)]
-    pub vacuum: bool,
-    #[command(flatten)]
-    pub selection: Selection,
-    #[command(flatten)]
-    pub grid: GridFlags,
-}
+pub const Q_MAX_RANGE: RangeInclusive<f64> = 1e-6..=Q_LIMIT;
+pub const C1_RANGE: RangeInclusive<f64> = 0.5..=1.5;
+pub const C2_RANGE: RangeInclusive<f64> = -20.0..=20.0;
+pub const POINTS_RANGE: RangeInclusive<u32> = 2..=100_000;
 
-fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    let value = text.parse().ok().filter(|value| (least..=most).contains(value));
-    value.ok_or_else(|| format!("expected a number from {least} to {most}"))
+/// What a spectrum is computed and fitted with. What is left out takes the default of `hdlgen spectrum`.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SpectrumOptions {
+    /// The highest q, in 1/Å.
+    pub q_max: Option<f64>,
+    /// How many values of q there are from 0 up, where no curve gives them.
+    pub points: Option<u32>,
+    /// The file of a measured curve to fit.
+    pub fit: Option<PathBuf>,
+    /// The unit of that curve's q.
+    pub q_unit: Option<QUnit>,
+    /// Also fit a constant background.
+    pub offset: bool,
+    /// Fixes the scale of the excluded solvent's radius.
+    pub c1: Option<f64>,
+    /// Fixes the hydration layer's density.
+    pub c2: Option<f64>,
+    /// Take a structure's atoms as they are, with no solvent and no added hydrogens.
+    pub vacuum: bool,
+    /// How finely distances are told apart.
+    pub grid: GridOptions,
 }
 
 /// The particle and the measured curve, as they were read.
 pub struct Subject<'a> {
-    flags: &'a Flags,
+    options: &'a SpectrumOptions,
     sample: Sample,
     scatterers: Vec<Scatterer>,
     groups: Vec<Group>,
@@ -72,7 +68,7 @@ pub struct Subject<'a> {
 }
 
 /// A spectrum that is ready to be computed.
-pub struct Spectrum<'a> {
+pub struct PlannedSpectrum<'a> {
     subject: &'a Subject<'a>,
     pub plan: Plan,
     /// In 1/Å, and cut at `--q-max`.
@@ -82,32 +78,57 @@ pub struct Spectrum<'a> {
     pub q_max: f64,
 }
 
-pub enum Outcome {
-    Done {
-        intensities: Vec<Intensity>,
-        fit: Option<Fit>,
-    },
+/// A spectrum with its intensities, and with the best fit if there is a curve.
+pub struct Computed<'a> {
+    pub spectrum: PlannedSpectrum<'a>,
+    pub intensities: Vec<Intensity>,
+    pub fit: Option<Fit>,
+}
+
+enum Round {
+    Done(Vec<Intensity>, Option<Fit>),
     /// The curve is in this unit, which needs a plan of its own.
     OtherUnit(QUnit),
 }
 
+impl Computed<'_> {
+    /// Where there is a solvent: the fitted one, or else the usual one.
+    pub fn solvent(&self) -> Option<Solvent> {
+        self.spectrum.subject.solvent().map(|unfitted| self.fit.as_ref().map_or(unfitted, |fit| fit.solvent))
+    }
+
+    pub fn q(&self) -> Vec<f64> {
+        self.intensities.iter().map(|intensity| rounded(intensity.q, 13)).collect()
+    }
+
+    /// In electrons squared, or as fitted to the curve.
+    pub fn intensity(&self) -> Vec<f64> {
+        let solvent = self.solvent().unwrap_or(Solvent::TYPICAL);
+        let unfitted = || self.intensities.iter().map(|intensity| intensity.at(solvent)).collect();
+        self.fit.as_ref().map_or_else(unfitted, |fit| fit.fitted.clone())
+    }
+}
+
 impl<'a> Subject<'a> {
-    pub fn read(path: &Path, flags: &'a Flags, notes: &mut Vec<String>) -> Result<Self> {
-        let sample = read::particles(path, flags.selection, notes)?;
-        let sample = if flags.vacuum { sample.in_vacuum() } else { sample };
+    /// `name` is what messages call the sample.
+    pub fn new(sample: Sample, name: &str, options: &'a SpectrumOptions, notes: &mut Vec<String>) -> Result<Self> {
+        for (value, range) in [(options.q_max, Q_MAX_RANGE), (options.c1, C1_RANGE), (options.c2, C2_RANGE)] {
+            ensure!(value.is_none_or(|value| range.contains(&value)), "q_max, c1 or c2 is outside {range:?}");
+        }
+        ensure!(options.points.is_none_or(|it| POINTS_RANGE.contains(&it)), "points must be within {POINTS_RANGE:?}");
+        let sample = if options.vacuum { sample.in_vacuum() } else { sample };
         ensure!(
-            sample.is_solute() || flags.c1.or(flags.c2).is_none(),
-            "{}: --c1 and --c2 belong to the solvent, which only PDB and mmCIF files get",
-            text::name(path)
+            sample.is_solute() || options.c1.or(options.c2).is_none(),
+            "{name}: --c1 and --c2 belong to the solvent, which only PDB and mmCIF files get"
         );
-        let curve = flags.fit.as_deref().map(|path| read::curve(path, notes)).transpose()?;
-        if let (Some(Curve { name, stated_unit: Some(QUnit::Nanometre), .. }), None) = (&curve, flags.q_unit) {
+        let curve = options.fit.as_deref().map(|path| read::curve(path, notes)).transpose()?;
+        if let (Some(Curve { name, stated_unit: Some(QUnit::Nanometre), .. }), None) = (&curve, options.q_unit) {
             notes.push(format!("{name}: q is taken to be in 1/nm, as its header says; --q-unit A overrides"));
         }
         let (scatterers, groups): (Vec<_>, Vec<_>) =
-            scatterer::sort(&sample, flags.c2 != Some(0.0)).into_iter().unzip();
-        ensure!(!groups.is_empty(), "{}: no particles but hydrogens without their atoms", text::name(path));
-        Ok(Self { flags, sample, scatterers, groups, curve })
+            scatterer::sort(&sample, options.c2 != Some(0.0)).into_iter().unzip();
+        ensure!(!groups.is_empty(), "{name}: no particles but hydrogens without their atoms");
+        Ok(Self { options, sample, scatterers, groups, curve })
     }
 
     pub fn summary(&self) -> Summary {
@@ -115,9 +136,11 @@ impl<'a> Subject<'a> {
     }
 
     /// Where there is a solvent: the one for a spectrum that is not fitted.
-    pub fn solvent(&self) -> Option<Solvent> {
+    fn solvent(&self) -> Option<Solvent> {
         let Solvent { c1, c2 } = Solvent::TYPICAL;
-        self.sample.is_solute().then(|| Solvent { c1: self.flags.c1.unwrap_or(c1), c2: self.flags.c2.unwrap_or(c2) })
+        self.sample
+            .is_solute()
+            .then(|| Solvent { c1: self.options.c1.unwrap_or(c1), c2: self.options.c2.unwrap_or(c2) })
     }
 
     fn freedom(&self) -> Freedom {
@@ -125,30 +148,47 @@ impl<'a> Subject<'a> {
         let range = |given: Option<f64>, value: f64, all| {
             if given.is_none() && self.sample.is_solute() { all } else { value..=value }
         };
-        Freedom { c1: range(self.flags.c1, c1, solution::C1), c2: range(self.flags.c2, c2, solution::C2) }
+        Freedom { c1: range(self.options.c1, c1, solution::C1), c2: range(self.options.c2, c2, solution::C2) }
+    }
+
+    /// Runs a second time if the fit shows that the curve's unit was guessed wrong.
+    pub fn compute(&self, choice: &DesignChoice, engine: &mut Engine, observer: &dyn Observer) -> Result<Computed<'_>> {
+        let mut spectrum = with_notes(observer, |notes| self.spectrum(choice, notes))?;
+        loop {
+            match with_notes(observer, |notes| spectrum.compute(engine, observer, notes))? {
+                Round::Done(intensities, fit) => return Ok(Computed { spectrum, intensities, fit }),
+                Round::OtherUnit(unit) => {
+                    // The run's figures are those of the passes that gave the result.
+                    engine.close()?;
+                    spectrum = with_notes(observer, |notes| self.spectrum_in(unit, choice, notes))?;
+                }
+            }
+        }
     }
 
     /// Plans the passes, and computes no pair. A curve whose unit is not known is read in the likelier one.
-    pub fn spectrum(&self, hardware: &Hardware, notes: &mut Vec<String>) -> Result<Spectrum<'_>> {
-        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, hardware, notes) };
-        if let Some(unit) = self.flags.q_unit.or(curve.stated_unit) {
-            return self.spectrum_in(unit, hardware, notes);
+    pub fn spectrum(&self, choice: &DesignChoice, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
+        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, choice, notes) };
+        if let Some(unit) = self.options.q_unit.or(curve.stated_unit) {
+            return self.spectrum_in(unit, choice, notes);
         }
         // Few solutions are measured beyond 1 1/Å.
         let likelier = if self.sample.is_solute() && curve.q_max() > 1.0 { QUnit::Nanometre } else { QUnit::Angstrom };
-        let mut guess = |unit| Ok(Spectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, hardware, notes)? });
+        let mut guess =
+            |unit| Ok(PlannedSpectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, choice, notes)? });
         guess(likelier).or_else(|error: anyhow::Error| guess(likelier.other()).map_err(|_| error))
     }
 
     /// The same for a curve in this unit.
-    pub fn spectrum_in(&self, unit: QUnit, hardware: &Hardware, notes: &mut Vec<String>) -> Result<Spectrum<'_>> {
-        let Self { flags, sample, groups, .. } = self;
-        let curve = self.curve.as_ref().map(|curve| curve.converted(unit).up_to(flags.q_max.unwrap_or(f64::INFINITY)));
+    fn spectrum_in(&self, unit: QUnit, choice: &DesignChoice, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
+        let Self { options, sample, groups, .. } = self;
+        let curve =
+            self.curve.as_ref().map(|curve| curve.converted(unit).up_to(options.q_max.unwrap_or(f64::INFINITY)));
         if let Some(curve @ Curve { name, points, .. }) = &curve {
             ensure!(
                 !points.is_empty(),
                 "{name}: no usable row up to --q-max {} (in 1/A); raise it",
-                flags.q_max.unwrap_or(0.0)
+                options.q_max.unwrap_or(0.0)
             );
             let end = curve.q_max();
             ensure!(
@@ -156,38 +196,32 @@ impl<'a> Subject<'a> {
                 "{name}: q reaches {end} 1/A, and form factors end at {Q_LIMIT}; pass --q-max or --q-unit"
             );
         }
-        let q_max = curve.as_ref().map(Curve::q_max).or(flags.q_max).unwrap_or(DEFAULT_Q_MAX);
+        let q_max = curve.as_ref().map(Curve::q_max).or(options.q_max).unwrap_or(DEFAULT_Q_MAX);
         let bunched = !sample.is_solute() && grid::is_bunched(&sample.points);
         let purpose = Purpose::Spectrum { q_max, bunched, many_terms: sample.is_solute() };
-        let plan = Plan::new(&sample.points, groups, purpose, flags.grid, hardware)?;
+        let plan = Plan::new(&sample.points, groups, purpose, options.grid, choice)?;
         if bunched && !plan.design.moments {
             notes.push(
                 "these distances bunch, as on a lattice: a design with --moments is more accurate, in fewer passes"
                     .into(),
             );
         }
-        if flags.grid != GridFlags::default() && plan.grid.is_too_coarse_for(q_max) {
+        if options.grid != GridOptions::default() && plan.grid.is_too_coarse_for(q_max) {
             let q_max = figure(q_max);
             notes.push(format!("this --grid or --bin-width is too coarse for an accurate I(q) up to q = {q_max}"));
         }
-        Ok(Spectrum { subject: self, plan, curve, guessed_unit: None, q_max })
+        Ok(PlannedSpectrum { subject: self, plan, curve, guessed_unit: None, q_max })
     }
 }
 
-impl Spectrum<'_> {
-    /// At the curve's q values, with the best fit to it, or else at `points` values from 0 up.
-    pub fn compute(
-        &self,
-        points: Option<usize>,
-        offset: bool,
-        engine: &mut Engine,
-        notes: &mut Vec<String>,
-    ) -> Result<Outcome> {
-        let freedom = self.subject.freedom();
+impl PlannedSpectrum<'_> {
+    /// At the curve's q values, with the best fit to it, or else at values from 0 up.
+    fn compute(&self, engine: &mut Engine, observer: &dyn Observer, notes: &mut Vec<String>) -> Result<Round> {
+        let (freedom, offset) = (self.subject.freedom(), self.subject.options.offset);
         let trials = self.trials();
-        let own = self.q_values(points);
+        let own = self.q_values();
         let all = [own.clone()].into_iter().chain(trials.iter().map(Curve::q_values)).flatten();
-        let mut intensities = self.intensities(all.collect(), engine)?;
+        let mut intensities = self.intensities(all.collect(), engine, observer)?;
         let tried = intensities.split_off(own.len());
 
         if let (Some(guess), [first, second]) = (self.guessed_unit, &trials[..]) {
@@ -198,12 +232,12 @@ impl Spectrum<'_> {
             };
             let unit = settle(&first.name, chi2(offset)?, || chi2(true).ok(), notes)?;
             if unit != guess {
-                return Ok(Outcome::OtherUnit(unit));
+                return Ok(Round::OtherUnit(unit));
             }
         }
         let fit =
             self.curve.as_ref().map(|curve| Fit::best(curve, &intensities, &freedom, offset, notes)).transpose()?;
-        Ok(Outcome::Done { intensities, fit })
+        Ok(Round::Done(intensities, fit))
     }
 
     /// While the unit is a guess, the same rows in that unit and in the other. The same histograms serve both: they
@@ -211,40 +245,41 @@ impl Spectrum<'_> {
     fn trials(&self) -> Vec<Curve> {
         let Some((guess, curve)) = self.guessed_unit.zip(self.subject.curve.as_ref()) else { return Vec::new() };
         let rows =
-            curve.clone().up_to(self.subject.flags.q_max.map_or(f64::INFINITY, |q_max| 10.0 * q_max).min(Q_LIMIT));
+            curve.clone().up_to(self.subject.options.q_max.map_or(f64::INFINITY, |q_max| 10.0 * q_max).min(Q_LIMIT));
         // Nothing is measured in 1/Å from beyond the form factors' end.
         let is_open = 2 * rows.points.len() >= curve.points.len() || curve.q_max() <= Q_LIMIT;
         if is_open { vec![rows.converted(guess), rows.converted(guess.other())] } else { Vec::new() }
     }
 
     /// By default there are enough to follow the quickest ripple.
-    fn q_values(&self, count: Option<usize>) -> Vec<f64> {
+    fn q_values(&self) -> Vec<f64> {
         if let Some(curve) = &self.curve {
             return curve.q_values();
         }
         let diameter = Extent::of(&self.subject.sample.points).diameter;
         let hundreds = (2.0 * self.q_max * diameter / PI / 100.0).ceil().clamp(1.0, 100.0) as usize;
-        let steps = count.map_or(100 * hundreds, |count| count - 1);
+        let steps = self.subject.options.points.map_or(100 * hundreds, |count| count as usize - 1);
         (0..=steps).map(|step| self.q_max * step as f64 / steps as f64).collect()
     }
 
-    fn intensities(&self, q_values: Vec<f64>, engine: &mut Engine) -> Result<Vec<Intensity>> {
+    fn intensities(&self, q_values: Vec<f64>, engine: &mut Engine, observer: &dyn Observer) -> Result<Vec<Intensity>> {
         // Each q is computed once, though the trials repeat the curve's.
         let mut distinct = q_values.clone();
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
         let mut intensities: Vec<_> = distinct.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
-        for term in self.plan.terms() {
-            let shells = Shells::new(&engine.histogram(&self.plan, term)?, &self.plan.grid);
+        self.plan.run(engine, observer, &mut |term, histogram| {
+            let shells = Shells::new(&histogram, &self.plan.grid);
             let sets = [term.first, term.second].map(|set| &self.plan.sets[set]);
-            let self_pairs = if term.first == term.second { weight_sum(&sets[0].particles, 2) as f64 } else { 0.0 };
+            let self_pairs =
+                if term.first == term.second { weight_sum(&self.plan.terms.sets[term.first], 2) as f64 } else { 0.0 };
             let (scatterers, factor) = (sets.map(|set| self.subject.scatterers[set.group]), self.plan.factor(term));
             intensities.par_iter_mut().for_each(|Intensity { q, form }| {
                 let sum = (self_pairs + 2.0 * shells.sum(*q)) / factor;
                 let [a, b] = scatterers.map(|scatterer| scatterer.parts(*q));
                 (0..9).for_each(|at| form[at / 3][at % 3] += a[at / 3] * b[at % 3] * sum);
             });
-        }
+        })?;
         Ok(q_values.iter().map(|q| intensities[distinct.partition_point(|other| other < q)]).collect())
     }
 }
@@ -274,26 +309,19 @@ fn settle(file: &str, tried: Tried, with_offset: impl Fn() -> Option<Tried>, not
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::super::sample::squared_distance;
     use super::*;
 
     /// Here and not among the commands' tests, because it needs each atom's own form factor.
     #[test]
-    fn lysozyme_in_solution_follows_the_exact_debye_sum() {
-        let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-        let shared = std::env::var_os("HDLGEN_SHARED").map_or_else(beside, PathBuf::from);
-        if !shared.is_dir() {
-            return writeln!(std::io::stderr(), "SKIPPED lysozyme's Debye sum: it needs ../shared").unwrap();
-        }
-        let (path, hardware) = (shared.join("data/scattering/6lyz.pdb"), Hardware::Open(Default::default()));
-        let flags = Flags::default();
-        let subject = Subject::read(&path, &flags, &mut Vec::new()).unwrap();
-        let spectrum = subject.spectrum(&hardware, &mut Vec::new()).unwrap();
-        let q_values = spectrum.q_values(Some(51));
-        let found = spectrum.intensities(q_values.clone(), &mut Engine::Model(&|_| {})).unwrap();
-        let found = found.iter().map(|intensity| intensity.at(Solvent::TYPICAL));
+    #[ignore = "needs the real data in $HDLGEN_SHARED"]
+    fn real_data_lysozyme_in_solution_follows_the_exact_debye_sum() {
+        let path = PathBuf::from(std::env::var_os("HDLGEN_SHARED").unwrap()).join("data/scattering/6lyz.pdb");
+        let sample = read::particles(&path, Default::default(), &mut Vec::new()).unwrap();
+        let options = SpectrumOptions { points: Some(51), ..SpectrumOptions::default() };
+        let subject = Subject::new(sample, "", &options, &mut Vec::new()).unwrap();
+        let computed = subject.compute(&DesignChoice::Open(Default::default()), &mut Engine::model(), &()).unwrap();
+        let (q_values, found) = (computed.q(), computed.intensity());
 
         let (points, groups) = (&subject.sample.points, scatterer::sort(&subject.sample, true));
         let exact = |q: f64| {

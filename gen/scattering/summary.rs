@@ -8,7 +8,7 @@ use super::plan::Group;
 use super::sample::{Matter, Point, Sample, dot};
 use super::scatterer::Scatterer;
 use super::solution::Solvent;
-use crate::units::rounded;
+use crate::support::units::rounded;
 
 pub struct Summary {
     pub particles: usize,

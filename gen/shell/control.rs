@@ -4,9 +4,9 @@ use anyhow::Result;
 use askama::Template;
 
 use super::column;
-use crate::interface::registers::{FIRST_CORE_ERROR_BIT, Register, Role};
-use crate::interface::{ArgumentKind, Interface};
-use crate::verilog::{bits_for, zero_extend};
+use crate::contract::interface::registers::{FIRST_CORE_ERROR_BIT, Register, Role};
+use crate::contract::interface::{ArgumentKind, Interface};
+use crate::support::verilog::{bits_for, zero_extend};
 
 pub fn modules(interface: &Interface) -> Result<[String; 2]> {
     let name = interface.name.as_str();
@@ -16,7 +16,7 @@ pub fn modules(interface: &Interface) -> Result<[String; 2]> {
         name,
         registers: &registers,
         arguments: arguments(interface),
-        writable_bits: interface.placed_arguments().map(|(offset, _)| bits_for(offset.into())).fold(8, u32::max),
+        writable_bits: interface.arguments.iter().map(|argument| bits_for(argument.offset.into())).fold(8, u32::max),
         writable_words: words_of(|role| matches!(role, Role::Argument(_))),
         read_only_words: words_of(|role| matches!(role, Role::Identity(_) | Role::Result)),
     };

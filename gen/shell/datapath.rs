@@ -1,7 +1,7 @@
 //! The shape of one stream's hardware: its buffer, its bursts and its width conversion.
 
-use crate::interface::{Flow, Stream};
-use crate::verilog::{bits_for, zero_extend};
+use crate::contract::interface::{Flow, Stream};
+use crate::support::verilog::{bits_for, zero_extend};
 
 /// 4 KiB on the widest bus.
 const LONGEST_BURST: u32 = 64;
@@ -36,12 +36,12 @@ impl Storage {
 
 /// A stream on a bus. Its buffer holds words: beats, or the items of a write stream where those are wider.
 #[derive(Debug, Clone, Copy)]
-pub struct Datapath<'a> {
+pub struct StreamShape<'a> {
     pub stream: &'a Stream,
     pub axi_width: u32,
 }
 
-impl Datapath<'_> {
+impl StreamShape<'_> {
     pub fn storage(&self) -> Storage {
         match self.words() {
             ..=MOST_REGISTERS => Storage::Registers,

@@ -1,23 +1,23 @@
-//! The comment that opens the file: the command that makes it, the register map and the buffer layouts.
+//! The comment that opens the file: the command that makes it, the modules, the register map and the buffer layouts.
 
 use std::fmt::Write;
 
 use anyhow::Result;
 
 use super::top::master_name;
-use crate::interface::registers::Role;
-use crate::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
-use crate::verilog;
+use crate::contract::interface::registers::{KERNEL, MAGIC, Role};
+use crate::contract::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
+use crate::support::verilog;
 
-pub fn comment(interface: &Interface, arguments: &[String]) -> Result<String> {
+pub fn comment(interface: &Interface, command: &str, modules: &str) -> Result<String> {
     let mut text = format!(
-        "{}: an FPGA kernel in Verilog-2005. hdlgen {} made it, and makes it again with:\n\n  hdlgen {}\n\n\
+        "{}: an FPGA kernel in Verilog-2005. hdlgen {} made it, and makes it again with:\n\n  {command}\n\n\
+         Modules, each with the line where it starts. Their names begin with the top's:\n{modules}\n\
          Write the arguments, write 1 to control, wait for ap_done, then read status.\n\
          Buffers are little-endian. Each starts on a multiple of {BUFFER_ALIGNMENT} bytes and is padded to one.\n\n\
          Registers on s_axi_control (64-bit ones low word first):\n",
         interface.name,
         env!("CARGO_PKG_VERSION"),
-        shlex::try_join(arguments.iter().map(String::as_str))?,
     );
     let registers = interface.registers();
     let name_width = registers.iter().map(|register| register.name.len()).max().unwrap_or(0);
@@ -26,6 +26,9 @@ pub fn comment(interface: &Interface, arguments: &[String]) -> Result<String> {
             Role::Control => ("rw", String::new()),
             Role::Argument(ArgumentKind::Pointer { port }) => ("rw", format!("an address on {}\n", master_name(port))),
             Role::Argument(ArgumentKind::Scalar { bits }) => ("rw", format!("{bits}-bit: ")),
+            Role::Identity(value) if [MAGIC, KERNEL].contains(&register.offset) => {
+                ("r ", format!("{:?} ({value:#x}): ", String::from_utf8_lossy(&value.to_le_bytes()).trim_matches('\0')))
+            }
             Role::Identity(value @ ..=0xffff) => ("r ", format!("{value}: ")),
             Role::Identity(value) => ("r ", format!("{value:#010x}: ")),
             Role::Result => ("r ", if register.bytes == 8 { "64-bit: ".to_owned() } else { String::new() }),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::Storage;
-use crate::verilog::range;
+use crate::support::verilog::range;
 
 macro_rules! template {
     ($type:ident, $path:literal $(, $field:ident: $kind:ty)*) => {

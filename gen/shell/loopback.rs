@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use crate::boards::{Board, Clock};
 use crate::check;
-use crate::device::Session;
-use crate::device::simulator::{Build, Setup, Simulator, Timing};
-use crate::interface::{Argument, ArgumentKind, BUFFER_ALIGNMENT, Flow, Interface, Stream};
-use crate::job::{Buffer, Case, Expected, Job};
-use crate::tools::Tool;
+use crate::contract::interface::{Argument, ArgumentKind, BUFFER_ALIGNMENT, Flow, Interface, Stream};
+use crate::contract::job::{Buffer, Case, Expected, Job};
+use crate::runtime::Device;
+use crate::runtime::simulator::{Build, DramSpeed, Setup, Simulator};
+use crate::support::tools::Tool;
 
 /// Item bits, beats read ahead, beats held for writing, slack, and the port written through.
 struct Lane(u32, u32, u32, u32, usize);
@@ -26,12 +26,12 @@ const LANES: [Lane; 8] = [
 ];
 
 fn interface(axi_width: u32) -> Interface {
-    let argument = |name: String, kind| Argument { name, kind, description: "for the test".to_owned() };
-    let mut arguments = vec![argument("source".to_owned(), ArgumentKind::Pointer { port: 0 })];
+    let argument = |offset, name: String, kind| Argument { offset, name, kind, description: "for the test".to_owned() };
+    let mut arguments = vec![argument(0x10, "source".to_owned(), ArgumentKind::Pointer { port: 0 })];
     let mut streams = Vec::new();
     for (lane, &Lane(item_bits, read_beats, write_beats, slack, port)) in LANES.iter().enumerate() {
-        arguments.push(argument(format!("copy{lane}"), ArgumentKind::Pointer { port }));
-        arguments.push(argument(format!("items{lane}"), ArgumentKind::Scalar { bits: 14 }));
+        arguments.push(argument(0x20 + 16 * lane as u32, format!("copy{lane}"), ArgumentKind::Pointer { port }));
+        arguments.push(argument(0x28 + 16 * lane as u32, format!("items{lane}"), ArgumentKind::Scalar { bits: 14 }));
         let (name, flow) = (format!("in{lane}"), Flow::Read);
         let read = Stream { name, flow, port: 0, item_bits, count_bits: 14, buffer_beats: read_beats, slack: 0 };
         let (name, flow) = (format!("out{lane}"), Flow::Write);
@@ -42,7 +42,7 @@ fn interface(axi_width: u32) -> Interface {
         name: "loopback".to_owned(),
         format_version: 1,
         fingerprint: axi_width.to_string(),
-        parameters: vec![("axi_width", axi_width)],
+        parameters: Vec::new(),
         axi_width,
         ports: 2,
         arguments,
@@ -110,7 +110,7 @@ fn core() -> String {
 }
 
 fn verilog(axi_width: u32) -> String {
-    super::around(&interface(axi_width), &core(), &[]).unwrap()
+    super::around(&interface(axi_width), &core(), "").unwrap()
 }
 
 /// Lane `n` copies `items[n]` items, and fills its last beat with zeros.
@@ -133,29 +133,29 @@ fn case(axi_width: u32, items: [u32; 8]) -> Case {
     Case { name: format!("{items:?}"), job, errors: Vec::new(), outputs }
 }
 
-fn session(axi_width: u32) -> Session {
+fn device(axi_width: u32) -> Device {
     let build = Build { verilog: &verilog(axi_width), file_name: "", top: "loopback", instruments: Default::default() };
     let (board, clock) = (&Board::load("ku3").unwrap(), Clock { mhz: 250.0 });
     let setup = Setup { board, clock, seed: 1, waves: None, coverage: None };
-    Session::new(Box::new(Simulator::launch(&build.program(|| ()).unwrap(), &setup).unwrap()), interface(axi_width))
+    Device::new(Box::new(Simulator::launch(&build.program(|| ()).unwrap(), &setup).unwrap()), interface(axi_width))
 }
 
 fn copies_every_length_at_full_rate(axi_width: u32) {
-    let mut session = session(axi_width);
+    let mut device = device(axi_width);
     let mut cases: Vec<_> = [0, 1, 2, 7, 8, 9, 63, 64, 65].map(|items| case(axi_width, [items; 8])).into();
     cases.push(case(axi_width, [300, 4097, 1023, 1500, 257, 700, 33, 200]));
     for trial in check::suite(&cases, true) {
-        trial.run(&mut session, 1).unwrap_or_else(|error| panic!("{}: {error:#}", trial.name));
+        trial.run(&mut device, 1, &|_| ()).unwrap_or_else(|error| panic!("{}: {error:#}", trial.name));
     }
 
     // Lanes with room for it move an item or a beat in every cycle: more items cost just that many cycles.
-    let simulator = session.device().simulator().unwrap();
-    simulator.set_timing(Some(Timing { latency_cycles: 20, ..Timing::PERFECT })).unwrap();
-    simulator.set_stalls(crate::device::simulator::Stalls::NONE, 0).unwrap();
+    let simulator = device.bus().simulator().unwrap();
+    simulator.set_timing(Some(DramSpeed { latency_cycles: 20, ..DramSpeed::PERFECT })).unwrap();
+    simulator.set_stalls(crate::runtime::simulator::Stalls::NONE, 0).unwrap();
     for lane in [1, 3, 5, 7] {
         let mut cycles = |count| {
             let items = std::array::from_fn(|other| if other == lane { count } else { 0 });
-            session.run(&case(axi_width, items).job).unwrap().counters.cycles
+            device.run(case(axi_width, items).job, &|_| ()).unwrap().counters.cycles
         };
         let (extra, ideal) = (cycles(8192) - cycles(4096), 2 * 4096 * u64::from((LANES[lane].0 / axi_width).max(1)));
         assert!(extra.abs_diff(ideal) <= 16, "lane {lane} took {extra} cycles for {ideal} steps");
@@ -179,5 +179,14 @@ fn every_bus_width_is_lint_clean() {
         std::fs::write(folder.path().join("loopback.v"), verilog(axi_width)).unwrap();
         let lint = ["--lint-only", "-Wall", "-Wno-DECLFILENAME", "loopback.v"];
         Tool::VERILATOR.command().args(lint).current_dir(&folder).run().unwrap();
+    }
+}
+
+#[test]
+fn a_register_that_collides_or_strays_is_refused() {
+    for (offset, cause) in [(0x100, "collides with magic"), (0x28, "collides with items0"), (0x1000, "cannot be at")] {
+        let mut interface = interface(64);
+        interface.arguments[0].offset = offset;
+        assert!(super::around(&interface, &core(), "").unwrap_err().to_string().contains(cause), "{cause}");
     }
 }

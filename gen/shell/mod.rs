@@ -1,35 +1,37 @@
 //! The Verilog around a kernel's core: control registers, streams to memory and the top. It knows no kernel.
 
 mod control;
+mod cost;
 mod datapath;
 mod header;
 mod library;
 #[cfg(test)]
 mod loopback;
-pub mod replay;
+mod map;
 mod top;
 
 use anyhow::Result;
 use askama::Template;
-pub use datapath::{Datapath, Storage};
+pub use cost::area;
+pub use datapath::{Storage, StreamShape};
 pub use top::{Pin, axi_pins, master_name};
 
-use crate::interface::{Flow, Interface};
-use crate::kernel::Kernel;
-use crate::verilog::range;
+use crate::contract::Core;
+use crate::contract::interface::{Flow, Interface};
+use crate::support::verilog::range;
 
 /// The whole self-contained file.
-pub fn verilog<K: Kernel>(kernel: &K) -> Result<String> {
-    let arguments = [vec![K::NAME.to_owned()], kernel.flags()].concat();
-    around(&kernel.interface(), &kernel.core_verilog()?, &arguments)
+pub fn verilog(design: &dyn Core) -> Result<String> {
+    around(&design.interface(), &design.modules()?, &design.command())
 }
 
-/// The file for the modules in `core`, which `hdlgen` makes when given `arguments`.
-fn around(interface: &Interface, core: &str, arguments: &[String]) -> Result<String> {
+/// The file for the modules in `core`, which `command` makes.
+fn around(interface: &Interface, core: &str, command: &str) -> Result<String> {
+    interface.check_registers()?;
     let (name, width) = (interface.name.as_str(), interface.axi_width);
     let mut modules = vec![core.trim().to_owned()];
     for stream in &interface.streams {
-        let s = Datapath { stream, axi_width: width };
+        let s = StreamShape { stream, axi_width: width };
         modules.push(match stream.flow {
             Flow::Read => Reader { name, width, s }.render()?,
             Flow::Write => Writer { name, width, s }.render()?,
@@ -38,9 +40,11 @@ fn around(interface: &Interface, core: &str, arguments: &[String]) -> Result<Str
     modules.extend(control::modules(interface)?);
     modules.push(top::module(interface)?);
     let shared = library::used_by(&modules.concat(), name, width)?;
-    let header = header::comment(interface, arguments)?;
     let (shared, modules) = (shared.join("\n\n"), modules.join("\n\n"));
-    Ok(format!("{header}\n\n`default_nettype none\n\n{shared}\n\n{modules}\n\n`default_nettype wire\n"))
+    let body = format!("\n\n`default_nettype none\n\n{shared}\n\n{modules}\n\n`default_nettype wire\n");
+    // The map gives line numbers, so the header's own length is needed first.
+    let header = |lines_before| header::comment(interface, command, &map::modules(&body, name, lines_before));
+    Ok(header(header(0)?.lines().count() - 1)? + &body)
 }
 
 #[derive(Template)]
@@ -48,7 +52,7 @@ fn around(interface: &Interface, core: &str, arguments: &[String]) -> Result<Str
 struct Reader<'a> {
     name: &'a str,
     width: u32,
-    s: Datapath<'a>,
+    s: StreamShape<'a>,
 }
 
 #[derive(Template)]
@@ -56,7 +60,7 @@ struct Reader<'a> {
 struct Writer<'a> {
     name: &'a str,
     width: u32,
-    s: Datapath<'a>,
+    s: StreamShape<'a>,
 }
 
 /// A port's range, padded so that the names line up.

@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::column;
 use super::control::{self, Vector};
-use crate::interface::{ArgumentKind, Flow, Interface, Stream};
+use crate::contract::interface::{ArgumentKind, Flow, Interface, Stream};
 
 pub fn module(interface: &Interface) -> Result<String> {
     let port = |index| {

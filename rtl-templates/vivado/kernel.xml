@@ -9,8 +9,8 @@
 <%- endfor %>
     </ports>
     <args>
-<%- for (offset, argument) in p.interface.placed_arguments() %>
-      <arg name="<{ argument.name }>" id="<{ loop.index0 }>" offset="<{ "{:#05x}"|format(offset) }>"
+<%- for argument in p.interface.arguments %>
+      <arg name="<{ argument.name }>" id="<{ loop.index0 }>" offset="<{ "{:#05x}"|format(argument.offset) }>"
 <%- match argument.kind %>
 <%- when ArgumentKind::Pointer { port } %> addressQualifier="1" port="<{ p.masters()[*port] }>" type="void*"
 <%- when ArgumentKind::Scalar { bits: _ } %> addressQualifier="0" port="s_axi_control" type="unsigned int"

@@ -8,12 +8,12 @@ use anyhow::Result;
 
 pub use self::pretty::Pretty;
 pub use self::sam::Sam;
-pub use self::table::{Json, Tsv};
+pub use self::table::{AlignmentRecord, Json, Tsv};
 use super::alignment::Alignment;
 use super::sequence::Sequence;
 
 /// Takes each query's alignments, in the targets' order.
-pub trait Report {
+pub trait AlignmentSink {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()>;
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{Report, or_star};
+use super::{AlignmentSink, or_star};
 use crate::align::alignment::{Alignment, Cigar, Span};
 use crate::align::sequence::{Sequence, Strand};
 use crate::kernels::sw::scoring::Scoring;
@@ -16,7 +16,7 @@ pub struct Pretty<'a> {
     pub scoring: &'a Scoring,
 }
 
-impl Report for Pretty<'_> {
+impl AlignmentSink for Pretty<'_> {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
         let Alignment { score, cigar, .. } = &alignment;
         write!(self.sink, "{} against {}: score {score}", or_star(Some(&query.name)), or_star(Some(&target.name)))?;

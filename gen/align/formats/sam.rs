@@ -7,9 +7,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::or_star;
 use crate::align::alignment::{Alignment, Cigar};
-use crate::align::mapping::Placement;
+use crate::align::mapping::ReadPlace;
 use crate::align::sequence::{Sequence, Strand};
-use crate::align::store::Store;
+use crate::align::store::Sequences;
 
 const UNMAPPED: u16 = 0x4;
 const REVERSE: u16 = 0x10;
@@ -26,7 +26,7 @@ pub struct Sam<'a> {
 
 impl<'a> Sam<'a> {
     /// Refuses names that SAM forbids.
-    pub fn check_names(queries: &Store, targets: &Store) -> Result<()> {
+    pub fn check_names(queries: &Sequences, targets: &Sequences) -> Result<()> {
         for query in queries.sequences() {
             let (file, name) = (&queries.file, query?.1.name);
             check_letters(file, "query", &name, NOT_IN_QUERY_NAMES)?;
@@ -49,7 +49,7 @@ impl<'a> Sam<'a> {
         Ok(())
     }
 
-    pub fn new(sink: &'a mut dyn Write, targets: &Store, nucleotides: bool) -> Result<Self> {
+    pub fn new(sink: &'a mut dyn Write, targets: &Sequences, nucleotides: bool) -> Result<Self> {
         writeln!(sink, "@HD\tVN:1.6\tSO:unsorted\tGO:query")?;
         for target in targets.sequences() {
             let (_, Sequence { name, letters, .. }) = target?;
@@ -63,13 +63,13 @@ impl<'a> Sam<'a> {
     }
 
     /// The first place is the primary one.
-    pub fn read(&mut self, read: &Sequence, places: &[Placement]) -> Result<()> {
+    pub fn read(&mut self, read: &Sequence, places: &[ReadPlace]) -> Result<()> {
         let name = or_star(Some(&read.name));
         if places.is_empty() {
             let letters = self.letters_and_qualities(read, Strand::Forward);
             writeln!(self.sink, "{name}\t{UNMAPPED}\t*\t0\t0\t*\t*\t0\t0\t{letters}")?;
         }
-        for (index, Placement { target, alignment, quality }) in places.iter().enumerate() {
+        for (index, ReadPlace { target, alignment, quality }) in places.iter().enumerate() {
             let strand = alignment.strand.unwrap_or(Strand::Forward);
             let flag = if index > 0 { SECONDARY } else { 0 } | if strand == Strand::Reverse { REVERSE } else { 0 };
             let Clipped { before, skipped, cigar, after } = Clipped::of(alignment, read.letters.len());

@@ -3,29 +3,61 @@
 use std::io::Write;
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Report;
+use super::{AlignmentSink, or_star};
 use crate::align::alignment::Alignment;
 use crate::align::sequence::{Sequence, Strand};
 
 const COLUMNS: [&str; 9] =
     ["query", "target", "score", "query_start", "query_end", "target_start", "target_end", "cigar", "strand"];
 
-/// Null where a value is unknown or empty.
-fn fields(query: &Sequence, target: &Sequence, alignment: &Alignment) -> [Value; COLUMNS.len()] {
-    let text = |text: String| if text.is_empty() { Value::Null } else { text.into() };
-    [
-        text(query.name.clone()),
-        text(target.name.clone()),
-        alignment.score.into(),
-        alignment.query.start.into(),
-        alignment.query.end.into(),
-        alignment.target.start.into(),
-        alignment.target.end.into(),
-        text(alignment.cigar.to_string()),
-        alignment.strand.map(|strand| if strand == Strand::Forward { "+" } else { "-" }).into(),
-    ]
+/// One query against one target. Positions count from 1, are inclusive, and are on the forward strands.
+/// What is unknown or empty is `None`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AlignmentRecord {
+    /// The query's name.
+    pub query: Option<String>,
+    /// The target's name.
+    pub target: Option<String>,
+    /// What the alignment earns.
+    pub score: i32,
+    /// The query's first aligned letter.
+    pub query_start: Option<usize>,
+    /// The query's last aligned letter.
+    pub query_end: Option<usize>,
+    /// The target's first aligned letter.
+    pub target_start: Option<usize>,
+    /// The target's last aligned letter.
+    pub target_end: Option<usize>,
+    /// Runs of `=`, `X`, `I` and `D`, along the target.
+    pub cigar: Option<String>,
+    /// `+`, or `-` where the query's reverse complement was aligned.
+    pub strand: Option<char>,
+}
+
+fn record(query: &Sequence, target: &Sequence, alignment: &Alignment) -> AlignmentRecord {
+    let text = |text: String| Some(text).filter(|text| !text.is_empty());
+    AlignmentRecord {
+        query: text(query.name.clone()),
+        target: text(target.name.clone()),
+        score: alignment.score,
+        query_start: alignment.query.start,
+        query_end: alignment.query.end,
+        target_start: alignment.target.start,
+        target_end: alignment.target.end,
+        cigar: text(alignment.cigar.to_string()),
+        strand: alignment.strand.map(|strand| if strand == Strand::Forward { '+' } else { '-' }),
+    }
+}
+
+impl AlignmentSink for Vec<AlignmentRecord> {
+    fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
+        self.push(record(query, target, &alignment));
+        Ok(())
+    }
 }
 
 pub struct Tsv<'a>(&'a mut dyn Write);
@@ -37,14 +69,13 @@ impl<'a> Tsv<'a> {
     }
 }
 
-impl Report for Tsv<'_> {
+impl AlignmentSink for Tsv<'_> {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
-        let plain = |field| match field {
-            Value::Null => "*".to_owned(),
-            Value::String(text) => text,
-            number => number.to_string(),
-        };
-        Ok(writeln!(self.0, "{}", fields(query, target, &alignment).map(plain).join("\t"))?)
+        let AlignmentRecord { query, target, score, query_start, query_end, target_start, target_end, cigar, strand } =
+            record(query, target, &alignment);
+        let ends = [query_start, query_end, target_start, target_end].map(or_star).join("\t");
+        let [query, target, cigar] = [query, target, cigar].map(or_star);
+        Ok(writeln!(self.0, "{query}\t{target}\t{score}\t{ends}\t{cigar}\t{}", or_star(strand))?)
     }
 }
 
@@ -69,9 +100,9 @@ impl<'a> Json<'a> {
     }
 }
 
-impl Report for Json<'_> {
+impl AlignmentSink for Json<'_> {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
-        let record: Value = COLUMNS.into_iter().zip(fields(query, target, &alignment)).collect();
+        let record = serde_json::to_string(&record(query, target, &alignment))?;
         Ok(write!(self.sink, "{}\n    {record}", std::mem::replace(&mut self.separator, ","))?)
     }
 }

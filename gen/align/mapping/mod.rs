@@ -10,22 +10,23 @@ use std::ops::Range;
 use anyhow::Result;
 
 use self::chance::{Chance, Level};
-use self::path::Path;
+use self::path::TracedPath;
 use self::places::{Found, Places};
 use super::alignment::Alignment;
-use super::engine::Engine;
 use super::sequence::Sequence;
-use super::traceback::Step;
 use super::work::{Query, Work};
+use crate::engines::sw::SwEngine;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scoring::Mode;
+use crate::kernels::sw::traceback::Step;
+use crate::support::overlap::{Hand, overlap};
 
 const BEST_QUALITY: f64 = 60.0;
 /// The places of a split read's other parts that are passed over in the search for a rival.
 const MOST_OTHER_PARTS: usize = 2;
 
 /// One place of a read.
-pub struct Placement {
+pub struct ReadPlace {
     /// The target's name, and its letters in the alignment.
     pub target: Sequence,
     pub alignment: Alignment,
@@ -35,7 +36,7 @@ pub struct Placement {
 
 pub struct Mapping<'a> {
     pub work: &'a Work<'a>,
-    pub engine: &'a mut dyn Engine,
+    pub engine: &'a mut dyn SwEngine,
     /// The most places that are reported for a read.
     pub most_places: usize,
     /// Takes the place of what chance gives in deciding whether a read is mapped.
@@ -44,7 +45,7 @@ pub struct Mapping<'a> {
 
 /// A hit that has been traced back.
 struct Traced {
-    placement: Placement,
+    placement: ReadPlace,
     /// The target's letters that it covers, from 0.
     letters: Range<usize>,
     best_stretch: i32,
@@ -53,18 +54,22 @@ struct Traced {
 
 impl Mapping<'_> {
     /// Reports every read in input order, with its places: the best first, and none if it is unmapped.
-    pub fn run(mut self, mut report: impl FnMut(&Sequence, &[Placement]) -> Result<()>) -> Result<()> {
+    pub fn run(mut self, mut report: impl FnMut(&Sequence, &[ReadPlace]) -> Result<()>) -> Result<()> {
         let mut chance = Chance::new(self.work)?;
         // One place more gives the quality.
         let wanted = self.most_places.saturating_add(1 + MOST_OTHER_PARTS);
-        for group in self.work.groups(Places::capacity(wanted)) {
-            let group = group?;
-            for (read, places) in group.iter().zip(self.scan(&group, wanted)?) {
-                let level = chance.level(read)?;
-                report(&read.sequence, &self.place(read, places, level)?)?;
+        let place_all = |hand: Hand<(Sequence, Vec<ReadPlace>)>| {
+            for group in self.work.groups(Places::capacity(wanted)) {
+                let group = group?;
+                for (places, read) in self.scan(&group, wanted)?.into_iter().zip(group) {
+                    let level = chance.level(&read)?;
+                    let placed = self.place(&read, places, level)?;
+                    hand((read.sequence, placed))?;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        overlap(place_all, |(read, places)| report(&read, &places))
     }
 
     /// One pass over the targets for a group of reads.
@@ -72,10 +77,11 @@ impl Mapping<'_> {
         let (work, strands) = (self.work, || group.iter().flat_map(|read| &read.strands));
         let queries: Vec<&[u8]> = strands().map(|strand| &strand.codes[..]).collect();
         let spans = strands().map(|strand| strand.ceiling.longest_span(work.design.mode, work.targets.longest.length));
-        let overlap = spans.max().unwrap_or(0);
+        // In coarse steps, so that most groups have the same tiles, and those stay on the device.
+        let overlap = spans.max().unwrap_or(0).next_power_of_two();
         let mut places: Vec<_> = group.iter().map(|_| Places::new(wanted)).collect();
-        for batch in work.target_batches() {
-            let (batch, mut tiles, mut codes) = (batch?, Vec::new(), Vec::new());
+        work.each_batch(overlap, |batch, key| {
+            let (mut tiles, mut codes) = (Vec::new(), Vec::new());
             for (target, whole) in &batch {
                 for tile in places::tiles(whole.len(), overlap) {
                     codes.push(&whole[tile.clone()]);
@@ -83,18 +89,19 @@ impl Mapping<'_> {
                 }
             }
             let repeated = (tiles.len() - batch.len()) * overlap;
-            (work.more_cells)(queries.iter().map(|query| query.len() as u64 * repeated as u64).sum());
-            for (index, hits) in work.scan(self.engine, &queries, &codes)?.into_iter().enumerate() {
+            work.observer.expect(queries.iter().map(|query| query.len() as u64 * repeated as u64).sum());
+            for (index, hits) in work.scan(self.engine, &queries, &codes, Some(key))?.into_iter().enumerate() {
                 let (places, strand) = (&mut places[index / work.strands.len()], index % work.strands.len());
                 for ((target, letters), hit) in tiles.iter().cloned().zip(hits) {
                     places.offer(Found { target, letters, strand, hit });
                 }
             }
-        }
+            Ok(())
+        })?;
         Ok(places)
     }
 
-    fn place(&mut self, read: &Query, mut places: Places, level: Level) -> Result<Vec<Placement>> {
+    fn place(&mut self, read: &Query, mut places: Places, level: Level) -> Result<Vec<ReadPlace>> {
         let Some(best) = places.best(self.work, self.engine, read)? else { return Ok(Vec::new()) };
         let Some(first) = self.trace(read, &best, level, self.min_score.is_none())? else { return Ok(Vec::new()) };
         places.mask(best.target, first.letters);
@@ -141,7 +148,7 @@ impl Mapping<'_> {
         let steps = &work.trace(self.engine, query, &[rows], &[query.len()])?.concat();
         work.confirm(score, [query, rows], steps, [&read.sequence.name, &around.name])?;
 
-        let path = Path { scoring: &work.design.scoring, query, surroundings, end, steps };
+        let path = TracedPath { scoring: &work.design.scoring, query, surroundings, end, steps };
         let best_stretch = path.best_stretch();
         if !steps.contains(&Step::Pair) || is_chance(best_stretch) {
             return Ok(None);
@@ -153,7 +160,7 @@ impl Mapping<'_> {
         let start = end - alignment.cigar.count("=XD");
         (alignment.target.start, alignment.target.end) = (Some(from + start + 1), Some(from + end));
         let target = Sequence { letters: around.letters[start..end].to_vec(), ..around };
-        let placement = Placement { target, alignment, quality: 0 };
+        let placement = ReadPlace { target, alignment, quality: 0 };
         Ok(Some(Traced { placement, letters: from + start..from + end, best_stretch, best_shifted }))
     }
 }

@@ -1,11 +1,11 @@
 //! What an alignment's own steps say about its place.
 
 use crate::align::alignment;
-use crate::align::traceback::Step;
 use crate::kernels::sw::scoring::{Mode, Scoring};
+use crate::kernels::sw::traceback::Step;
 
 /// Steps that end at the query's last code, and at `end` among the codes around them in the target.
-pub struct Path<'a> {
+pub struct TracedPath<'a> {
     pub scoring: &'a Scoring,
     pub query: &'a [u8],
     pub surroundings: &'a [u8],
@@ -13,7 +13,7 @@ pub struct Path<'a> {
     pub steps: &'a [Step],
 }
 
-impl Path<'_> {
+impl TracedPath<'_> {
     fn earnings(&self) -> impl Iterator<Item = i32> {
         alignment::earnings(self.scoring, self.query, &self.surroundings[..self.end], self.steps)
     }

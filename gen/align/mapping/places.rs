@@ -9,11 +9,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::align::engine::Engine;
-use crate::align::store::Place;
-use crate::align::window::Window;
+use crate::align::store::Offset;
 use crate::align::work::{Query, Work};
+use crate::engines::sw::SwEngine;
 use crate::kernels::sw::golden::Hit;
+use crate::kernels::sw::window::Window;
 
 /// A tile is this many overlaps long: enough to make the overlap cheap, and a small part of a genome.
 const OVERLAPS_A_TILE: usize = 24;
@@ -31,7 +31,7 @@ pub fn tiles(length: usize, overlap: usize) -> impl Iterator<Item = Range<usize>
 /// The best cell in some letters of a target.
 #[derive(Debug, Clone)]
 pub struct Found {
-    pub target: Place,
+    pub target: Offset,
     pub letters: Range<usize>,
     /// An index into the read's strands.
     pub strand: usize,
@@ -66,7 +66,7 @@ pub struct Places {
     /// How many will be asked for, at most.
     wanted: usize,
     found: Vec<Found>,
-    masks: Vec<(Place, Range<usize>)>,
+    masks: Vec<(Offset, Range<usize>)>,
 }
 
 impl Places {
@@ -88,12 +88,12 @@ impl Places {
     }
 
     /// No later place may share a letter with these.
-    pub fn mask(&mut self, target: Place, letters: Range<usize>) {
+    pub fn mask(&mut self, target: Offset, letters: Range<usize>) {
         self.masks.push((target, letters));
     }
 
     /// The best hit beside the masks. It stays the best until it is masked.
-    pub fn best(&mut self, work: &Work, engine: &mut dyn Engine, read: &Query) -> Result<Option<Found>> {
+    pub fn best(&mut self, work: &Work, engine: &mut dyn SwEngine, read: &Query) -> Result<Option<Found>> {
         while let Some(index) = (0..self.found.len()).max_by_key(|&index| self.found[index].rank()) {
             let found = &self.found[index];
             if self.masks_within(found.target, &found.window(work, read).target).next().is_none() {
@@ -103,19 +103,19 @@ impl Places {
             let (rest, query) = (self.beside_masks(target, &letters), &read.strands[strand].codes[..]);
             let codes = work.alphabet.encode(&work.targets.part(target, letters.clone())?.letters);
             let parts: Vec<_> = rest.iter().map(|part| &codes[part.start - letters.start..][..part.len()]).collect();
-            (work.more_cells)(parts.iter().map(|part| part.len() as u64 * query.len() as u64).sum());
-            let hits = work.scan(engine, &[query], &parts)?.concat();
+            work.observer.expect(parts.iter().map(|part| part.len() as u64 * query.len() as u64).sum());
+            let hits = work.scan(engine, &[query], &parts, None)?.concat();
             self.found.extend(rest.into_iter().zip(hits).map(|(letters, hit)| Found { target, letters, strand, hit }));
         }
         Ok(None)
     }
 
-    fn masks_within(&self, target: Place, letters: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {
+    fn masks_within(&self, target: Offset, letters: &Range<usize>) -> impl Iterator<Item = &Range<usize>> {
         let overlaps = |mask: &&Range<usize>| mask.start < letters.end && letters.start < mask.end;
         self.masks.iter().filter(move |(masked, _)| *masked == target).map(|(_, mask)| mask).filter(overlaps)
     }
 
-    fn beside_masks(&self, target: Place, letters: &Range<usize>) -> Vec<Range<usize>> {
+    fn beside_masks(&self, target: Offset, letters: &Range<usize>) -> Vec<Range<usize>> {
         let mut masks: Vec<_> = self.masks_within(target, letters).collect();
         masks.sort_by_key(|mask| mask.start);
         let starts = [letters.start].into_iter().chain(masks.iter().map(|mask| mask.end));

@@ -5,36 +5,45 @@ mod tracing;
 
 use anyhow::Result;
 
-pub use self::selection::Filter;
-use self::selection::{Candidate, Selection};
+pub use self::selection::AlignOptions;
+use self::selection::{Candidate, KeptHits};
 use super::alignment::Alignment;
-use super::engine::Engine;
-use super::formats::Report;
+use super::formats::AlignmentSink;
+use super::sequence::Sequence;
 use super::work::{self, Query, Work};
+use crate::engines::sw::SwEngine;
+use crate::support::overlap::{Hand, overlap};
+
+/// A query, and some of its targets with their alignments.
+type Aligned = (Sequence, Vec<(Sequence, Alignment)>);
 
 pub struct Search<'a> {
     pub work: &'a Work<'a>,
-    pub engine: &'a mut dyn Engine,
-    pub report: &'a mut dyn Report,
-    pub score_only: bool,
-    pub filter: Filter,
+    pub engine: &'a mut dyn SwEngine,
+    pub options: AlignOptions,
 }
 
 impl Search<'_> {
-    /// Reports every kept hit in input order.
-    pub fn run(mut self) -> Result<()> {
-        let waiting = self.work.targets.count.min(self.filter.top.unwrap_or(usize::MAX));
-        self.work.groups(waiting).try_for_each(|group| self.pass(&group?))
+    /// Gives the sink every kept hit in input order, while the engine goes on.
+    pub fn run(mut self, sink: &mut dyn AlignmentSink) -> Result<()> {
+        let (work, top) = (self.work, self.options.top.unwrap_or(usize::MAX));
+        overlap(
+            |hand| work.groups(work.targets.count.min(top)).try_for_each(|group| self.pass(&group?, hand)),
+            |(query, found): Aligned| {
+                found.into_iter().try_for_each(|(target, it)| sink.alignment(&query, &target, it))
+            },
+        )
     }
 
     /// One pass over the targets for a group of queries.
-    fn pass(&mut self, group: &[Query]) -> Result<()> {
+    fn pass(&mut self, group: &[Query], hand: Hand<Aligned>) -> Result<()> {
         let work = self.work;
         let queries: Vec<&[u8]> = group.iter().flat_map(|query| &query.strands).map(|it| &it.codes[..]).collect();
-        let mut selections: Vec<_> = group.iter().map(|_| Selection::new(self.filter)).collect();
-        for batch in work.target_batches() {
-            let (places, codes): (Vec<_>, Vec<_>) = batch?.into_iter().unzip();
-            let hits = work.scan(self.engine, &queries, &codes.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        let mut selections: Vec<_> = group.iter().map(|_| KeptHits::new(self.options)).collect();
+        work.each_batch(0, |batch, key| {
+            let (places, codes): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+            let hits =
+                work.scan(self.engine, &queries, &codes.iter().map(Vec::as_slice).collect::<Vec<_>>(), Some(key))?;
             drop(codes);
             for (selection, hits) in selections.iter_mut().zip(hits.chunks(work.strands.len())) {
                 for (index, &target) in places.iter().enumerate() {
@@ -44,27 +53,23 @@ impl Search<'_> {
                 }
             }
             // Nothing comes before the first query's hits, so they need not wait.
-            if self.filter.top.is_none() {
-                self.report_kept(&group[0], &mut selections[0])?;
-            }
-        }
-        group.iter().zip(&mut selections).try_for_each(|(query, selection)| self.report_kept(query, selection))
+            if self.options.top.is_none() { self.hand_on(&group[0], &mut selections[0], hand) } else { Ok(()) }
+        })?;
+        group.iter().zip(&mut selections).try_for_each(|(query, selection)| self.hand_on(query, selection, hand))
     }
 
-    fn report_kept(&mut self, query: &Query, selection: &mut Selection) -> Result<()> {
+    fn hand_on(&mut self, query: &Query, selection: &mut KeptHits, hand: Hand<Aligned>) -> Result<()> {
         let Work { design, targets, .. } = self.work;
         let kept = selection.take().into_iter().map(|it| Ok((it, targets.at(it.target)?)));
         for batch in work::batches(kept, |(_, target)| target.letters.len()) {
             let (batch, length) = (batch?, query.sequence.letters.len());
-            let alignments = match self.score_only {
+            let alignments = match self.options.score_only || design.score_only {
                 true => {
                     batch.iter().map(|(it, _)| Alignment::scanned(design.mode, it.hit, it.strand, length)).collect()
                 }
                 false => self.trace(query, &batch)?,
             };
-            for ((_, target), alignment) in batch.iter().zip(alignments) {
-                self.report.alignment(&query.sequence, target, alignment)?;
-            }
+            hand((query.sequence.clone(), batch.into_iter().map(|(_, target)| target).zip(alignments).collect()))?;
         }
         Ok(())
     }
@@ -72,23 +77,22 @@ impl Search<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
     use crate::align::formats::Tsv;
-    use crate::align::model::Model;
-    use crate::align::store::Store;
-    use crate::align::traceback::Step;
-    use crate::device::HardwareFault;
-    use crate::kernels::sw::Design;
+    use crate::align::store::Sequences;
+    use crate::contract::job::BufferKey;
+    use crate::engines::sw::cpu::CpuEngine;
     use crate::kernels::sw::golden::Hit;
+    use crate::kernels::sw::scan::ScanDesign;
+    use crate::kernels::sw::traceback::Step;
+    use crate::support::errors::HardwareFault;
 
     /// The model, with every hit spoilt.
-    struct Faulty<'a>(Model<'a>, fn(&mut Hit));
+    struct Faulty<'a>(CpuEngine<'a>, fn(&mut Hit));
 
-    impl Engine for Faulty<'_> {
-        fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]]) -> Result<Vec<Vec<Hit>>> {
-            let mut hits = self.0.scan(queries, targets)?;
+    impl SwEngine for Faulty<'_> {
+        fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
+            let mut hits = self.0.scan(queries, targets, key)?;
             hits.iter_mut().flatten().for_each(self.1);
             Ok(hits)
         }
@@ -100,17 +104,16 @@ mod tests {
 
     #[test]
     fn a_wrong_hit_is_a_hardware_fault() {
-        let design = &Design::new(&Default::default()).unwrap();
+        let design = &ScanDesign::new(&Default::default()).unwrap();
         let (scoring, mode) = (&design.scoring, design.mode);
-        let reads = Store::load(Path::new("examples/reads.fastq"), || ()).unwrap();
+        let reads = Sequences::read("examples/reads.fastq").unwrap();
         let faults: [fn(&mut Hit); 4] =
             [|hit| hit.score -= 1, |hit| hit.score = i32::MAX, |hit| hit.query_end = 0, |hit| hit.target_end = 61];
         for fault in faults {
-            let filter = Filter { min_score: None, top: None };
-            let engine = &mut Faulty(Model { scoring, mode, traceback_bytes: 1 << 20, progress: &|_| () }, fault);
-            let (work, mut table) = (&Work::new(design, [&reads, &reads], false), Vec::new());
+            let engine = &mut Faulty(CpuEngine { scoring, mode, traceback_bytes: 1 << 20, observer: &() }, fault);
+            let (work, mut table) = (&Work::new(design, [&reads, &reads], false, &()), Vec::new());
             let report = &mut Tsv::new(&mut table).unwrap();
-            let result = Search { work, engine, report, score_only: false, filter }.run();
+            let result = Search { work, engine, options: AlignOptions::default() }.run(report);
             assert!(result.unwrap_err().is::<HardwareFault>());
         }
     }

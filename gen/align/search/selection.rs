@@ -3,36 +3,44 @@
 use std::cmp::Reverse;
 
 use crate::align::sequence::Strand;
-use crate::align::store::Place;
+use crate::align::store::Offset;
 use crate::kernels::sw::golden::Hit;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Candidate {
-    pub target: Place,
+    pub target: Offset,
     pub strand: Strand,
     pub hit: Hit,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Filter {
+/// Which alignments are wanted. The default is one for every query and target.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct AlignOptions {
+    /// Also try each query's reverse complement, and report the better strand.
+    pub both_strands: bool,
+    /// Scores and ends only, without the traceback.
+    pub score_only: bool,
+    /// Leave out hits that score less.
     pub min_score: Option<i32>,
+    /// Keep only so many best targets for each query.
     pub top: Option<usize>,
 }
 
-pub struct Selection {
-    filter: Filter,
+pub struct KeptHits {
+    options: AlignOptions,
     kept: Vec<Candidate>,
 }
 
-impl Selection {
-    pub fn new(filter: Filter) -> Self {
-        Self { filter, kept: Vec::new() }
+impl KeptHits {
+    pub fn new(options: AlignOptions) -> Self {
+        Self { options, kept: Vec::new() }
     }
 
     pub fn offer(&mut self, candidate: Candidate) {
-        if self.filter.min_score.is_none_or(|least| candidate.hit.score >= least) {
+        if self.options.min_score.is_none_or(|least| candidate.hit.score >= least) {
             self.kept.push(candidate);
-            if self.filter.top.is_some_and(|top| self.kept.len() / 2 > top) {
+            if self.options.top.is_some_and(|top| self.kept.len() / 2 > top) {
                 self.prune();
             }
         }
@@ -47,7 +55,7 @@ impl Selection {
 
     /// Among equal scores the earlier target stays.
     fn prune(&mut self) {
-        if let Some(top) = self.filter.top.filter(|&top| top < self.kept.len()) {
+        if let Some(top) = self.options.top.filter(|&top| top < self.kept.len()) {
             self.kept.select_nth_unstable_by_key(top, |candidate| (Reverse(candidate.hit.score), candidate.target));
             self.kept.truncate(top);
         }

@@ -8,10 +8,10 @@ use super::Search;
 use super::selection::Candidate;
 use crate::align::alignment::Alignment;
 use crate::align::sequence::Sequence;
-use crate::align::traceback::{self, Step};
-use crate::align::window::Window;
 use crate::align::work::{Oriented, Query, Work};
-use crate::kernels::sw::Design;
+use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::traceback::{self, Step};
+use crate::kernels::sw::window::Window;
 
 /// Windows share a job up to this many bytes of directions.
 const JOB_BYTES: u64 = 16 << 20;
@@ -27,7 +27,7 @@ struct Piece {
 
 /// How many of the first windows share a job, and its columns. A wider window gives the same alignment,
 /// so they may, while that costs at most twice what a job for each would.
-fn next_job(design: &Design, pieces: &[Piece]) -> (usize, Range<usize>) {
+fn next_job(design: &ScanDesign, pieces: &[Piece]) -> (usize, Range<usize>) {
     let bytes = |columns: usize, rows: usize| design.all_direction_bytes(columns as u64, rows as u64 + 1);
     let (mut count, mut columns, mut rows, mut apart) = (0, pieces[0].window.query.clone(), 0, 0);
     for Piece { window, .. } in pieces {

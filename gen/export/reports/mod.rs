@@ -11,7 +11,7 @@ pub use timing::{ClockTiming, Timing};
 pub use utilization::Utilization;
 
 use crate::boards::Board;
-use crate::text;
+use crate::support::text;
 
 /// A whole card's timing summary, with ten paths for each pair of clocks, takes a few MiB.
 const LIMIT_MIB: u64 = 256;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::{Header, Report, decimal, is};
-use crate::cost::Resources;
+use crate::contract::cost::Resources;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Utilization {

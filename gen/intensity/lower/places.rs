@@ -7,7 +7,6 @@ use lang_c::span::Span;
 
 use super::Lowerer;
 use super::types::{LARGEST_OBJECT, Type};
-use super::vectors;
 use crate::intensity::evaluate::fold;
 use crate::intensity::ir::{Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
 use crate::intensity::value::{Arrays, Number, Scalar, Value};
@@ -17,6 +16,11 @@ const MOST_FOLLOWED_MEMBERS: usize = 1024;
 
 /// Arrays in DRAM start at 0, so a pointer to the chip equals none of them, nor null.
 pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
+
+/// Short vectors of integers hold coordinates, which tests depend on.
+fn is_followed_vector(scalar: Scalar, lanes: u32) -> bool {
+    !scalar.is_float() && (2..=4).contains(&lanes)
+}
 
 /// How an object's contents are followed.
 #[derive(Clone)]
@@ -147,7 +151,7 @@ impl Lowerer<'_> {
         self.nodes += 1;
         match (ty, ty.record()) {
             (Type::Scalar(_) | Type::Pointer(_), _) => Contents::Variable(self.variable(ty.target().is_some())),
-            (&Type::Vector(scalar, lanes), _) if vectors::is_followed(scalar, lanes) => {
+            (&Type::Vector(scalar, lanes), _) if is_followed_vector(scalar, lanes) => {
                 Contents::Fields((0..lanes).map(|_| Contents::Variable(self.variable(false))).collect())
             }
             (_, Some(record)) if !record.is_union && record.bytes > 0 && record.members <= MOST_FOLLOWED_MEMBERS => {

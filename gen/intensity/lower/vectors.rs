@@ -7,14 +7,8 @@ use lang_c::span::Node;
 use super::Lowerer;
 use super::places::{Contents, Operand, Place};
 use super::types::Type;
-use crate::intensity::value::Scalar;
 
 const LANE_NAMES: [char; 4] = ['x', 'y', 'z', 'w'];
-
-/// Short vectors of integers hold coordinates, which tests depend on.
-pub fn is_followed(scalar: Scalar, lanes: u32) -> bool {
-    !scalar.is_float() && (2..=LANE_NAMES.len()).contains(&(lanes as usize))
-}
 
 /// The lanes that are followed, with their names.
 pub fn lanes(vector: &Place) -> impl Iterator<Item = (char, Place)> {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Error, anyhow};
 
+use super::LIMIT_MIB;
 use super::preprocess::MAIN_FILE;
-use super::read_text;
+use crate::support::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
@@ -81,7 +82,7 @@ impl Lines {
 
     /// A file's lines as the user wrote them; none if it can no longer be read.
     pub fn texts(&self, file: usize) -> Vec<String> {
-        let header = || read_text(Path::new(&self.files[file])).unwrap_or_default();
+        let header = || text::read(Path::new(&self.files[file]), LIMIT_MIB).unwrap_or_default();
         let text = if file == 0 { self.main_text.clone() } else { header() };
         text.lines().map(str::to_owned).collect()
     }

@@ -18,7 +18,7 @@ pub use dialect::Mark;
 pub use lines::{Line, Lines};
 
 use super::request::Request;
-use crate::text;
+use crate::support::text;
 
 const LIMIT_MIB: u64 = 2;
 
@@ -30,14 +30,9 @@ pub struct Source {
     marks: Vec<(usize, Mark)>,
 }
 
-fn read_text(path: &Path) -> Result<String> {
-    // In Shift JIS, GBK and Big5 a letter's second byte may be a backslash, which would join the next line to a comment.
-    Ok(text::read(path, LIMIT_MIB)?.replace("\u{fffd}\\\n", "\u{fffd}\n"))
-}
-
 impl Source {
     pub fn read(path: &Path, request: &Request) -> Result<Source> {
-        let text = read_text(path)?;
+        let text = text::read(path, LIMIT_MIB)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_opencl =
             extension == "cl" || ["__kernel", "__global", "kernel void"].iter().any(|word| text.contains(word));

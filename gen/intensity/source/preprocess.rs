@@ -1,14 +1,13 @@
 //! Runs the C preprocessor, with a prelude in place of the system's headers.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
-use super::headers::Headers;
+use super::headers;
 use crate::intensity::request::Request;
-use crate::tools::Tool;
+use crate::support::tools::Tool;
 
 /// What the preprocessor calls the user's file, whose real name might need escaping.
 pub const MAIN_FILE: &str = "<kernel>";
@@ -19,38 +18,20 @@ const MEMORY_LIMIT_MIB: u64 = 1024;
 pub fn expand(path: &Path, text: &str, is_opencl: bool, is_cpp: bool, request: &Request) -> Result<String> {
     ensure!(!text.contains('\0'), "{}: not a text file; give the kernel's C source", path.display());
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let headers = Headers::new(scratch.path(), path, &request.include)?;
     let whole =
         format!("#line 1 \"<prelude>\"\n{}#line 1 \"{MAIN_FILE}\"\n{text}\n", prelude(is_opencl, is_cpp, request));
-    let (input, output) = (headers.write_beside("<input>", &whole)?, scratch.path().join("<output>"));
-    loop {
-        // -dD keeps the #define lines, to show which of them override a -D. -H lists the headers.
-        let command =
-            Tool::CC.command().args(["-E", "-dD", "-H", "-x", "c", "-std=gnu11", "-nostdinc", "-undef", "-w"]);
-        let command = command.arg("-Wfatal-errors").args(headers.flags());
-        let command = command.args(request.defines.iter().map(|define| format!("-D{}", define.text)));
-        let command = command.limit(LIMIT_SECONDS, MEMORY_LIMIT_MIB, EXPANDED_LIMIT_MIB);
-        let finished = command.arg("-o").arg(&output).arg(&input).output()?;
-        let messages = String::from_utf8_lossy(&finished.stderr);
-        let included: BTreeSet<&Path> = messages.lines().filter_map(listed_header).collect();
-        let mut decoded_any = false;
-        for header in included.into_iter().filter(|header| header.is_file() && !header.starts_with(scratch.path())) {
-            decoded_any |= headers.decode(header)?;
-        }
-        if decoded_any {
-            continue;
-        }
-        if !finished.status.success() {
-            return Err(explain(path, &messages));
-        }
-        let expanded = fs::read(&output).context("cannot read the preprocessor's output")?;
-        return Ok(String::from_utf8_lossy(&expanded).into_owned());
+    let output = scratch.path().join("<output>");
+    // -dD keeps the #define lines, to show which of them override a -D.
+    let command = Tool::CC.command().args("-E -dD -x c -std=gnu11 -nostdinc -undef -w -Wfatal-errors".split(' '));
+    let command = command.args(headers::arguments(scratch.path(), path, &whole, &request.include)?);
+    let command = command.args(request.defines.iter().map(|define| format!("-D{}", define.text)));
+    let finished =
+        command.limit(LIMIT_SECONDS, MEMORY_LIMIT_MIB, EXPANDED_LIMIT_MIB).arg("-o").arg(&output).output()?;
+    if !finished.status.success() {
+        return Err(explain(path, &String::from_utf8_lossy(&finished.stderr)));
     }
-}
-
-/// `... path/name.h`, with a dot for each level of inclusion.
-fn listed_header(line: &str) -> Option<&Path> {
-    Some(Path::new(line.strip_prefix('.')?.trim_start_matches('.').strip_prefix(' ')?))
+    let expanded = fs::read(&output).context("cannot read the preprocessor's output")?;
+    Ok(String::from_utf8_lossy(&expanded).into_owned())
 }
 
 fn prelude(is_opencl: bool, is_cpp: bool, request: &Request) -> String {
@@ -81,7 +62,7 @@ fn explain(path: &Path, messages: &str) -> Error {
         return anyhow!(
             "{file}: the preprocessor stopped; its limits are {EXPANDED_LIMIT_MIB} MiB of output, {MEMORY_LIMIT_MIB} MiB \
              of memory and {LIMIT_SECONDS} s ({})",
-            messages.lines().find(|line| !line.is_empty() && listed_header(line).is_none()).unwrap_or("no message")
+            messages.lines().find(|line| !line.is_empty()).unwrap_or("no message")
         );
     };
     let without_column = place.rsplit_once(':').map(|parts| parts.0).filter(|rest| rest.contains(':'));

@@ -1,17 +1,17 @@
 //! The histogram by its definition, one pair at a time.
 
-use super::{Design, Histogram, Particle, Pass, Sets};
+use super::{Histogram, Limits, Particle, Pass, Sets};
 
-pub fn histogram(design: &Design, pass: &Pass) -> Histogram {
-    let mut histogram = Histogram::zeros(design);
+pub fn histogram(limits: &Limits, pass: &Pass) -> Histogram {
+    let mut histogram = Histogram::zeros(limits.bins, limits.moments);
     let mut count = |a: &Particle, b: &Particle| {
         let square = |from: u32, to: u32| u64::from(from.abs_diff(to)).pow(2);
         let squared_distance = square(a.x, b.x) + square(a.y, b.y) + square(a.z, b.z);
         let product = i128::from(a.weight) * i128::from(b.weight);
         match (squared_distance.isqrt() >> pass.bin_shift).checked_sub(pass.first_bin.into()) {
-            Some(bin) if bin < u64::from(design.bins) => {
+            Some(bin) if bin < u64::from(limits.bins) => {
                 histogram.sums[bin as usize] += product;
-                if design.moments {
+                if limits.moments {
                     histogram.moments[bin as usize] += product * i128::from(squared_distance);
                 }
             }
@@ -27,7 +27,6 @@ pub fn histogram(design: &Design, pass: &Pass) -> Histogram {
 
 #[cfg(test)]
 mod tests {
-    use super::super::params::tests::design;
     use super::*;
 
     /// Squared distances: 25 from the first to the second, 1625 to the third, and 1600 between those two.
@@ -39,7 +38,8 @@ mod tests {
 
     /// Index, sum and moment of each filled bin, and the pairs outside.
     fn filled(sets: Sets, bin_shift: u32, first_bin: u32) -> (Vec<(usize, i128, i128)>, u64) {
-        let found = histogram(&design("--bins 16 --moments"), &Pass { sets, bin_shift, first_bin });
+        let limits = Limits { bins: 16, coord_bits: 16, weight_bits: 8, moments: true };
+        let found = histogram(&limits, &Pass { sets, bin_shift, first_bin });
         let bins = (0..16).map(|bin| (bin, found.sums[bin], found.moments[bin]));
         (bins.filter(|&(_, sum, _)| sum != 0).collect(), found.outside)
     }

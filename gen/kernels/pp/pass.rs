@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Design, MAX_BIN_SHIFT, MAX_PARTICLES};
+use super::{Limits, MAX_BIN_SHIFT, MAX_PARTICLES};
 
 /// A point on the integer grid.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -43,9 +43,9 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    pub fn zeros(design: &Design) -> Self {
-        let bins = design.bins as usize;
-        Self { sums: vec![0; bins], moments: vec![0; if design.moments { bins } else { 0 }], outside: 0 }
+    pub fn zeros(bins: u32, moments: bool) -> Self {
+        let bins = bins as usize;
+        Self { sums: vec![0; bins], moments: vec![0; if moments { bins } else { 0 }], outside: 0 }
     }
 }
 
@@ -67,9 +67,9 @@ impl<'a> Sets<'a> {
 }
 
 impl Pass<'_> {
-    /// Refuses what `design` cannot do.
-    pub fn check(&self, design: &Design) -> Result<()> {
-        let (shift, first, bins) = (self.bin_shift, self.first_bin, design.bins);
+    /// Refuses what `limits` cannot do.
+    pub fn check(&self, limits: &Limits) -> Result<()> {
+        let (shift, first, bins) = (self.bin_shift, self.first_bin, limits.bins);
         ensure!(shift <= MAX_BIN_SHIFT, "a bin of 2^{shift} grid steps is too wide; the most is 2^{MAX_BIN_SHIFT}");
         ensure!(first.is_multiple_of(bins), "a window must start at a multiple of {bins} bins, not at bin {first}");
         for set in self.sets.both() {
@@ -77,14 +77,14 @@ impl Pass<'_> {
             ensure!(count <= MAX_PARTICLES as usize, "{count} particles in one pass; the most is {MAX_PARTICLES}");
             for &Particle { x, y, z, weight } in set {
                 ensure!(
-                    x.max(y).max(z) <= design.max_coordinate(),
+                    x.max(y).max(z) <= limits.max_coordinate(),
                     "the grid point ({x}, {y}, {z}) does not fit --coord-bits {}; raise it, or use a coarser grid",
-                    design.coord_bits
+                    limits.coord_bits
                 );
                 ensure!(
-                    design.weights().contains(&weight),
+                    limits.weights().contains(&weight),
                     "the weight {weight} does not fit --weight-bits {}; raise it, or scale the weights",
-                    design.weight_bits
+                    limits.weight_bits
                 );
             }
         }
@@ -94,15 +94,14 @@ impl Pass<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::params::tests::design;
     use super::*;
 
     #[test]
     fn a_pass_that_does_not_fit_the_design_is_refused() {
-        let design = design("--bins 16 --coord-bits 4 --weight-bits 3");
+        let limits = Limits { bins: 16, coord_bits: 4, weight_bits: 3, moments: false };
         let check = |z, weight, bin_shift, first_bin| {
             let second = [Particle { x: 0, y: 0, z, weight }];
-            Pass { sets: Sets::Two(&[], &second), bin_shift, first_bin }.check(&design).is_ok()
+            Pass { sets: Sets::Two(&[], &second), bin_shift, first_bin }.check(&limits).is_ok()
         };
         assert!(check(15, -4, 31, 32) && check(0, 3, 0, 0));
         assert_eq!([check(16, 0, 0, 0), check(0, 4, 0, 0), check(0, 0, 32, 0), check(0, 0, 0, 8)], [false; 4]);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::text;
+use crate::support::text;
 
 /// A letter's code has five bits in the hardware, which keeps the highest codes for itself.
 pub const MAX_LETTERS: usize = 28;
@@ -32,27 +32,27 @@ impl PartialEq for Matrix {
     }
 }
 
-/// The value of `--matrix`: a name, the scores themselves, or a file. That may be a pipe, so it is read once.
+/// What `--matrix` takes: a name such as `"BLOSUM62".into()`, the scores themselves, or a file. A file is read once.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct MatrixFlag {
+pub struct MatrixSource {
     text: String,
     read: Arc<OnceLock<Matrix>>,
 }
 
-impl From<&str> for MatrixFlag {
+impl From<&str> for MatrixSource {
     fn from(text: &str) -> Self {
         Self { text: text.to_owned(), read: Arc::default() }
     }
 }
 
-impl MatrixFlag {
-    pub fn file(&self) -> Option<&Path> {
+impl MatrixSource {
+    pub(crate) fn file(&self) -> Option<&Path> {
         let is_built_in = || built_in().any(|matrix| matrix.name.eq_ignore_ascii_case(&self.text));
         let path = Path::new(&self.text);
         ((self.text == "-" || path.exists()) && !is_built_in()).then_some(path)
     }
 
-    pub fn matrix(&self) -> Result<Matrix> {
+    pub(crate) fn matrix(&self) -> Result<Matrix> {
         if let Some(matrix) = self.read.get() {
             return Ok(matrix.clone());
         }

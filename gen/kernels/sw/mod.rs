@@ -1,70 +1,34 @@
-//! The Smith-Waterman array.
+//! The Smith-Waterman kernel: scores, the golden model, and the cores that compute it.
 
-mod buffers;
-mod cases;
-mod cells;
-mod cost;
-pub mod datapath;
-mod expected;
 pub mod golden;
 pub mod matrix;
-mod params;
-mod registers;
-mod rtl;
+pub mod scan;
 pub mod scoring;
-mod tables;
+#[cfg(test)]
+pub mod serial;
+pub mod traceback;
+pub mod window;
 
-use std::path::Path;
+use crate::contract::Kernel;
 
-use anyhow::Result;
-pub use buffers::Batch;
-pub use params::{DEFAULT_PES, Design, Flags, MAX_ARRAYS, MAX_PES, MAX_PORTS, MAX_QUERY, Size};
+pub const KERNEL: Kernel = Kernel {
+    name: "sw",
+    update: "cell",
+    // The best case of the naive loop, whatever the scoring.
+    operations: 19,
+    host_work: "the host's reading and encoding of sequences, and its traceback",
+};
 
-use crate::interface::Interface;
-use crate::job::Case;
-use crate::kernel::Kernel;
-
-impl Kernel for Design {
-    const NAME: &'static str = params::NAME;
-
-    type Flags = Flags;
-    type Size = Size;
-
-    fn from_flags(flags: &Flags) -> Result<Self> {
-        Self::new(flags)
-    }
-
-    fn files(flags: &Flags) -> Vec<(&'static str, &Path)> {
-        flags.scoring.matrix.iter().filter_map(|matrix| Some(("--matrix", matrix.file()?))).collect()
-    }
-
-    fn flags(&self) -> Vec<String> {
-        self.arguments()
-    }
-
-    fn interface(&self) -> Interface {
-        registers::interface(self)
-    }
-
-    fn core_verilog(&self) -> Result<String> {
-        rtl::modules(self)
-    }
-
-    fn suite(&self, seed: u64) -> Result<Vec<Case>> {
-        cases::suite(self, seed)
-    }
-
-    fn sized_cases(&self, size: &Size, seed: u64) -> Result<Vec<Case>> {
-        cases::sized(self, size, seed)
-    }
-
-    fn example_sizes(&self) -> Vec<Size> {
-        let size = |query_length: u32, queries: u32, target_length, targets| Size {
-            query_length: Some(query_length.min(self.max_query).into()),
-            queries: Some(queries.into()),
-            target_length: Some(target_length),
-            targets: Some(targets),
-        };
-        vec![size(self.pes + 3, self.arrays, 70, 2), size(1, 1, 20, 1), size(9, self.arrays, 3, 7)]
-    }
+/// The size of a job in which every query meets every target.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SwSize {
+    /// Letters in each query. The default is the design's longest.
+    pub query_length: Option<u64>,
+    /// How many queries. The default is 1.
+    pub queries: Option<u64>,
+    /// Letters in each target. It must be given.
+    pub target_length: Option<u64>,
+    /// How many targets. The default is 1.
+    pub targets: Option<u64>,
 }

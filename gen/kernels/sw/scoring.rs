@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::matrix::{MAX_SCORE, Matrix, MatrixFlag, NUCLEOTIDES};
+use super::matrix::{MAX_SCORE, Matrix, MatrixSource, NUCLEOTIDES};
 
 const DEFAULT_MATCH: i32 = 2;
 const DEFAULT_MISMATCH: i32 = 1;
@@ -14,7 +14,9 @@ const DNA_ALPHABET: &[u8] = b"ACGTN";
 /// The code of N and the other ambiguous bases, which match nothing.
 pub const DNA_OTHER: u8 = 4;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// Which parts of query and target are aligned.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(rename_all = "kebab-case")]
 pub enum Mode {
     /// The best-scoring parts of query and target (Smith-Waterman)
@@ -38,7 +40,7 @@ impl fmt::Display for Mode {
 
 /// Penalties are positive. A gap of length k costs `gap_open + (k - 1) * gap_extend`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "StoredScoring", into = "StoredScoring")]
 pub struct Scoring {
     pub substitution: Substitution,
     pub gap_open: i32,
@@ -52,7 +54,8 @@ pub enum Substitution {
 }
 
 /// Scores for a kind of work.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Preset {
     /// Match 2, mismatch 1, gaps of 1: the smallest hardware, but unrelated sequences score well
     Course,
@@ -65,8 +68,8 @@ pub enum Preset {
 }
 
 impl Preset {
-    fn stored(self) -> Result<Stored> {
-        let bases = |matched, mismatch, gap_open, gap_extend| Stored {
+    fn stored(self) -> Result<StoredScoring> {
+        let bases = |matched, mismatch, gap_open, gap_extend| StoredScoring {
             matched: Some(matched),
             mismatch: Some(mismatch),
             gap_open,
@@ -78,37 +81,29 @@ impl Preset {
             Self::Dna => bases(2, 3, 7, 2),
             Self::ShortReads => bases(1, 4, 7, 1),
             Self::Protein => {
-                let matrix = Some(MatrixFlag::from("BLOSUM62").matrix()?);
-                Stored { matched: None, mismatch: None, gap_open: 12, gap_extend: 1, matrix }
+                let matrix = Some(MatrixSource::from("BLOSUM62").matrix()?);
+                StoredScoring { matched: None, mismatch: None, gap_open: 12, gap_extend: 1, matrix }
             }
         })
     }
 }
 
-// The scoring flags as typed. A doc comment here would become the help text of whatever flattens them.
-#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
-pub struct ScoringFlags {
-    /// Scores for a kind of work; the flags below change single ones
-    #[arg(long, ignore_case = true)]
+/// Scores: a preset, of which the other fields change single ones. Penalties may have either sign.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ScoringOptions {
+    /// The default is [`Preset::Course`].
     pub preset: Option<Preset>,
-    /// What a pair of equal bases earns [default: 2]
-    #[arg(long = "match", value_name = "SCORE", allow_negative_numbers = true)]
+    /// What a pair of equal bases earns.
     pub matched: Option<i32>,
-    /// What a pair of unequal bases costs; a penalty may have either sign [default: 1]
-    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    /// What a pair of unequal bases costs.
     pub mismatch: Option<i32>,
-    /// What each letter of a gap costs [default: 1]
-    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true, conflicts_with_all = ["gap_open", "gap_extend"])]
-    pub gap: Option<i32>,
-    /// What a gap's first letter costs. A gap of k costs open + (k - 1) x extend, so BLAST's 11/1 is 12/1 here
-    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    /// What a gap's first letter costs.
     pub gap_open: Option<i32>,
-    /// What each further letter of a gap costs [default: 1]
-    #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
+    /// What each further letter of a gap costs.
     pub gap_extend: Option<i32>,
-    /// BLOSUM45, BLOSUM62, BLOSUM80, PAM250, NUC.4.4, a file in NCBI's format, or letters and rows as in AC:3,-1:-2,4; needs the gap penalties stated
-    #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["matched", "mismatch"])]
-    pub matrix: Option<MatrixFlag>,
+    /// Scores every pair of letters, in place of `matched` and `mismatch`.
+    pub matrix: Option<MatrixSource>,
 }
 
 impl Default for Scoring {
@@ -119,18 +114,18 @@ impl Default for Scoring {
 }
 
 impl Scoring {
-    pub fn from_flags(flags: &ScoringFlags) -> Result<Self> {
-        let (open, extend) = (flags.gap_open.or(flags.gap), flags.gap_extend.or(flags.gap));
-        let matrix = flags.matrix.as_ref().map(MatrixFlag::matrix).transpose()?;
+    pub fn new(options: &ScoringOptions) -> Result<Self> {
+        let (open, extend) = (options.gap_open, options.gap_extend);
+        let matrix = options.matrix.as_ref().map(MatrixSource::matrix).transpose()?;
         ensure!(
-            matrix.is_none() || flags.preset.is_some() || (open.is_some() && extend.is_some()),
+            matrix.is_none() || options.preset.is_some() || (open.is_some() && extend.is_some()),
             "--matrix needs the gap penalties stated: add --gap-open and --gap-extend \
              (BLAST's 11/1 for BLOSUM62 is --gap-open 12 --gap-extend 1), or --gap"
         );
-        let preset = flags.preset.unwrap_or(Preset::Course).stored()?;
-        Self::try_from(Stored {
-            matched: flags.matched.or(preset.matched.filter(|_| matrix.is_none())),
-            mismatch: flags.mismatch.or(preset.mismatch.filter(|_| matrix.is_none())),
+        let preset = options.preset.unwrap_or(Preset::Course).stored()?;
+        Self::try_from(StoredScoring {
+            matched: options.matched.or(preset.matched.filter(|_| matrix.is_none())),
+            mismatch: options.mismatch.or(preset.mismatch.filter(|_| matrix.is_none())),
             gap_open: open.unwrap_or(preset.gap_open),
             gap_extend: extend.unwrap_or(preset.gap_extend),
             matrix: matrix.or(preset.matrix),
@@ -231,7 +226,7 @@ impl Scoring {
 /// The form in `design.toml`, and the one way in to a checked `Scoring`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct StoredScoring {
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     matched: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -242,7 +237,7 @@ struct Stored {
     matrix: Option<Matrix>,
 }
 
-impl From<Scoring> for Stored {
+impl From<Scoring> for StoredScoring {
     fn from(Scoring { substitution, gap_open, gap_extend }: Scoring) -> Self {
         let (matched, mismatch, matrix) = match substitution {
             Substitution::Dna { matched, mismatch } => (Some(matched), Some(mismatch), None),
@@ -252,10 +247,10 @@ impl From<Scoring> for Stored {
     }
 }
 
-impl TryFrom<Stored> for Scoring {
+impl TryFrom<StoredScoring> for Scoring {
     type Error = anyhow::Error;
 
-    fn try_from(stored: Stored) -> Result<Self> {
+    fn try_from(stored: StoredScoring) -> Result<Self> {
         let substitution = match (stored.matrix, stored.matched, stored.mismatch) {
             (Some(matrix), None, None) => Substitution::Matrix(matrix),
             (Some(_), ..) => bail!("a matrix scores every pair: leave out --match and --mismatch"),
@@ -284,18 +279,11 @@ fn penalty(name: &str, value: i32) -> Result<i32> {
 
 #[cfg(test)]
 pub mod tests {
-    use clap::Parser;
-
     use super::*;
-
-    #[derive(Parser)]
-    struct Line {
-        #[command(flatten)]
-        flags: ScoringFlags,
-    }
+    use crate::cli::cores::{self, sw::SwShared};
 
     fn parse(flags: &str) -> Result<Scoring> {
-        Scoring::from_flags(&Line::try_parse_from(["sw"].into_iter().chain(flags.split_whitespace()))?.flags)
+        Scoring::new(&cores::parse::<SwShared>(flags)?.scoring())
     }
 
     /// The scoring that these flags give.

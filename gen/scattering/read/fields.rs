@@ -3,10 +3,10 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::scattering::sample::Point;
-use crate::text;
+use crate::support::text;
 
 /// Further out than this, a double no longer resolves the finest grid.
-const COORDINATE_LIMIT: f64 = 1e9;
+pub const COORDINATE_LIMIT: f64 = 1e9;
 
 /// The fields of a line, without a `#` comment or trailing empty fields.
 pub fn split(line: &str) -> Vec<&str> {

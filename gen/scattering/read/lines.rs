@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
-use crate::text;
+use crate::support::text;
 
 const LINE_LIMIT: usize = 1 << 20;
 /// What DOS programs put after the last line.
@@ -64,13 +64,11 @@ impl Lines {
     fn fill(&mut self) -> Result<bool> {
         let mut piece = self.source.by_ref().take(1 << 16);
         let more = piece.read_to_end(&mut self.pending).with_context(|| format!("cannot read {}", self.name))? > 0;
-        // A last CR waits for the next piece, which may begin with its LF.
-        let settled = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
         let whole = match more {
-            true => settled.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).map_or(0, |end| end + 1),
+            true => self.pending.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1),
             false => self.pending.len(),
         };
-        let text = String::from_utf8_lossy(&self.pending[..whole]).replace("\r\n", "\n").replace('\r', "\n");
+        let text = String::from_utf8_lossy(&self.pending[..whole]).into_owned();
         self.ahead.extend(text.lines().map(|line| line.trim_matches([END_OF_FILE_MARK, BYTE_ORDER_MARK]).to_owned()));
         self.pending.drain(..whole);
         let at = |index: usize| format!("{}:{}", self.name, self.number + index + 1);

@@ -18,9 +18,9 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::curve::Curve;
-use super::sample::Sample;
+use super::sample::{Matter, Point, Sample};
 use super::structure::Structure;
-use super::structure::assembly::Choice;
+pub use super::structure::assembly::Choice;
 use lines::Lines;
 use models::Models;
 
@@ -29,17 +29,23 @@ pub const PARTICLE_LIMIT: usize = crate::kernels::pp::JOB_PARTICLES as usize;
 const HEAD_LINES: usize = 500;
 
 /// Which atoms of a file count.
-#[derive(clap::Args, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Selection {
-    /// The model, or XYZ frame, to read from a file that has several [default: the first]
-    #[arg(long, value_name = "N")]
+    /// The model or frame of a file that has several. The default is the first.
     pub model: Option<u32>,
-    /// The biological assembly to build from a PDB or mmCIF file; none takes the atoms as listed [default: the first]
-    #[arg(long, value_name = "N|none")]
+    /// The default is the first.
     pub assembly: Option<Choice>,
-    /// Keep the waters and the free ions of a PDB or mmCIF file
-    #[arg(long)]
+    /// Free ions are kept with them.
     pub keep_waters: bool,
+}
+
+/// Points and weights that a program has made, held to the limits of a table's.
+pub fn weighted(points: Vec<Point>, weights: Vec<f64>) -> Result<Sample> {
+    let are_within = |values: &[f64], limit: f64| values.iter().all(|value| value.abs() <= limit);
+    ensure!(!points.is_empty(), "there are no particles");
+    ensure!(are_within(points.as_flattened(), fields::COORDINATE_LIMIT), "a coordinate is no number, or too large");
+    ensure!(are_within(&weights, table::WEIGHT_LIMIT), "a weight is no number, or too large");
+    check_count(points.len()).map(|()| Sample::new(points, Matter::Weights(weights)))
 }
 
 impl Selection {

@@ -16,7 +16,7 @@ const LABEL_NAMES: [&str; 7] = ["id", "index", "serial", "number", "name", "labe
 const SMALL_WORDS: [&str; 8] = ["of", "in", "the", "for", "from", "and", "are", "with"];
 /// How a spreadsheet labels a row that sums up the others.
 const SUMMARY_NAMES: [&str; 6] = ["total", "grand total", "subtotal", "sum", "mean", "average"];
-const WEIGHT_LIMIT: f64 = 1e30;
+pub const WEIGHT_LIMIT: f64 = 1e30;
 /// Fewer particles may be in a curve's order by chance.
 const FEWEST_CURVE_ROWS: usize = 10;
 

@@ -46,7 +46,7 @@ const TABLE: &str = "0 0 0.5 2\n1.5 -2 3 -0.25\n";
 const CURVE: &str = "0.01 10.5 0.5\n0.02 -9 0.25\n";
 
 fn lines(text: impl Into<Vec<u8>>) -> Lines {
-    Lines::new("f".to_owned(), Box::new(Cursor::new(text.into())))
+    Lines::new("f".to_owned(), crate::support::text::decoded(Cursor::new(text.into())).unwrap())
 }
 
 fn read_with(text: &str, selection: Selection) -> Result<(Sample, String)> {

@@ -9,7 +9,7 @@ use super::{Atom, Label, listed};
 use crate::kernels::pp::JOB_PARTICLES;
 use crate::scattering::neighbours::{self, Clusters, Cube, Neighbours};
 use crate::scattering::sample::{Point, dot};
-use crate::units::{counted, grouped};
+use crate::support::units::{counted, grouped};
 
 /// Atoms of two copies that are closer than this, in Å, clash. A real interface has a few that do.
 const CLASH: f64 = 1.4;

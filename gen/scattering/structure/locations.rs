@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Atom, Label};
-use crate::units::counted;
+use crate::support::units::counted;
 
 /// Keeps each atom at its likeliest location, and weighs the atoms outside standard residues by their occupancy.
 /// A standard residue is whole in solution, however well a crystal showed it.

@@ -3,7 +3,7 @@
 use super::residue::Residue;
 use super::{Atom, Site, listed, points};
 use crate::scattering::neighbours::{Clusters, Neighbours};
-use crate::units::counted;
+use crate::support::units::counted;
 
 /// In the archive, in force fields, and for the dummy atoms that mark a membrane.
 pub const WATERS: &str = "HOH DOD WAT WTR H2O D2O OH2 SOL SOLV TIP TIP2 TIP3 TIP4 TIP5 TP3 TP4 TP5 T3P T4P T5P T4E T3H HO4 HO5 \

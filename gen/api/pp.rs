@@ -1,0 +1,116 @@
+//! Pair distances: designs, histograms and X-ray spectra.
+//!
+//! ```
+//! use hdlgen::{Engine, pp};
+//!
+//! let pair = pp::Particles::weighted([([0.0, 0.0, 0.0], 2.0), ([3.0, 4.0, 0.0], 7.0)])?;
+//! let mut engine = Engine::model();
+//!
+//! let bins = pp::histogram(&mut engine, None, &pair, Default::default())?;
+//! let last = bins.last().unwrap();
+//! assert_eq!((last.r_low, last.sum), (5.0, pp::Sum::Exact(14)));
+//!
+//! let spectrum = pp::spectrum(&mut engine, None, &pair, &Default::default())?;
+//! assert_eq!((spectrum.q[0], spectrum.intensity[0]), (0.0, 81.0));
+//! # hdlgen::Result::Ok(())
+//! ```
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::engines::Engine;
+pub use crate::kernels::pp::PpSize as Size;
+use crate::kernels::pp::rows::RowsDesign;
+pub use crate::kernels::pp::rows::RowsOptions as Options;
+pub use crate::scattering::curve::QUnit;
+pub use crate::scattering::grid::GridOptions;
+use crate::scattering::histogram;
+pub use crate::scattering::histogram::{Bin, Sum};
+use crate::scattering::plan::DesignChoice;
+use crate::scattering::read::{self, Selection};
+use crate::scattering::sample::Sample;
+pub use crate::scattering::spectrum::SpectrumOptions;
+use crate::scattering::spectrum::Subject;
+use crate::support::text;
+
+/// A pair-distance histogram's hardware.
+pub type Design = super::design::Design<Size>;
+
+impl Design {
+    /// Fails for options that are out of range.
+    pub fn new(options: &Options) -> Result<Self> {
+        RowsDesign::new(options).map(Self::of)
+    }
+}
+
+/// Atoms or weighted points.
+pub struct Particles {
+    pub(crate) sample: Sample,
+    /// What messages call them.
+    pub(crate) name: String,
+    notes: Vec<String>,
+}
+
+impl Particles {
+    /// Reads PDB, mmCIF, XYZ or a table. Of a structure it takes what scatters in solution, as the commands do.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let mut notes = Vec::new();
+        let read = Self::select(path.as_ref(), Selection::default(), &mut notes)?;
+        Ok(Self { notes, ..read })
+    }
+
+    /// From positions in Å, each with its weight.
+    pub fn weighted(points: impl IntoIterator<Item = ([f64; 3], f64)>) -> Result<Self> {
+        let (points, weights) = points.into_iter().unzip();
+        Ok(Self { sample: read::weighted(points, weights)?, name: "the particles".to_owned(), notes: Vec::new() })
+    }
+
+    /// What a user should hear about the file, such as that waters were left out.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn select(path: &Path, selection: Selection, notes: &mut Vec<String>) -> Result<Self> {
+        Ok(Self { sample: read::particles(path, selection, notes)?, name: text::name(path), notes: Vec::new() })
+    }
+}
+
+/// Intensity against q.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Spectrum {
+    /// In 1/Å.
+    pub q: Vec<f64>,
+    /// In electrons squared, or as fitted to a measured curve.
+    pub intensity: Vec<f64>,
+    /// Of that fit.
+    pub chi2: Option<f64>,
+}
+
+/// The bins from distance 0 to the last that holds anything. Without a design, one is sized from the particles.
+pub fn histogram(
+    engine: &mut Engine,
+    design: Option<&Design>,
+    particles: &Particles,
+    grid: GridOptions,
+) -> Result<Vec<Bin>> {
+    let plan = histogram::plan(&particles.sample, grid, &choice(design, Options::default())?)?;
+    histogram::compute(&plan, engine, &())
+}
+
+/// The X-ray spectrum, fitted if the options name a curve. Without a design, one is sized from the particles.
+pub fn spectrum(
+    engine: &mut Engine,
+    design: Option<&Design>,
+    particles: &Particles,
+    options: &SpectrumOptions,
+) -> Result<Spectrum> {
+    let subject = Subject::new(particles.sample.clone(), &particles.name, options, &mut Vec::new())?;
+    let found = subject.compute(&choice(design, Options::default())?, engine, &())?;
+    Ok(Spectrum { q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
+}
+
+pub(crate) fn choice(fixed: Option<&Design>, otherwise: Options) -> Result<DesignChoice> {
+    fixed.map_or(Ok(DesignChoice::Open(otherwise)), |it| it.core().concrete().cloned().map(DesignChoice::Fixed))
+}

@@ -1,0 +1,60 @@
+//! The flags of `--core scan`.
+
+use anyhow::Result;
+
+use super::flags::CoreFlags;
+use super::sw::SwShared;
+use crate::api::sw::{Design, Options, Size};
+use crate::boards::Board;
+use crate::contract::design_file::DesignFile;
+use crate::contract::{Fits, TimedDesigns, timed};
+use crate::kernels::sw::scan::{self, ScanDesign};
+
+#[derive(Default, PartialEq, clap::Args)]
+pub struct ScanFlags {
+    /// Processing elements in an array, one for each query letter: 1 to 131072 [default: 256]
+    #[arg(long, value_name = "N")]
+    pes: Option<u32>,
+    /// The longest query; above --pes it runs in stripes [default: --pes]
+    #[arg(long, value_name = "LETTERS")]
+    max_query: Option<u32>,
+    /// Scores and end cells only: no directions, and so no alignments
+    #[arg(long)]
+    pub score_only: bool,
+    /// Arrays, each with its own query, on one stream of targets [default: 1]
+    #[arg(long, value_name = "K")]
+    arrays: Option<u32>,
+    /// AXI masters over which the directions are spread [default: 1]
+    #[arg(long, value_name = "P")]
+    ports: Option<u32>,
+}
+
+impl ScanFlags {
+    pub fn options(&self, shared: &SwShared) -> Options {
+        let Self { pes, max_query, score_only, arrays, ports } = *self;
+        let (scoring, mode, shell) = (shared.scoring(), shared.mode, shared.shell.options());
+        Options { pes, max_query, score_only, scoring, mode, arrays, ports, shell }
+    }
+}
+
+impl CoreFlags<SwShared, Size> for ScanFlags {
+    fn name(&self) -> &'static str {
+        scan::WORDING.name
+    }
+
+    fn is_given(&self) -> bool {
+        *self != Self::default()
+    }
+
+    fn design(&self, shared: &SwShared) -> Result<Design> {
+        Design::new(&self.options(shared))
+    }
+
+    fn stored(&self, file: &DesignFile) -> Result<Design> {
+        file.design::<ScanDesign>().map(Design::of)
+    }
+
+    fn candidates(&self, shared: &SwShared, size: &Size, board: &Board, fits: Fits) -> Result<TimedDesigns<Size>> {
+        scan::candidates(&self.options(shared), size, board, fits).map(timed)
+    }
+}

@@ -1,0 +1,11 @@
+//! Whatever answers a kernel's question: the CPU, or a core on a device. Work is packed and planned here.
+
+mod engine;
+mod observer;
+mod open;
+pub mod pp;
+pub mod sw;
+
+pub use engine::Engine;
+pub use observer::{Observer, with_notes};
+pub use open::{CardSetup, Choice, SimSetup};

@@ -1,0 +1,80 @@
+//! From the choice of an engine to a device.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::observer::Observer;
+use crate::boards::Target;
+use crate::contract::Core;
+use crate::runtime::simulator::{Build, Instruments, Setup, Simulator};
+use crate::runtime::{Bus, Device, Xdma};
+use crate::shell;
+use crate::support::text;
+
+/// Netlists of large designs run to hundreds of megabytes.
+const RTL_LIMIT_MIB: u64 = 1024;
+
+pub enum Choice {
+    Model,
+    Sim(SimSetup),
+    Card(CardSetup),
+}
+
+pub struct SimSetup {
+    pub target: Target,
+    /// Verilog to simulate in place of the generated one.
+    pub rtl: Option<PathBuf>,
+    pub waves: Option<PathBuf>,
+    pub coverage: Option<PathBuf>,
+    /// For the registers' values at power-up.
+    pub seed: u64,
+}
+
+pub struct CardSetup {
+    pub target: Target,
+    /// What the names of its files start with.
+    pub device: PathBuf,
+    /// For each job.
+    pub timeout: Option<Duration>,
+}
+
+impl Choice {
+    /// None for the CPU. Whether the hardware really is that design has not been checked.
+    pub fn open(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Option<Device>> {
+        let interface = design.interface();
+        let bus: Box<dyn Bus> = match self {
+            Self::Model => return Ok(None),
+            Self::Sim(setup) => Box::new(setup.launch(design, observer)?),
+            Self::Card(CardSetup { target, device, timeout }) => {
+                Box::new(Xdma::open(device, &target.board, interface.ports, target.clock, *timeout)?)
+            }
+        };
+        Ok(Some(Device::new(bus, interface)))
+    }
+}
+
+impl SimSetup {
+    pub fn new(target: Target) -> Self {
+        Self { target, rtl: None, waves: None, coverage: None, seed: 1 }
+    }
+
+    fn launch(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Simulator> {
+        let (verilog, file_name) = match &self.rtl {
+            Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
+            None => (shell::verilog(design)?, format!("{}.v", design.kernel().name)),
+        };
+        let (Target { board, clock }, interface) = (&self.target, design.interface());
+        let (ports, channels, name) = (interface.ports, board.memory.channels, &board.name);
+        if ports > channels {
+            observer
+                .note(&format!("{ports} ports are simulated with a DRAM channel each, but {name} has only {channels}"));
+        }
+        let (waves, coverage) = (self.waves.as_deref(), self.coverage.as_deref());
+        let instruments = Instruments { waves: waves.is_some(), coverage: coverage.is_some() };
+        let build = Build { verilog: &verilog, file_name: &file_name, top: &interface.name, instruments };
+        let program = build.program(|| observer.note("building the simulator with Verilator; later runs reuse it"))?;
+        Simulator::launch(&program, &Setup { board, clock: *clock, seed: self.seed, waves, coverage })
+    }
+}

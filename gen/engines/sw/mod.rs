@@ -1,0 +1,45 @@
+//! Sequences in, best cells and paths out.
+
+pub mod cpu;
+mod pieces;
+mod scan;
+
+use anyhow::Result;
+
+use self::cpu::CpuEngine;
+use self::scan::ScanEngine;
+use super::{Engine, Observer};
+use crate::contract::job::BufferKey;
+use crate::kernels::sw::golden::Hit;
+use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::traceback::Step;
+
+/// Sequences are codes, and none is empty.
+pub trait SwEngine: Send {
+    /// The best cell of every pair, by query and then by target. Targets that will come again have a key.
+    fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>>;
+
+    /// For each target, the steps that end at its last letter and at that many letters of the query.
+    fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>>;
+
+    /// How many pairs the host has traced back in the hardware's place. None without hardware.
+    fn host_pairs(&self) -> Option<u64> {
+        None
+    }
+}
+
+impl Engine {
+    /// `traceback_bytes` is the most that one traceback's directions may take at a time.
+    pub(crate) fn for_sw<'a>(
+        &'a mut self,
+        design: &'a ScanDesign,
+        traceback_bytes: u64,
+        observer: &'a dyn Observer,
+    ) -> Result<Box<dyn SwEngine + 'a>> {
+        let host = CpuEngine { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
+        Ok(match self.device(design, observer)? {
+            Some(device) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
+            None => Box::new(host),
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! What a design takes of an FPGA, what a job takes of the design, and which designs are worth trying.
+
+pub mod area;
+pub mod search;
+pub mod work;

@@ -1,0 +1,105 @@
+//! A run as the feeder's phases: for each stripe, load the queries, feed every row, flush, and wait for the writes.
+
+use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
+use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::scan::datapath::{DRAIN_STEPS, Datapath};
+use crate::kernels::sw::scan::registers::{self, RESULT_BYTES};
+
+/// The sequencer's and the feeder's registers around each pass.
+const PASS_CYCLES: u64 = 7;
+
+pub struct ScanRun {
+    pub design: ScanDesign,
+    pub datapath: Datapath,
+    pub query_length: u64,
+    /// A target's letters and its end mark.
+    pub target_rows: u64,
+    pub targets: u64,
+}
+
+impl ScanRun {
+    pub fn stripes(&self) -> u64 {
+        self.design.stripes(self.query_length)
+    }
+
+    pub fn target_bytes(&self) -> u64 {
+        self.targets * self.target_rows
+    }
+
+    /// The first channel holds all buffers but the other ports' directions.
+    pub fn channel_bytes(&self) -> u64 {
+        let borders = if self.stripes() > 1 { self.target_bytes() * u64::from(self.datapath.border / 8) } else { 0 };
+        (self.upload_bytes() + self.result_bytes() + borders).saturating_add(self.direction_bytes())
+    }
+
+    fn upload_bytes(&self) -> u64 {
+        self.query_length * u64::from(self.datapath.slots) + self.target_bytes()
+    }
+
+    fn result_bytes(&self) -> u64 {
+        self.targets * u64::from(self.datapath.slots) * RESULT_BYTES as u64
+    }
+
+    /// Of each port.
+    fn direction_bytes(&self) -> u64 {
+        if self.datapath.directions { self.design.direction_bytes(self.query_length, self.target_bytes()) } else { 0 }
+    }
+
+    pub fn launch(self) -> Launch {
+        let (pes, stripes, sweep) =
+            (u64::from(self.design.pes), self.stripes(), u64::from(self.datapath.sweep_steps()));
+        let queries = Transfers { piece: pes, ..Transfers::of(registers::QUERIES, 1, self.query_length) };
+        let read_waits = ReadWaits { streams: &[registers::QUERIES], count: 1, overlap: 0 };
+        let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits, ..Step::default() };
+        let streams: &[_] = if stripes > 1 { &[registers::TARGETS, registers::LEFT_BORDER] } else { &[] };
+        // The first stripe's targets come while its query does. The others' have only the load to hide behind.
+        let around_rows = Step {
+            cycles: stripes * (2 * pes + sweep + u64::from(DRAIN_STEPS) + PASS_CYCLES) - self.query_length,
+            read_waits: ReadWaits { streams, count: stripes - 1, overlap: pes + sweep },
+            write_waits: stripes,
+            ..Step::default()
+        };
+        let mut steps = vec![load, around_rows];
+        match stripes {
+            1 => steps.push(self.rows(1, false, false)),
+            _ => {
+                steps.extend([self.rows(1, false, true), self.rows(stripes - 2, true, true), self.rows(1, true, false)])
+            }
+        }
+        if self.datapath.directions {
+            // The flush makes directions too, so it goes at their pace.
+            steps[1].cycles -= stripes * pes;
+        }
+        let directions = self.direction_bytes().saturating_mul(self.design.ports.into());
+        Launch {
+            upload_bytes: self.upload_bytes(),
+            download_bytes: directions.saturating_add(self.result_bytes()),
+            channel_bytes: self.channel_bytes(),
+            steps,
+            ..Launch::default()
+        }
+    }
+
+    /// Every row through the arrays, in each of `stripes` that are alike in having a neighbour on either side.
+    fn rows(&self, stripes: u64, has_left: bool, has_right: bool) -> Step {
+        let (rows, slots) = (self.target_bytes(), u64::from(self.datapath.slots));
+        let each = |stream: &str, items| Transfers::of(stream, stripes, items);
+        let results = Transfers { piece: slots, ..each(registers::RESULTS, self.targets * slots) };
+        let mut transfers = vec![each(registers::TARGETS, rows), results];
+        if has_left {
+            transfers.extend([each(registers::LEFT_BORDER, rows), each(registers::EARLIER, self.targets * slots)]);
+        }
+        if has_right {
+            transfers.push(each(registers::RIGHT_BORDER, rows));
+        }
+        // A target's results leave one a cycle, with a cycle before them.
+        let mut cycles = rows.max(self.targets * (slots + 1));
+        if self.datapath.directions {
+            let pes = u64::from(self.design.pes);
+            cycles += pes;
+            transfers.extend((0..self.design.ports).map(|port| each(&registers::directions(port), rows + pes)));
+        }
+        let read_ahead = u64::from(self.design.pes + self.datapath.sweep_steps());
+        Step { cycles: stripes * cycles, transfers, read_ahead, ..Step::default() }
+    }
+}

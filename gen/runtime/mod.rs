@@ -1,0 +1,13 @@
+//! Runs a core's jobs. A `Device` takes buffers and jobs; the `Bus` below it is the simulator's or a card's.
+
+mod bus;
+mod device;
+pub mod host;
+mod layout;
+pub mod simulator;
+mod xdma;
+
+pub use bus::Bus;
+pub use device::{Device, Totals};
+pub use layout::{MemoryMap, Placement, job_bytes};
+pub use xdma::Xdma;

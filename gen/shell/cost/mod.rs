@@ -1,0 +1,138 @@
+//! The area of rtl-templates/common, counted from a kernel's interface.
+
+use std::ops::Range;
+
+use super::datapath::{Storage, StreamShape};
+use crate::contract::Core;
+use crate::contract::cost::{Area, Coefficients, multiplexer};
+use crate::contract::interface::{Flow, Interface, Stream};
+use crate::support::verilog::bits_for;
+
+/// Of an address, above a buffer's alignment.
+const ADDRESS_BITS: u32 = 58;
+
+static COEFFICIENTS: Coefficients = Coefficients::new(include_str!("coefficients.toml"));
+
+/// The whole top's predicted area: the core and the shell around it.
+pub fn area(design: &dyn Core) -> Area {
+    let mut area = design.area().scaled_by(&COEFFICIENTS);
+    add_shell(&mut area, &design.interface(), |stream| design.live_bits(stream));
+    area
+}
+
+/// `live_bits` gives the bits of a stream's items that the core uses.
+fn add_shell(area: &mut Area, interface: &Interface, live_bits: impl Fn(&Stream) -> Vec<Range<u32>>) {
+    add_control(area, interface);
+    let streams: Vec<LiveStream> = (interface.streams.iter())
+        .map(|stream| LiveStream {
+            shape: StreamShape { stream, axi_width: interface.axi_width },
+            live: live_bits(stream),
+        })
+        .collect();
+    for path in &streams {
+        path.add_bursts(area);
+        path.add_buffer(area);
+        path.add_conversion(area);
+    }
+    for (port, flow) in (0..interface.ports).flat_map(|port| [(port, Flow::Read), (port, Flow::Write)]) {
+        let is_here = |path: &&LiveStream| (path.shape.stream.port, path.shape.stream.flow) == (port, flow);
+        add_port(area, flow, streams.iter().filter(is_here).map(LiveStream::live_beat_bits).collect());
+    }
+}
+
+/// The host's copy of the arguments and the core's, the read-back multiplexer, and three counters of 48 bits.
+fn add_control(area: &mut Area, interface: &Interface) {
+    let arguments: u32 = interface.arguments.iter().map(|argument| argument.kind.bits()).sum();
+    area.logic("control", 1, 200 + arguments / 2, 330 + 2 * arguments);
+}
+
+/// One direction of a master, from the live bits of each stream's beats.
+fn add_port(area: &mut Area, flow: Flow, beats: Vec<u32>) {
+    let Some(&widest) = beats.iter().max() else { return };
+    let streams = beats.len() as u32;
+    // One-hot choices take two inputs a stream, so a LUT joins three streams.
+    let choice = |streams: u32| streams / 2;
+    area.logic(
+        "AXI ports",
+        1,
+        45 + 6 * streams + (ADDRESS_BITS + 4) * choice(streams),
+        ADDRESS_BITS + 32 + 5 * streams,
+    );
+    area.logic("AXI data", 1, if flow == Flow::Write { widest * choice(streams) } else { 0 }, widest);
+}
+
+/// The LUTs that pick one bit out of a word. Beyond one slice's multiplexer, Yosys takes about two for five inputs.
+fn unpacker(ways: u32) -> u32 {
+    if ways <= 16 { multiplexer(ways) } else { (2 * ways).div_ceil(5) }
+}
+
+struct LiveStream<'a> {
+    shape: StreamShape<'a>,
+    live: Vec<Range<u32>>,
+}
+
+impl LiveStream<'_> {
+    fn live_item_bits(&self) -> u32 {
+        self.live.iter().map(|field| field.len() as u32).sum()
+    }
+
+    /// Whether any beat uses this bit of the bus.
+    fn is_live(&self, bus_bit: u32) -> bool {
+        let StreamShape { stream, axi_width } = self.shape;
+        let mut item_bits = (bus_bit % stream.item_bits..stream.item_bits).step_by(axi_width as usize);
+        item_bits.any(|bit| self.live.iter().any(|field| field.contains(&bit)))
+    }
+
+    /// Synthesis does not see that bits are constant once they have been through a RAM.
+    fn live_beat_bits(&self) -> u32 {
+        if self.shape.stream.flow == Flow::Write && self.shape.storage() != Storage::Registers {
+            return self.shape.axi_width;
+        }
+        (self.live_item_bits() * self.shape.items_per_beat()).min(self.shape.axi_width)
+    }
+
+    fn add_bursts(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let size = shape.stream.count_bits + shape.beats_per_item().ilog2();
+        let (length, credit) = (bits_for(shape.burst_beats().into()), bits_for(shape.beats().into()));
+        let lut = ADDRESS_BITS + size + 4 * length + 3 * credit + 12;
+        area.logic("bursts", 1, lut, ADDRESS_BITS + size + 2 * length + credit + 9);
+    }
+
+    fn add_buffer(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let (words, is_read) = (shape.words(), shape.stream.flow == Flow::Read);
+        let live = if is_read { self.live_beat_bits() + 1 } else { shape.word_bits() };
+        let is_used = |bit| !is_read || bit == shape.axi_width || self.is_live(bit);
+        match shape.storage() {
+            Storage::Registers if is_read => return area.logic("buffers", words, 2, live + 1),
+            Storage::Registers => return,
+            // Unread bits go only after a RAM is mapped.
+            Storage::Distributed => area.partly_read_lut_ram(shape.word_bits(), words, is_used),
+            Storage::Block => area.partly_read_block_ram(shape.word_bits(), words, is_used),
+        }
+        let address = words.ilog2();
+        area.logic("buffers", 1, 2 * address + 10, live + 3 * address + 4);
+    }
+
+    /// Between beats and items.
+    fn add_conversion(&self, area: &mut Area) {
+        let shape = &self.shape;
+        let (item, items, beats) = (self.live_item_bits(), shape.items_per_beat(), shape.beats_per_item());
+        let split = |area: &mut Area, bits: u32, ways: u32| {
+            if ways > 1 {
+                area.logic("unpacking", 1, bits * unpacker(ways) + 2 * ways.ilog2() + 8, bits + 2 * ways.ilog2() + 4);
+            }
+        };
+        match shape.stream.flow {
+            Flow::Read if beats > 1 => area.logic("packing", 1, 6, shape.stream.item_bits + 4),
+            Flow::Read => split(area, item, items),
+            Flow::Write => {
+                let is_counted = shape.stream.slack == 0 || items > 1;
+                let tally = if is_counted { shape.stream.count_bits + 5 } else { 0 };
+                area.logic("packing", 1, tally + items + 3, tally + items * (item + 1));
+                split(area, self.live_beat_bits(), beats);
+            }
+        }
+    }
+}

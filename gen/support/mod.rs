@@ -1,0 +1,17 @@
+//! What every layer may use, and what knows nothing of kernels.
+
+pub mod cache;
+pub mod cells;
+pub mod destination;
+pub mod errors;
+pub mod files;
+pub mod overlap;
+pub mod plot;
+pub mod text;
+pub mod toml_file;
+pub mod tools;
+pub mod units;
+pub mod verilog;
+
+/// Hears of the cells or pairs that were done since it last did.
+pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);

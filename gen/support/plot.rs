@@ -1,0 +1,76 @@
+//! What every SVG plot shares: the canvas, the type, the colours and the axes.
+
+use anyhow::Result;
+use plotters::coord::Shift;
+use plotters::coord::ranged1d::ValueFormatter;
+use plotters::prelude::*;
+
+use crate::support::units::compact;
+
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+pub const INK: RGBColor = RGBColor(40, 40, 40);
+const GRID: RGBColor = RGBColor(225, 225, 225);
+
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, with a darker yellow. Each board has its own.
+const SERIES: [RGBColor; 8] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(153, 153, 51),
+    RGBColor(0, 0, 0),
+];
+
+pub fn colour(series: usize) -> RGBColor {
+    SERIES[series % SERIES.len()]
+}
+
+pub fn font() -> TextStyle<'static> {
+    ("sans-serif", 16).into_font().color(&INK)
+}
+
+/// Draws on a white canvas of that many pixels, and gives the SVG.
+pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<String> {
+    let mut text = String::new();
+    {
+        let canvas = SVGBackend::with_string(&mut text, size).into_drawing_area();
+        canvas.fill(&WHITE)?;
+        draw(&canvas)?;
+        canvas.present()?;
+    }
+    Ok(text)
+}
+
+/// A chart with room for its axes, to be given its ranges. An empty title takes no room.
+pub fn frame<'a, 'b>(area: &'a Area<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
+    let mut frame = ChartBuilder::on(area);
+    frame.margin(14).margin_right(28).x_label_area_size(46).y_label_area_size(72);
+    if !title.is_empty() {
+        frame.caption(printable(title), ("sans-serif", 21).into_font().color(&INK));
+    }
+    frame
+}
+
+/// Draws the grid, the ticks and the names of linear or logarithmic axes.
+pub fn axes<X, Y>(chart: &mut ChartContext<SVGBackend, Cartesian2d<X, Y>>, x_name: &str, y_name: &str) -> Result<()>
+where
+    X: Ranged<ValueType = f64> + ValueFormatter<f64>,
+    Y: Ranged<ValueType = f64> + ValueFormatter<f64>,
+{
+    let mut mesh = chart.configure_mesh();
+    mesh.x_desc(x_name).y_desc(y_name).label_style(font()).axis_style(INK);
+    mesh.bold_line_style(GRID).max_light_lines(0).x_label_formatter(&tick).y_label_formatter(&tick);
+    Ok(mesh.draw()?)
+}
+
+/// A user's text as XML can hold it. The backend escapes markup, but not the characters that XML forbids.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+fn tick(value: &f64) -> String {
+    compact(*value, 6)
+}
