@@ -1,14 +1,14 @@
 # make            out/sw.v and out/pp.v; SW="--pes 64" and PP="--lanes 8" choose the designs
 # make sim        both designs against their golden models, in Verilator
-# make test       all the tests
+# make test       all the tests; those on real data too, if HDLGEN_SHARED names its folder
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
 # make verify     cocotb, proofs, netlist, coverage, slow-tests and package; make verify-NAME runs one of them
 # make mutate     the suites against mutants of each kernel's Verilog
 # make combinations   every combination of Smith-Waterman's options, against rust-bio
 # make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
-# make refit      fit the area model's coefficients to Yosys again, after a change to the RTL
+# make refit      fit the area model to Yosys again, after a change to the RTL; CORE=scan fits one core, in minutes
 #
-# Each target installs the tools that it lacks, and says so. Python tools go into out/venv.
+# Each target installs the tools that it lacks; on a terminal it asks first. Python tools go into out/venv.
 
 CARGO ?= cargo
 VENV ?= out/venv
@@ -45,13 +45,15 @@ sim: hdlgen
 test:
 	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa
 	$(CARGO) test --locked --no-fail-fast
+ifdef HDLGEN_SHARED
+	$(CARGO) test --locked --no-fail-fast --tests -- --ignored real_data
+endif
 
 lint: $(VENV)/lint.installed
 	@scripts/need c++
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
-	$(VENV)/bin/mypy --explicit-package-bases testbench
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
 
 # The checks use the binary that `make test` has built, which saves CI a release build.
@@ -78,8 +80,8 @@ verify-coverage: test-binary $(PYTHON)
 	$(CHECK) testbench.coverage $(ONLY)
 
 verify-slow-tests:
-	@scripts/need cc $(SIMULATOR_TOOLS) yosys bwa
-	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination
+	@scripts/need cc $(SIMULATOR_TOOLS) yosys
+	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination --skip real_data
 
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)
@@ -97,11 +99,11 @@ bench: $(addprefix bench-,$(BENCHES))
 
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
 	@scripts/need $(SIMULATOR_TOOLS) yosys time samtools bcftools bwa minimap2
-	$(PYTHON) $<
+	$(PYTHON) -m bench.$* $(ARGS)
 
 refit: hdlgen $(PYTHON)
-	@scripts/need yosys
-	$(PYTHON) bench/refit.py
+	@scripts/need yosys time
+	$(PYTHON) -m bench.refit $(CORE)
 
 $(PYTHON):
 	@scripts/need venv

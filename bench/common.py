@@ -4,9 +4,7 @@ import functools
 import hashlib
 import json
 import os
-import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,10 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-ROOT = Path(__file__).resolve().parent.parent
+from testbench import harness
+
+ROOT = harness.ROOT
 OUT = ROOT / "out" / "bench"
 BINARY = ROOT / os.environ.get("HDLGEN", "target/release/hdlgen")
-MEMORY_CAP_BYTES = 12 << 30
 TIMEOUT_SECONDS = 3600
 
 NEXTPNR_FLAGS = ["--85k", "--package", "CABGA381", "--speed", "8", "--out-of-context", "--seed", "1"]
@@ -39,43 +38,23 @@ class Run:
 def run(
     command: Sequence[Argument],
     *,
-    cwd: Path | None = None,
+    cwd: Path = ROOT,
     env: Mapping[str, str] | None = None,
     timeout: float = TIMEOUT_SECONDS,
     code: int = 0,
 ) -> Run:
-    """Runs a command that must exit with `code`, under a time and a memory cap. `env` adds to the environment."""
+    """Runs a command that must exit with `code`, as `harness.attempt` does, and measures it."""
     words = [str(word) for word in command]
     with tempfile.NamedTemporaryFile("r") as usage:
         # GNU time, because a child that Python forked would report Python's own peak memory as its least.
         measure = ["time", "--quiet", "--format", "%U %S %M", "--output", usage.name]
-        caps = [
-            "prlimit",
-            f"--data={min(MEMORY_CAP_BYTES, _own_memory_cap())}",
-            "timeout",
-            "--foreground",
-            str(timeout),
-        ]
         began = time.perf_counter()
-        process = subprocess.run(
-            [*measure, *caps, *words],
-            cwd=cwd,
-            env={**os.environ, **(env or {})},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
+        process = harness.attempt(*measure, *words, cwd=cwd, env=env, timeout=timeout)
         wall_seconds = time.perf_counter() - began
         user_seconds, system_seconds, peak_kib = map(float, usage.read().split())
     if process.returncode != code:
-        cause = f"took over {timeout} s" if wall_seconds >= timeout else f"exited with {process.returncode}"
-        raise RuntimeError(f"{' '.join(words)} {cause}:\n{process.stderr[-3000:]}")
+        raise RuntimeError(f"{' '.join(words)} exited with {process.returncode}:\n{process.stderr[-3000:]}")
     return Run(process.stdout, process.stderr, wall_seconds, user_seconds + system_seconds, peak_kib / 1024)
-
-
-def _own_memory_cap() -> int:
-    hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    return MEMORY_CAP_BYTES if hard == resource.RLIM_INFINITY else hard
 
 
 def hdlgen(*arguments: Argument, env: Mapping[str, str] | None = None, timeout: float = TIMEOUT_SECONDS) -> Run:
@@ -88,11 +67,10 @@ def report(*arguments: Argument) -> Any:
 
 
 def shared(relative: str) -> Path | None:
-    """A file of real data under ../shared (or $HDLGEN_SHARED). Says so when it is absent."""
-    path = Path(os.environ.get("HDLGEN_SHARED", ROOT.parent / "shared")) / relative
-    if path.exists():
-        return path
-    print(f"skipped: the figures that need ../shared/{relative}")
+    """A file of the real data in $HDLGEN_SHARED. Says so when there is none."""
+    if folder := os.environ.get("HDLGEN_SHARED"):
+        return (Path(folder) / relative).resolve(strict=True)
+    print(f"skipped: the figures that need {relative} in $HDLGEN_SHARED")
     return None
 
 

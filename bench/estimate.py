@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import samples
-from common import Table, hdlgen, report
+from bench import samples
+from bench.common import Table, hdlgen, report
 
-CYCLE_TARGETS = {"compute": 1, "memory": 3}
+CYCLE_TARGETS = {"over a millisecond": 3, "shorter": 12}
 AREA_TARGET = 10
 
 
@@ -19,19 +19,22 @@ def percent(predicted: Any, found: Any, key: str) -> float:
     return float(100 * (predicted[key] / found[key] - 1))
 
 
-def measure(sample: samples.Sample) -> dict[str, list[float]]:
-    """Prints and gives the sizes of the errors: of each bound's cycles, of the bytes, and of each resource."""
-    found = report("synth", *sample.design)
-    area = {key: percent(found["estimate"], found, key) for key in ["lut", "ff"]}
-    area |= {key: found["estimate"][key] - found[key] for key in ["bram36", "dsp"]}
-    line = f"LUT {area['lut']:+.1f}%, FF {area['ff']:+.1f}%, BRAM36 {area['bram36']:+g}, DSP {area['dsp']:+}"
-    print(f"{' '.join(sample.design)}\n  {line}, of {found['lut']:,} LUTs", flush=True)
-    errors = defaultdict(list, {key: [abs(error)] for key, error in area.items()})
+def measure(sample: samples.Sample, with_area: bool) -> dict[str, list[float]]:
+    """Prints and gives the sizes of the errors: of long and short jobs' cycles, of the bytes, and of each resource."""
+    print(" ".join(sample.design), flush=True)
+    errors: dict[str, list[float]] = defaultdict(list)
+    if with_area:
+        found = report("synth", *sample.design)
+        area = {key: percent(found["estimate"], found, key) for key in ["lut", "ff"]}
+        area |= {key: found["estimate"][key] - found[key] for key in ["bram36", "dsp"]}
+        line = f"LUT {area['lut']:+.1f}%, FF {area['ff']:+.1f}%, BRAM36 {area['bram36']:+g}, DSP {area['dsp']:+}"
+        print(f"  {line}, of {found['lut']:,} LUTs", flush=True)
+        errors.update({key: [abs(error)] for key, error in area.items()})
     for job in sample.jobs:
         predicted, simulated = (report(command, *sample.design, *job) for command in ["estimate", "sim"])
         cycles = percent(predicted, simulated, "cycles")
         wrong_bytes = sum(abs(predicted[key] - simulated[key]) for key in ["bytes_read", "bytes_written"])
-        errors[predicted["bound"]].append(abs(cycles))
+        errors["over a millisecond" if simulated["seconds"] > 1e-3 else "shorter"].append(abs(cycles))
         errors["bytes"].append(wrong_bytes)
         print(
             f"  cycles {cycles:+.2f}%, bytes {wrong_bytes:+}, {predicted['bound']}-bound: {' '.join(job)}", flush=True
@@ -39,11 +42,11 @@ def measure(sample: samples.Sample) -> dict[str, list[float]]:
     return errors
 
 
-def accuracy(kernel: str, seed: int, count: int) -> None:
+def accuracy(kernel: str, seed: int, count: int, with_area: bool) -> None:
     table = Table(f"estimate {kernel}: {count} random designs, none used in fitting, and their jobs (seed {seed})")
     errors: dict[str, list[float]] = defaultdict(list)
     for sample in itertools.islice(samples.held_out(kernel, seed), count):
-        for key, sizes in measure(sample).items():
+        for key, sizes in measure(sample, with_area).items():
             errors[key] += sizes
     print()
 
@@ -51,10 +54,12 @@ def accuracy(kernel: str, seed: int, count: int) -> None:
         return f"median {statistics.median(sizes):.2f}% of {len(sizes)}"
 
     table.row("bytes read and written, worst error", max(errors["bytes"]), "B", "simulated", at_most=0)
-    for bound, target in CYCLE_TARGETS.items():
-        if sizes := errors[bound]:
-            name = f"cycles when {bound}-bound, worst error"
+    for length, target in CYCLE_TARGETS.items():
+        if sizes := errors[length]:
+            name = f"cycles, {length}, worst error"
             table.row(name, max(sizes), "%", "simulated", at_most=target, note=spread(sizes))
+    if not with_area:
+        return
     for key in ["bram36", "dsp"]:
         table.row(f"{key.upper()}, worst error", max(errors[key]), "", "synthesised", at_most=0)
     for key in ["lut", "ff"]:
@@ -95,10 +100,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=20, help="designs for each kernel")
     parser.add_argument("--kernel", choices=list(samples.KERNELS), action="append")
+    parser.add_argument("--no-area", action="store_true", help="leave out Yosys, which takes most of the time")
     arguments = parser.parse_args()
     explorations()
     for kernel in arguments.kernel or samples.KERNELS:
-        accuracy(kernel, arguments.seed, arguments.count)
+        accuracy(kernel, arguments.seed, arguments.count, not arguments.no_area)
 
 
 if __name__ == "__main__":

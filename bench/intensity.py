@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from common import ROOT, Argument, Table, hdlgen, shared
+from bench.common import ROOT, Argument, Table, hdlgen, shared
 
 EXAMPLES = ROOT / "examples" / "intensity"
 TARGET_SECONDS = 2

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import common
+from bench import common
 
 SURE_QUALITY = 30
 NEAR_LETTERS = 30

@@ -2,7 +2,7 @@
 
 import sys
 
-from common import Table, clock, hdlgen, report
+from bench.common import Table, clock, hdlgen, report
 
 TOP = "hdlgen_pp"
 PARTICLES = 20_000

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-import common
+from bench import common
 
 PARTICLES = 2_000_000
 RADIUS = 200

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import common
+from bench import common
 
 GOLD = common.ROOT / "examples" / "gold.xyz"
 REFERENCE = common.ROOT / "examples" / "reference.fa"

@@ -1,69 +1,89 @@
-"""Fits the area model's coefficients to Yosys, and rewrites gen/cost/coefficients.toml. Run it as `make refit`."""
+"""Fits the area model's coefficients to Yosys. Run it as `make refit`, or as `make refit CORE=scan`.
 
+One core is fitted to a few small designs, from its present coefficients and with the shell's as they are.
+Without a core, every core and the shell are fitted afresh to all the designs.
+"""
+
+import argparse
 import re
+from pathlib import Path
 from typing import Any
 
-import samples
-from common import ROOT, report
+from bench import samples
+from bench.common import ROOT, report
 
-COEFFICIENTS = ROOT / "gen" / "cost" / "coefficients.toml"
+SHELL = ROOT / "gen" / "shell" / "cost"
+HEADING = (
+    "# Written by `make refit`: the factors that scale each part's LUTs and FFs to what Yosys makes of them."
+)
 RESOURCES = ["lut", "ff"]
-# Draws each coefficient towards 1, the count by structure, so that a part which few designs show stays plausible.
+# Draws each coefficient towards where it started, so that a part which few designs show stays plausible.
 # Doubling a coefficient costs as much as an error of this share in one design.
 PULL = 0.1
 LEAST = 0.05
 ROUNDS = 2000
 
-
-def present_coefficients() -> dict[str, dict[str, float]]:
-    lines = re.findall(r'^"(.+)" = \{ lut = (\S+), ff = (\S+) \}$', COEFFICIENTS.read_text(), re.MULTILINE)
-    return {name: {"lut": float(lut), "ff": float(ff)} for name, lut, ff in lines}
+Coefficient = tuple[Path, str]
+"""The cost folder that holds it, and its part's name."""
 
 
-def shares(synthesis: Any, resource: str, present: dict[str, dict[str, float]]) -> dict[str, float]:
+def stored(cost: Path, resource: str) -> dict[Coefficient, float]:
+    path = cost / "coefficients.toml"
+    found = re.findall(rf'(?m)^"(.+)" = .*\b{resource} = ([\d.]+)', path.read_text() if path.exists() else "")
+    return {(cost, name): float(value) for name, value in found}
+
+
+def shares(cost: Path, synthesis: Any, resource: str, present: dict[Coefficient, float]) -> dict[Coefficient, float]:
     """Each part's unscaled count, as a share of what Yosys counted for the whole design."""
-    return {
-        part["name"]: part[resource] / present.get(part["name"], {}).get(resource, 1.0) / synthesis[resource]
-        for part in synthesis["estimate"]["parts"]
-    }
+    counts = {part["name"]: part[resource] / synthesis[resource] for part in synthesis["estimate"]["parts"]}
+    keys = {name: (SHELL, name) if (SHELL, name) in present else (cost, name) for name in counts}
+    return {key: counts[name] / present.get(key, 1.0) for name, key in keys.items()}
 
 
-def fit(designs: list[dict[str, float]]) -> tuple[dict[str, float], list[float]]:
-    """Least squares on the relative errors, one coefficient at a time. Gives the coefficients and the errors."""
-    scale = {name: 1.0 for design in designs for name in design}
-    errors = [sum(design.values()) - 1 for design in designs]
-    columns = {name: [design.get(name, 0.0) for design in designs] for name in scale}
+def fit(designs: list[dict[Coefficient, float]], scale: dict[Coefficient, float], free: list[Path]) -> list[float]:
+    """Least squares on the relative errors, one coefficient at a time. Changes `scale`, and gives the errors."""
+    errors = [sum(share * scale.setdefault(key, 1.0) for key, share in design.items()) - 1 for design in designs]
+    start = dict(scale)
+    columns = {key: [design.get(key, 0.0) for design in designs] for key in scale if key[0] in free}
     for _ in range(ROUNDS):
-        for name, column in columns.items():
+        for key, column in columns.items():
             slope = sum(share * error for share, error in zip(column, errors, strict=True))
-            slope += PULL**2 * (scale[name] - 1)
-            step = max(-slope / (sum(share**2 for share in column) + PULL**2), LEAST - scale[name])
-            scale[name] += step
+            slope += PULL**2 * (scale[key] - start[key])
+            step = max(-slope / (sum(share**2 for share in column) + PULL**2), LEAST - scale[key])
+            scale[key] += step
             errors = [error + step * share for share, error in zip(column, errors, strict=True)]
-    return scale, errors
+    return errors
+
+
+def synthesise(design: list[str]) -> Any:
+    print(" ".join(design), flush=True)
+    found = report("synth", *design)
+    for resource in ["bram36", "dsp"]:
+        if found[resource] != found["estimate"][resource]:
+            counts = f"Yosys has {found[resource]} and the model {found['estimate'][resource]}"
+            print(f"  {resource} is counted, not fitted, so mend the core's cost: {counts}")
+    return found
 
 
 def main() -> None:
-    present = present_coefficients()
-    syntheses = []
-    for design in samples.for_fitting():
-        print(" ".join(design), flush=True)
-        syntheses.append(found := report("synth", *design))
-        for resource in ["bram36", "dsp"]:
-            if found[resource] != found["estimate"][resource]:
-                counts = f"Yosys has {found[resource]} and the model {found['estimate'][resource]}"
-                print(f"  {resource} is counted, not fitted, so mend the kernel's cost: {counts}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("core", nargs="?", choices=list(samples.COST_FOLDERS))
+    core = parser.parse_args().core
+    costs = [samples.COST_FOLDERS[core]] if core else list(samples.COST_FOLDERS.values())
+    free = costs if core else [*costs, SHELL]
+    syntheses = [(cost, synthesise(design)) for cost in costs for design in samples.for_fitting(cost, bool(core))]
     scales = {}
     for resource in RESOURCES:
-        scales[resource], errors = fit([shares(synthesis, resource, present) for synthesis in syntheses])
+        present = {key: value for cost in [*costs, SHELL] for key, value in stored(cost, resource).items()}
+        scales[resource] = dict(present) if core else {}
+        errors = fit([shares(*synthesis, resource, present) for synthesis in syntheses], scales[resource], free)
         print(f"{resource}: the worst error left among these designs is {max(map(abs, errors)):.1%}")
-    heading = COEFFICIENTS.read_text().splitlines()[0]
-    lines = [
-        f'"{name}" = {{ lut = {scales["lut"][name]:.3f}, ff = {scales["ff"][name]:.3f} }}'
-        for name in sorted(scales["lut"], key=str.lower)
-    ]
-    COEFFICIENTS.write_text("\n".join([heading, *lines, ""]))
-    print(f"wrote {COEFFICIENTS.relative_to(ROOT)}")
+    lut, ff = scales["lut"], scales["ff"]
+    for cost in free:
+        keys = sorted((key for key in lut if key[0] == cost), key=lambda key: key[1].lower())
+        lines = [f'"{key[1]}" = {{ lut = {lut[key]:.3f}, ff = {ff[key]:.3f} }}' for key in keys]
+        (cost / "coefficients.toml").write_text("\n".join([HEADING, *lines, ""]))
+        print(f"wrote {cost.relative_to(ROOT)}/coefficients.toml")
 
 
 if __name__ == "__main__":

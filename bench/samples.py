@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from common import report
+from bench.common import ROOT, report
 
-FITTING_DESIGNS = Path(__file__).with_name("fitting-designs.txt")
+COST_FOLDERS = {path.parts[-3]: path.parent for path in sorted(ROOT.glob("gen/kernels/*/*/cost/designs.txt"))}
 JOBS_A_DESIGN = 5
 BOARDS = ["7v3", "ku3", "8k5", "9v3", "9h7", "u200", "u250", "u280"]
 AXI_WIDTHS = [64, 128, 256, 512]
@@ -94,13 +94,16 @@ def _pp(dealer: Dealer) -> Sample:
 KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "pp": _pp}
 
 
-def for_fitting() -> list[list[str]]:
-    return [line.split() for line in FITTING_DESIGNS.read_text().splitlines() if not line.startswith("#")]
+def for_fitting(cost: Path, quick: bool = False) -> list[list[str]]:
+    """The designs in a core's cost folder."""
+    text = (cost / "designs.txt").read_text()
+    lines = (text.partition("\n\n")[0] if quick else text).splitlines()
+    return [line.split() for line in lines if line and not line.startswith("#")]
 
 
 def held_out(kernel: str, seed: int) -> Iterator[Sample]:
     """Samples whose designs the fit never saw."""
-    dealer, seen = Dealer(seed), for_fitting()
+    dealer, seen = Dealer(seed), [design for cost in COST_FOLDERS.values() for design in for_fitting(cost)]
     for sample in map(KERNELS[kernel], itertools.repeat(dealer)):
         # As hdlgen spells it, without the defaults.
         design = [kernel, *report("estimate", *sample.design, *sample.jobs[0])["flags"]]

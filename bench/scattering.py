@@ -6,9 +6,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import common
 import numpy as np
 import pyausaxs
+
+from bench import common
 
 PARTICLES = 40_000
 ROUNDS = 3

@@ -1,12 +1,11 @@
 """The Smith-Waterman kernel beside a textbook PE: area, clock and throughput. Arguments choose among the parts."""
 
-import json
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from common import Table, clock, hdlgen, report, run
+from bench.common import Table, clock, hdlgen, report, run
 
 TOP = "hdlgen_sw"
 TEXTBOOK = Path(__file__).with_name("textbook.v")
@@ -18,14 +17,6 @@ LONG_TARGET = "--query-length 256 --target-length 1000000 --board ku3 --clock 25
 
 def area_of(flags: str) -> Any:
     return report("synth", "sw", *flags.split())
-
-
-def textbook_cells() -> dict[str, int]:
-    """By the script of `hdlgen synth`."""
-    script = f"{area_of('--pes 32')['script']} -top textbook_pe; tee -q -o cells.json stat -json"
-    with tempfile.TemporaryDirectory() as folder:
-        run(["yosys", "-q", "-p", script, TEXTBOOK], cwd=Path(folder))
-        return dict(json.loads((Path(folder) / "cells.json").read_text())["design"]["num_cells_by_type"])
 
 
 def clock_of(flags: str) -> float:
@@ -42,8 +33,8 @@ def textbook() -> None:
         if run(["vvp", "check"], cwd=Path(folder)).stdout.strip() != "7":
             raise RuntimeError("the textbook array does not give its known answer")
     table = Table("sw: the baseline, a textbook PE with 10-bit scores")
-    cells = textbook_cells()
-    lut, ff = (sum(cells[cell] for cell in cells if cell.startswith(kinds)) for kinds in [("LUT", "INV"), ("FD",)])
+    area = report("synth", "sw", "--rtl", TEXTBOOK, "--name", "textbook_pe")
+    lut, ff = area["lut"], area["ff"]
     table.row("One PE", lut, "LUTs", "synthesised", note=f"{ff} FFs; 256 of them are {256 * lut:,} LUTs")
     table.row("ECP5 clock, 32 PEs and no bus", clock(TEXTBOOK.read_text(), "textbook").mhz, "MHz", "synthesised")
 

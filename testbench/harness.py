@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / os.environ.get("HDLGEN", "target/debug/hdlgen")
 JOBS = int(os.environ.get("JOBS") or os.cpu_count() or 1)
 TIMEOUT_SECONDS = 1200
+MEMORY_CAP_BYTES = 12 << 30
 TIMED_OUT = 124
 SHOWN_LINES = 12
 
@@ -25,15 +27,17 @@ class Failure(Exception):
 
 
 def attempt(
-    *command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None
+    *command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None, timeout: float = TIMEOUT_SECONDS
 ) -> subprocess.CompletedProcess[str]:
-    """Runs a command to its end. `env` adds to the environment."""
+    """Runs a command to its end, under a time limit and a memory cap. `env` adds to the environment."""
+    hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    cap = MEMORY_CAP_BYTES if hard == resource.RLIM_INFINITY else min(hard, MEMORY_CAP_BYTES)
     # timeout asks the whole process group to end, which leaves no solver or compiler behind.
-    limited = ["timeout", str(TIMEOUT_SECONDS), *command]
+    limited = ["prlimit", f"--data={cap}", "timeout", str(timeout), *command]
     environment = {**os.environ, **(env or {})}
     done = subprocess.run(limited, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode == TIMED_OUT:
-        raise Failure(f"in {cwd}: {' '.join(map(str, command))} took over {TIMEOUT_SECONDS} s")
+        raise Failure(f"in {cwd}: {' '.join(map(str, command))} took over {timeout} s")
     return done
 
 

@@ -15,6 +15,9 @@ use crate::runtime::Placement;
 /// A longer case is there to fill a counter, and runs behind the first kind of memory only.
 const LONG_CYCLES: u64 = 200_000;
 
+/// A placement from a seed.
+type SeededPlacement = fn(u64) -> Placement;
+
 /// One job as real work would run it.
 pub fn single(case: &Case) -> Trial<'_> {
     Trial::new(&case.name, move |device, _, progress| run_case(device, case, Placement::Aligned, progress))
@@ -28,7 +31,7 @@ pub fn suite_cycles(cases: &[Case]) -> u64 {
 
 /// Every case under every memory, and the faults. A card has only the memory that it has, and no faults on demand.
 pub fn suite(cases: &[Case], simulated: bool) -> Vec<Trial<'_>> {
-    let placements: [(&str, fn(u64) -> _); 3] = [
+    let placements: [(&str, SeededPlacement); 3] = [
         ("aligned", |_| Placement::Aligned),
         ("across 4 KiB", Placement::AcrossPages),
         ("across 4 GiB", Placement::Across4Gib),

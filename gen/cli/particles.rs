@@ -10,7 +10,7 @@ use clap::builder::PossibleValue;
 use super::progress::with_notes;
 use crate::api::pp::{GridOptions, Particles, QUnit, SpectrumOptions};
 use crate::scattering::grid::LENGTHS;
-use crate::scattering::read::{Choice, Selection};
+use crate::scattering::read::{AssemblyChoice, Selection};
 use crate::scattering::spectrum::{C1_RANGE, C2_RANGE, Q_MAX_RANGE};
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -20,7 +20,7 @@ pub struct ParticleFlags {
     model: Option<u32>,
     /// The biological assembly to build from a PDB or mmCIF file; none takes the atoms as listed [default: the first]
     #[arg(long, value_name = "N|none")]
-    assembly: Option<Choice>,
+    assembly: Option<AssemblyChoice>,
     /// Keep the waters and the free ions of a PDB or mmCIF file
     #[arg(long)]
     keep_waters: bool,

@@ -9,7 +9,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle, WeakP
 use super::board::NamedTarget;
 use super::{design, output};
 use crate::contract::Core;
-use crate::engines::{self, Choice, Observer};
+use crate::engines::{self, EngineChoice, Observer};
 use crate::estimate;
 
 /// Without a terminal, a line is logged after this long, and then ever more seldom.
@@ -28,8 +28,8 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(label: &'static str, target: &'a NamedTarget, choice: &Choice) -> Self {
-        Self { label, target, is_simulated: matches!(choice, Choice::Sim(_)), bar: OnceLock::new() }
+    pub fn new(label: &'static str, target: &'a NamedTarget, choice: &EngineChoice) -> Self {
+        Self { label, target, is_simulated: matches!(choice, EngineChoice::Sim(_)), bar: OnceLock::new() }
     }
 
     fn beside_bar(&self, print: impl FnOnce()) {

@@ -13,7 +13,7 @@ use crate::contract::design_file::DesignFile;
 use crate::estimate::fit::amount;
 use crate::export::DESIGN_FILE;
 use crate::export::reports::search::{Found, Kind};
-use crate::export::reports::{ClockTiming, Timing, Utilization};
+use crate::export::reports::{ClockTiming, TimingReport, Utilization};
 use crate::shell;
 use crate::support::files::Files;
 use crate::support::units::{counted, figure};
@@ -88,7 +88,7 @@ impl Command for ReportArgs {
             .reads("DIR", paths.iter().chain(&design).filter(|path| path.is_file()))
             .prints()
             .check_apart()?;
-        let (utilization, timing) = (Utilization::read(&paths[0])?, Timing::read(&paths[1])?);
+        let (utilization, timing) = (Utilization::read(&paths[0])?, TimingReport::read(&paths[1])?);
         let file = design.as_deref().map(DesignFile::read).transpose()?;
         let built = file.as_ref().map(Built::read).transpose()?;
 
@@ -121,7 +121,7 @@ fn is_older(file: &Path, other: &Path) -> bool {
     lead.is_some_and(|lead| lead.as_secs() >= 5)
 }
 
-fn doubts(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> Vec<String> {
+fn doubts(utilization: &Utilization, timing: &TimingReport, built: Option<&Built>) -> Vec<String> {
     let mut doubts = Vec::new();
     if !utilization.header.agrees_with(&timing.header) {
         doubts.push("the two reports name different designs or FPGAs, so they are not of one run".to_owned());
@@ -156,7 +156,7 @@ fn area(utilization: &Utilization, built: Option<&Built>) -> String {
     table("lrrrrr", &rows)
 }
 
-fn speed(timing: &Timing, built: Option<&Built>) -> String {
+fn speed(timing: &TimingReport, built: Option<&Built>) -> String {
     let checks = [("setup", Some(timing.setup)), ("hold", timing.hold), ("pulse width", timing.pulse_width)];
     let mut rows = vec![row!["timing", if timing.is_met() { "met" } else { "NOT met" }]];
     for (check, slack) in checks.into_iter().filter_map(|(check, slack)| Some((check, slack?))) {
@@ -186,7 +186,7 @@ fn speed(timing: &Timing, built: Option<&Built>) -> String {
     table("ll", &rows)
 }
 
-fn to_json(utilization: &Utilization, timing: &Timing, built: Option<&Built>) -> Value {
+fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&Built>) -> Value {
     let counts = |Resources { lut, ff, bram36, dsp }| json!({ "lut": lut, "ff": ff, "bram36": bram36, "dsp": dsp });
     let clock = |clock: &ClockTiming| {
         json!({

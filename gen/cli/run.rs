@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::board::BoardFlags;
 use super::output;
 use crate::boards::Target;
-use crate::engines::{CardSetup, Choice, Engine, SimSetup};
+use crate::engines::{CardSetup, Engine, EngineChoice, SimSetup};
 use crate::runtime::Totals;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -58,7 +58,7 @@ impl RunArgs {
     }
 
     /// `seed` picks a simulation's power-up values.
-    pub fn choice(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<Choice> {
+    pub fn choice(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<EngineChoice> {
         let (sim, card) = ((EngineFlag::Sim, "sim"), (EngineFlag::Card, "card"));
         for (flag, given, (engine, name)) in [
             ("rtl", self.rtl.is_some(), sim),
@@ -73,9 +73,9 @@ impl RunArgs {
             (target.clone(), self.rtl.clone(), self.waves.clone(), coverage.map(PathBuf::from));
         let device = self.device.clone().unwrap_or_else(|| FIRST_CARD.into());
         Ok(match self.engine {
-            EngineFlag::Model => Choice::Model,
-            EngineFlag::Sim => Choice::Sim(SimSetup { target, rtl, waves, coverage, seed }),
-            EngineFlag::Card => Choice::Card(CardSetup { target, device, timeout: self.timeout }),
+            EngineFlag::Model => EngineChoice::Model,
+            EngineFlag::Sim => EngineChoice::Sim(SimSetup { target, rtl, waves, coverage, seed }),
+            EngineFlag::Card => EngineChoice::Card(CardSetup { target, device, timeout: self.timeout }),
         })
     }
 

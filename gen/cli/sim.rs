@@ -13,7 +13,7 @@ use super::progress::{self, Terminal};
 use super::run::RunArgs;
 use crate::check;
 use crate::check::verdict::Examination;
-use crate::engines::{Choice, Observer};
+use crate::engines::{EngineChoice, Observer};
 use crate::estimate::Prediction;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -66,9 +66,9 @@ impl<K: KernelFlags> Command for SimKernel<K> {
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
         let choice = self.run.choice(&named.target, seed, self.coverage.as_deref())?;
-        ensure!(!matches!(choice, Choice::Model), refusal());
+        ensure!(!matches!(choice, EngineChoice::Model), refusal());
         let (design, size) = (self.design.design()?, K::Size::from(self.size));
-        let (sized, simulated) = (size != K::Size::default(), matches!(choice, Choice::Sim(_)));
+        let (sized, simulated) = (size != K::Size::default(), matches!(choice, EngineChoice::Sim(_)));
         let warn_if_long = |cycles: u64| {
             let instead =
                 "`hdlgen estimate` gives a job's cycles at once, and the other commands' --engine model its results";

@@ -1,5 +1,7 @@
 //! `hdlgen synth`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use serde_json::json;
 
@@ -26,6 +28,9 @@ pub struct SynthArgs {
 pub struct SynthKernel<K: KernelFlags> {
     #[command(flatten)]
     design: DesignArgs<K>,
+    /// Count this Verilog in place of the generated one; --name gives its top
+    #[arg(long, value_name = "FILE")]
+    rtl: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -35,12 +40,12 @@ impl<K: KernelFlags> Command for SynthKernel<K> {
     const EXAMPLE: &str = "hdlgen synth {kernel} {design}";
 
     fn files(&self) -> Files {
-        self.design.files().prints()
+        self.design.files().reads("--rtl", &self.rtl).prints()
     }
 
     fn run(self) -> Result<()> {
         let design = self.design.design()?;
-        let (verilog, design) = (design.verilog()?, design.core());
+        let (verilog, design) = (shell::verilog_or(self.rtl.as_deref(), design.core())?, design.core());
         let area = shell::area(design);
         let predicted = area.total();
         let announce = || output::note("running Yosys: half a minute for a small design, many for a large one");

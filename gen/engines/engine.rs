@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::observer::Observer;
-use super::open::{CardSetup, Choice, SimSetup};
+use super::open::{CardSetup, EngineChoice, SimSetup};
 use crate::boards::Target;
 use crate::contract::Core;
 use crate::runtime::{Device, Totals};
@@ -12,32 +12,32 @@ use crate::runtime::{Device, Totals};
 ///
 /// A simulator or a card is opened by the first call that needs it, and stays open for later calls with that design.
 pub struct Engine {
-    choice: Choice,
+    choice: EngineChoice,
     /// With the command of the design that it holds.
     device: Option<(String, Device)>,
 }
 
 impl Engine {
-    pub(crate) fn new(choice: Choice) -> Self {
+    pub(crate) fn new(choice: EngineChoice) -> Self {
         Self { choice, device: None }
     }
 
     /// The CPU's vector units, on all its cores.
     pub fn model() -> Self {
-        Self::new(Choice::Model)
+        Self::new(EngineChoice::Model)
     }
 
     /// The generated Verilog in Verilator, behind a model of the target's memory.
     pub fn simulator(target: &Target) -> Self {
-        Self::new(Choice::Sim(SimSetup::new(target.clone())))
+        Self::new(EngineChoice::Sim(SimSetup::new(target.clone())))
     }
 
     /// A card that holds the design, through the XDMA driver's files that start with `device`, such as `/dev/xdma0`.
     pub fn card(device: impl Into<std::path::PathBuf>, target: &Target) -> Self {
-        Self::new(Choice::Card(CardSetup { target: target.clone(), device: device.into(), timeout: None }))
+        Self::new(EngineChoice::Card(CardSetup { target: target.clone(), device: device.into(), timeout: None }))
     }
 
-    pub(crate) fn choice(&self) -> &Choice {
+    pub(crate) fn choice(&self) -> &EngineChoice {
         &self.choice
     }
 

@@ -11,12 +11,8 @@ use crate::contract::Core;
 use crate::runtime::simulator::{Build, Instruments, Setup, Simulator};
 use crate::runtime::{Bus, Device, Xdma};
 use crate::shell;
-use crate::support::text;
 
-/// Netlists of large designs run to hundreds of megabytes.
-const RTL_LIMIT_MIB: u64 = 1024;
-
-pub enum Choice {
+pub enum EngineChoice {
     Model,
     Sim(SimSetup),
     Card(CardSetup),
@@ -40,7 +36,7 @@ pub struct CardSetup {
     pub timeout: Option<Duration>,
 }
 
-impl Choice {
+impl EngineChoice {
     /// None for the CPU. Whether the hardware really is that design has not been checked.
     pub fn open(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Option<Device>> {
         let interface = design.interface();
@@ -61,10 +57,9 @@ impl SimSetup {
     }
 
     fn launch(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Simulator> {
-        let (verilog, file_name) = match &self.rtl {
-            Some(path) => (text::read(path, RTL_LIMIT_MIB)?, path.display().to_string()),
-            None => (shell::verilog(design)?, format!("{}.v", design.kernel().name)),
-        };
+        let verilog = shell::verilog_or(self.rtl.as_deref(), design)?;
+        let file_name =
+            self.rtl.as_ref().map_or(format!("{}.v", design.kernel().name), |path| path.display().to_string());
         let (Target { board, clock }, interface) = (&self.target, design.interface());
         let (ports, channels, name) = (interface.ports, board.memory.channels, &board.name);
         if ports > channels {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::fit::Room;
 use super::prediction::Prediction;
-use super::roofline::{Ceiling, Roofline};
+use super::roofline::{DesignCeiling, Roofline};
 use crate::boards::Target;
 use crate::contract::cost::Area;
 use crate::contract::{Core, Fits, Timed, TimedDesigns};
@@ -103,7 +103,7 @@ pub fn chart(best: &[Prediction]) -> Roofline {
         prediction.point(label)
     };
     let points = (1..).zip(best).map(point).collect();
-    let numbered = |ceiling: Ceiling| Ceiling { formula: format!("#1, {}", ceiling.formula), ..ceiling };
+    let numbered = |ceiling: DesignCeiling| DesignCeiling { formula: format!("#1, {}", ceiling.formula), ..ceiling };
     let ceilings = best.iter().take(1).map(Prediction::ceiling).map(numbered).collect();
     Roofline { roofs, ceilings, points }
 }

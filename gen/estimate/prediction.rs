@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::fit::Room;
-use super::roofline::{Bound, Ceiling, Point, Roof};
+use super::roofline::{Bound, DesignCeiling, Point, Roof};
 use super::timing::{Limit, Ports, Timing};
 use crate::boards::{Clock, Target};
 use crate::contract::cost::{Area, Launch};
@@ -103,10 +103,13 @@ impl Prediction {
         self.operations() as f64 / self.timing.bytes_read.saturating_add(self.timing.bytes_written).max(1) as f64
     }
 
-    pub fn ceiling(&self) -> Ceiling {
+    pub fn ceiling(&self) -> DesignCeiling {
         let (units, mhz, operations) = (self.units(), self.clock.mhz, self.design.kernel().operations);
         let gops = self.design.units() as f64 * mhz * f64::from(operations) / 1e3;
-        Ceiling { formula: format!("{units} x {mhz} MHz x {operations} operations = {} GOPS", figure(gops)), gops }
+        DesignCeiling {
+            formula: format!("{units} x {mhz} MHz x {operations} operations = {} GOPS", figure(gops)),
+            gops,
+        }
     }
 
     /// What the roofline allows: the bandwidth slope, or the design's own ceiling.

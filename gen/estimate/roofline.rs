@@ -81,7 +81,7 @@ impl Roof {
 
 /// A generated design's own limit: its PEs or lanes, all busy.
 #[derive(Debug, Clone)]
-pub struct Ceiling {
+pub struct DesignCeiling {
     pub formula: String,
     pub gops: f64,
 }
@@ -99,7 +99,7 @@ pub struct Point {
 #[derive(Debug, Clone, Default)]
 pub struct Roofline {
     pub roofs: Vec<Roof>,
-    pub ceilings: Vec<Ceiling>,
+    pub ceilings: Vec<DesignCeiling>,
     pub points: Vec<Point>,
 }
 

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::roofline::{Point, Roofline};
-use crate::support::plot::{self, Area, INK};
+use crate::support::plot::{self, Canvas, INK};
 use crate::support::units::figure;
 
 const WIDTH: u32 = 900;
@@ -68,7 +68,7 @@ impl Roofline {
         point.gops.map_or_else(on_roofs, |gops| vec![gops])
     }
 
-    fn draw_chart(&self, area: &Area) -> Result<()> {
+    fn draw_chart(&self, area: &Canvas) -> Result<()> {
         let steepest = self.steepest();
         let knees = self.roofs.iter().map(|roof| roof.ridge());
         let knees = knees.chain(self.ceilings.iter().map(|ceiling| ceiling.gops / steepest));

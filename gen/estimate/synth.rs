@@ -22,11 +22,11 @@ pub struct Synthesis {
 
 #[derive(Deserialize)]
 struct Statistics {
-    design: Totals,
+    design: CellCounts,
 }
 
 #[derive(Deserialize)]
-struct Totals {
+struct CellCounts {
     num_cells_by_type: BTreeMap<String, u64>,
 }
 

@@ -9,7 +9,7 @@ use crate::boards::{Board, MemoryKind};
 const CHANNELS: usize = 2;
 const CHANNEL_MIB: u32 = 8192;
 
-pub struct Card {
+pub struct BlockDesign {
     board: &'static str,
     pub lanes: u32,
     /// Where the board's lanes do not reach the PCIe block that XDMA takes by default.
@@ -52,8 +52,8 @@ pub struct Pins {
     pub published: String,
 }
 
-const CARDS: [Card; 4] = [
-    Card {
+const CARDS: [BlockDesign; 4] = [
+    BlockDesign {
         board: "7v3",
         lanes: 8,
         pcie_block: Some("X0Y2"),
@@ -76,7 +76,7 @@ const CARDS: [Card; 4] = [
                         inside backend/xilinx/board/alpha_data/baseDesign.tcl",
         },
     },
-    Card {
+    BlockDesign {
         board: "ku3",
         lanes: 8,
         pcie_block: None,
@@ -105,7 +105,7 @@ const CARDS: [Card; 4] = [
             published: "github.com/open-power/snap, hardware/setup/ADKU3/MT18KSF1G72HZ-1G6.csv",
         },
     },
-    Card {
+    BlockDesign {
         board: "8k5",
         lanes: 8,
         pcie_block: None,
@@ -131,7 +131,7 @@ const CARDS: [Card; 4] = [
             published: "github.com/open-power/snap, hardware/setup/AD8K5/DBI_MT40A1G8PM-083E.csv",
         },
     },
-    Card {
+    BlockDesign {
         board: "9v3",
         lanes: 16,
         pcie_block: None,
@@ -160,8 +160,8 @@ const CARDS: [Card; 4] = [
 ];
 
 /// A board's file may be a copy with other rates, but must describe the same card. The error goes into a Makefile.
-pub fn find(board: &Board, ports: usize) -> Result<&'static Card, &'static str> {
-    let is_this_board = |card: &&Card| {
+pub fn find(board: &Board, ports: usize) -> Result<&'static BlockDesign, &'static str> {
+    let is_this_board = |card: &&BlockDesign| {
         board.name == card.board
             && board.memory.channel_mib == CHANNEL_MIB
             && Board::load(card.board).is_ok_and(|built_in| built_in.part == board.part)
@@ -179,7 +179,7 @@ pub fn find(board: &Board, ports: usize) -> Result<&'static Card, &'static str> 
     }
 }
 
-impl Card {
+impl BlockDesign {
     /// For a kernel with this many masters. A `?` stands for either pin of a pair.
     pub fn pins(&self, ports: usize) -> Vec<Pins> {
         let names = |names: &str| names.split(' ').map(str::to_owned).collect::<Vec<_>>();

@@ -16,7 +16,7 @@ const BYTES_A_LINE: usize = 16;
 
 #[derive(Template)]
 #[template(path = "host/registers.h")]
-struct Header<'a> {
+struct CHeader<'a> {
     interface: &'a Interface,
     prefix: &'a str,
     channel_bytes: u64,
@@ -24,7 +24,7 @@ struct Header<'a> {
 
 #[derive(Template)]
 #[template(path = "host/host.c")]
-struct Program<'a> {
+struct HostProgram<'a> {
     interface: &'a Interface,
     prefix: &'a str,
 }
@@ -49,7 +49,7 @@ struct ExampleBuffer<'a> {
 /// The register map for C.
 pub fn header(interface: &Interface, board: &Board) -> Result<String> {
     let (prefix, channel_bytes) = (&interface.name.to_uppercase(), board.memory.channel_bytes());
-    Ok(Header { interface, prefix, channel_bytes }.render()?)
+    Ok(CHeader { interface, prefix, channel_bytes }.render()?)
 }
 
 pub fn files(project: &Project, case: &Case) -> Result<[File; 3]> {
@@ -58,7 +58,7 @@ pub fn files(project: &Project, case: &Case) -> Result<[File; 3]> {
     Ok([
         File::new(format!("host/{name}.h"), header(interface, project.board)?),
         File::new(format!("host/{name}_example.h"), Example::new(interface, prefix, case).render()?),
-        File::new("host/host.c", Program { interface, prefix }.render()?),
+        File::new("host/host.c", HostProgram { interface, prefix }.render()?),
     ])
 }
 

@@ -9,7 +9,7 @@ mod testbench;
 
 use anyhow::Result;
 
-use self::card::Card;
+use self::card::BlockDesign;
 pub use self::host::header;
 use crate::boards::{Board, Clock, MemoryKind, Target};
 use crate::contract::interface::Interface;
@@ -59,7 +59,7 @@ impl Project<'_> {
     }
 
     /// The whole card's block design, or why there is none.
-    pub fn card(&self) -> Result<&'static Card, &'static str> {
+    pub fn card(&self) -> Result<&'static BlockDesign, &'static str> {
         card::find(self.board, self.interface.ports)
     }
 

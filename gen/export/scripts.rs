@@ -3,7 +3,7 @@
 use anyhow::Result;
 use askama::Template;
 
-use super::card::{Card, Controller};
+use super::card::{BlockDesign, Controller};
 use super::{File, Project};
 use crate::contract::interface::{ArgumentKind, registers};
 
@@ -15,7 +15,7 @@ macro_rules! render {
         struct Text<'a> {
             #[allow(dead_code, reason = "some templates have no holes")]
             p: &'a Project<'a>,
-            $($card: &'a Card,)?
+            $($card: &'a BlockDesign,)?
         }
         File::new($path, Text { p: $project, $($card)? }.render()?)
     }};

@@ -15,7 +15,7 @@ const HANG_FACTOR: u64 = 16;
 const HANG_MARGIN: u64 = 10_000;
 
 /// One line of a `.mem` file.
-type Line = [u8; BUFFER_ALIGNMENT];
+type VectorLine = [u8; BUFFER_ALIGNMENT];
 
 #[derive(Template)]
 #[template(path = "export/testbench.v")]
@@ -34,10 +34,10 @@ struct Testbench<'a> {
 
 #[derive(Default)]
 struct Vectors {
-    inputs: Vec<Line>,
+    inputs: Vec<VectorLine>,
     /// Zero where the mask is, so that a change to any bit of it is noticed.
-    expected: Vec<Line>,
-    mask: Vec<Line>,
+    expected: Vec<VectorLine>,
+    mask: Vec<VectorLine>,
 }
 
 pub fn files(project: &Project, cases: &[Case]) -> Result<[File; 4]> {
@@ -131,14 +131,14 @@ impl Testbench<'_> {
 }
 
 /// Adds the bytes, padded with zeros, and gives their first line and how many lines they take.
-fn append(lines: &mut Vec<Line>, bytes: &[u8]) -> (usize, usize) {
+fn append(lines: &mut Vec<VectorLine>, bytes: &[u8]) -> (usize, usize) {
     let first = lines.len();
     let padded = |chunk: &[u8]| std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0));
     lines.extend(bytes.chunks(BUFFER_ALIGNMENT).map(padded));
     (first, lines.len() - first)
 }
 
-fn hex(lines: &[Line]) -> String {
+fn hex(lines: &[VectorLine]) -> String {
     let digits = |byte: &u8| [byte >> 4, byte & 15].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]));
     lines.iter().flat_map(|line| line.iter().rev().flat_map(digits).chain(['\n'])).collect()
 }

@@ -26,18 +26,22 @@ const BOND_SLACK: f64 = 0.4;
 /// No two atoms with a covalent radius are bonded from further away.
 pub const LONGEST_BOND: f64 = 3.2;
 
-struct Row {
+struct FormFactorRow {
     number: u8,
     symbol: &'static str,
     /// a1 to a5, c, b1 to b5.
     coefficients: Vec<f64>,
 }
 
-static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+static ROWS: LazyLock<Vec<FormFactorRow>> = LazyLock::new(|| {
     let row = |line: &'static str| {
         let mut words = line.split(' ');
         let (number, symbol) = (words.next()?.parse().ok()?, words.next()?);
-        Some(Row { number, symbol, coefficients: words.map(|word| word.parse().ok()).collect::<Option<_>>()? })
+        Some(FormFactorRow {
+            number,
+            symbol,
+            coefficients: words.map(|word| word.parse().ok()).collect::<Option<_>>()?,
+        })
     };
     let lines = include_str!("form_factors.txt").lines().filter(|line| !line.starts_with('#'));
     lines.map(|line| row(line).expect("the built-in table is well formed")).collect()
@@ -115,7 +119,7 @@ impl Element {
         coefficients[5] + (0..5).map(|i| coefficients[i] * (-coefficients[6 + i] * s_squared).exp()).sum::<f64>()
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static FormFactorRow {
         &ROWS[usize::from(self.0)]
     }
 }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 use super::curve::Curve;
 use super::fit::Fit;
-use crate::support::plot::{self, Area};
+use crate::support::plot::{self, Canvas};
 use crate::support::units::{counted, figure};
 
 const Q_AXIS: &str = "q (1/Å)";
@@ -35,7 +35,7 @@ pub fn unplotted(curve: &Curve) -> Option<String> {
 }
 
 fn intensities(
-    area: &Area,
+    area: &Canvas,
     title: &str,
     name: &str,
     line: &[(f64, f64)],
@@ -70,7 +70,7 @@ fn intensities(
     Ok(())
 }
 
-fn residuals(area: &Area, curve: &Curve, fit: &Fit) -> Result<()> {
+fn residuals(area: &Canvas, curve: &Curve, fit: &Fit) -> Result<()> {
     let pairs = curve.points.iter().zip(&fit.fitted);
     let points: Vec<_> = pairs.map(|(point, fitted)| (point.q, (point.intensity - fitted) / point.sigma)).collect();
     let reach = 1.1 * points.iter().map(|point| point.1.abs()).fold(1.0, f64::max);

@@ -12,7 +12,7 @@ pub fn modules(interface: &Interface) -> Result<[String; 2]> {
     let name = interface.name.as_str();
     let registers = interface.registers();
     let words_of = |wanted: fn(&Role) -> bool| registers.iter().filter(|r| wanted(&r.role)).flat_map(words).collect();
-    let control = Control {
+    let control = ControlModule {
         name,
         registers: &registers,
         arguments: arguments(interface),
@@ -20,7 +20,7 @@ pub fn modules(interface: &Interface) -> Result<[String; 2]> {
         writable_words: words_of(|role| matches!(role, Role::Argument(_))),
         read_only_words: words_of(|role| matches!(role, Role::Identity(_) | Role::Result)),
     };
-    let run = Run {
+    let run = RunModule {
         name,
         ports: interface.ports as u32,
         moved_bits: bits_for(interface.ports as u64),
@@ -89,7 +89,7 @@ fn words(Register { name, role, bytes, .. }: &Register) -> Vec<(String, String)>
 
 #[derive(Template)]
 #[template(path = "common/control.v")]
-struct Control<'a> {
+struct ControlModule<'a> {
     name: &'a str,
     registers: &'a [Register],
     arguments: Vec<Vector<'a>>,
@@ -101,7 +101,7 @@ struct Control<'a> {
 
 #[derive(Template)]
 #[template(path = "common/run.v")]
-struct Run<'a> {
+struct RunModule<'a> {
     name: &'a str,
     ports: u32,
     moved_bits: u32,
@@ -110,7 +110,7 @@ struct Run<'a> {
     beat_shift: u32,
 }
 
-impl Run<'_> {
+impl RunModule<'_> {
     /// How many of the ports' bits in `vector` are set.
     fn ones(&self, vector: &str) -> String {
         let bits = (0..self.ports).map(|port| zero_extend(&format!("{vector}[{port}]"), 1, self.moved_bits));

@@ -10,6 +10,8 @@ mod loopback;
 mod map;
 mod top;
 
+use std::path::Path;
+
 use anyhow::Result;
 use askama::Template;
 pub use cost::area;
@@ -18,11 +20,19 @@ pub use top::{Pin, axi_pins, master_name};
 
 use crate::contract::Core;
 use crate::contract::interface::{Flow, Interface};
+use crate::support::text;
 use crate::support::verilog::range;
 
 /// The whole self-contained file.
 pub fn verilog(design: &dyn Core) -> Result<String> {
     around(&design.interface(), &design.modules()?, &design.command())
+}
+
+/// A user's own Verilog or netlist, if there is one, and otherwise the design's.
+pub fn verilog_or(own: Option<&Path>, design: &dyn Core) -> Result<String> {
+    // Netlists of large designs run to hundreds of megabytes.
+    const LIMIT_MIB: u64 = 1024;
+    own.map_or_else(|| verilog(design), |path| text::read(path, LIMIT_MIB))
 }
 
 /// The file for the modules in `core`, which `command` makes.
@@ -33,8 +43,8 @@ fn around(interface: &Interface, core: &str, command: &str) -> Result<String> {
     for stream in &interface.streams {
         let s = StreamShape { stream, axi_width: width };
         modules.push(match stream.flow {
-            Flow::Read => Reader { name, width, s }.render()?,
-            Flow::Write => Writer { name, width, s }.render()?,
+            Flow::Read => ReaderModule { name, width, s }.render()?,
+            Flow::Write => WriterModule { name, width, s }.render()?,
         });
     }
     modules.extend(control::modules(interface)?);
@@ -49,7 +59,7 @@ fn around(interface: &Interface, core: &str, command: &str) -> Result<String> {
 
 #[derive(Template)]
 #[template(path = "common/reader.v")]
-struct Reader<'a> {
+struct ReaderModule<'a> {
     name: &'a str,
     width: u32,
     s: StreamShape<'a>,
@@ -57,7 +67,7 @@ struct Reader<'a> {
 
 #[derive(Template)]
 #[template(path = "common/writer.v")]
-struct Writer<'a> {
+struct WriterModule<'a> {
     name: &'a str,
     width: u32,
     s: StreamShape<'a>,

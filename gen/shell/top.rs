@@ -13,7 +13,7 @@ pub fn module(interface: &Interface) -> Result<String> {
             let streams = interface.streams.iter().filter(|stream| stream.port == index && stream.flow == flow);
             streams.map(|stream| stream.name.as_str()).collect()
         };
-        Port { index, readers: names(Flow::Read), writers: names(Flow::Write) }
+        Master { index, readers: names(Flow::Read), writers: names(Flow::Write) }
     };
     let top = Top {
         name: &interface.name,
@@ -83,13 +83,13 @@ impl Pin {
 }
 
 /// A master, with the names of its streams.
-struct Port<'a> {
+struct Master<'a> {
     index: usize,
     readers: Vec<&'a str>,
     writers: Vec<&'a str>,
 }
 
-impl Port<'_> {
+impl Master<'_> {
     fn bus(&self) -> String {
         master_name(self.index)
     }
@@ -102,7 +102,7 @@ struct Top<'a> {
     width: u32,
     interface: &'a Interface,
     pins: Vec<Pin>,
-    ports: Vec<Port<'a>>,
+    ports: Vec<Master<'a>>,
     arguments: Vec<Vector<'a>>,
     error_bits: u32,
 }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 use crate::support::units::compact;
 
-pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub const INK: RGBColor = RGBColor(40, 40, 40);
 const GRID: RGBColor = RGBColor(225, 225, 225);
@@ -33,7 +33,7 @@ pub fn font() -> TextStyle<'static> {
 }
 
 /// Draws on a white canvas of that many pixels, and gives the SVG.
-pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<String> {
+pub fn svg(size: (u32, u32), draw: impl FnOnce(&Canvas) -> Result<()>) -> Result<String> {
     let mut text = String::new();
     {
         let canvas = SVGBackend::with_string(&mut text, size).into_drawing_area();
@@ -45,7 +45,7 @@ pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>) -> Result<S
 }
 
 /// A chart with room for its axes, to be given its ranges. An empty title takes no room.
-pub fn frame<'a, 'b>(area: &'a Area<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
+pub fn frame<'a, 'b>(area: &'a Canvas<'b>, title: &str) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
     let mut frame = ChartBuilder::on(area);
     frame.margin(14).margin_right(28).x_label_area_size(46).y_label_area_size(72);
     if !title.is_empty() {

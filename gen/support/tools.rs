@@ -25,8 +25,8 @@ impl Tool {
     pub const CC: Self = Self { program: "cc", title: "the C compiler", package: "gcc" };
     pub const CXX: Self = Self { program: "c++", title: "the C++ compiler", package: "g++" };
 
-    pub fn command(self) -> Command {
-        Command { tool: self, process: process::Command::new(self.program) }
+    pub fn command(self) -> Invocation {
+        Invocation { tool: self, process: process::Command::new(self.program) }
     }
 
     fn cannot_start(self, error: io::Error) -> anyhow::Error {
@@ -42,12 +42,12 @@ impl Tool {
 }
 
 /// One run of a tool, not yet started.
-pub struct Command {
+pub struct Invocation {
     tool: Tool,
     process: process::Command,
 }
 
-impl Command {
+impl Invocation {
     pub fn arg(mut self, argument: impl AsRef<OsStr>) -> Self {
         self.process.arg(argument);
         self

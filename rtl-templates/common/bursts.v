@@ -1,5 +1,6 @@
 // Cuts a transfer into bursts. Memory is seen as aligned blocks of 2**BURST_SHIFT beats, at most 4 KiB each, and a
-// burst is the part of the transfer in one block. It is requested once there is a credit for each of its beats.
+// burst is the part of the transfer in one block. It is requested once there is a credit for each of its beats:
+// a free place in the buffer for a read, a beat that waits there for a write.
 // The first request comes 5 cycles after start_i, and each further one 3 cycles after a grant.
 // It assumes start_i only after the last grant or empty_o, and grant_i only during request_o.
 module <{ name }>_bursts #(

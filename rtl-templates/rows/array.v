@@ -1,9 +1,10 @@
 // The lanes in a row. Each talks to its neighbours only, so nothing fans out and the clock holds as the row grows.
-// A turn, which is a particle, a bin to sweep or nothing, enters in every cycle. <{ shape.array_latency() }> cycles later the sums over
+// In each cycle, or turn, one thing enters: a particle, nothing, or a bin to read out and clear (a sweep).
+// <{ shape.array_latency() }> cycles later the sums over
 // all lanes of a swept bin come out, and swept_o says so two cycles before. missed_o is right once a sweep has begun
-// to come out. A turn with nothing must precede each sweep.
+// to come out. Assumes one idle cycle before each sweep.
 <%- if shape.spills %>
-// Likewise each spill. Spills are at least <{ shape::SPILL_TURNS }> turns apart, and only turns with nothing may follow a sweep, for <{ shape.sweep_lag() }> cycles.
+// The same goes for each spill. Spills are at least <{ shape::SPILL_TURNS }> turns apart, and a sweep is followed by idle cycles only, for <{ shape.sweep_lag() }> cycles.
 <%- endif %>
 module <{ name }>_array (
   input  wire clk,

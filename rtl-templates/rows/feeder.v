@@ -36,7 +36,7 @@ module <{ name }>_feeder (
   reg [FIELD_BITS-1:0] x_q, y_q, z_q, weight_q;
 
   assign idle_o = state_q == IDLE;
-  // The first sweep outlasts the cycles in which an empty held stream is not yet idle.
+  // An empty set takes its stream a few cycles to report as idle. The first sweep is longer, so no wait is needed.
   wire new_row = state_q == ROW && open_i;
   assign passing_start_o = new_row && !held_idle_i;
   assign held_ready_o = state_q == HOLD && open_i;

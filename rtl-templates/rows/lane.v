@@ -15,7 +15,7 @@
 module <{ name }>_lane (
   input  wire clk,
   input  wire rst,
-  // Which bits of a distance count, and their values above the window's own bits. Both are still during a job.
+  // Which bits of a distance count, and their values above the window's own bits. Neither changes during a job.
   input  wire [<{ shape.root_bits - 1 }>:0] kept_i,
   input  wire [<{ shape.root_bits }>:0] window_i,
   input  wire first_i,  // the particle begins a row: every lane lets go of its own
@@ -99,7 +99,7 @@ module <{ name }>_lane (
     missed_o <= missed_i + <{ self.zeros("missed_q", 1, shape.missed_bits) }>;
     weight_o <= weight_i;
     if (hold_weight) held_weight_q <= weight_o;
-    // A turn without a pair in the window adds zero.
+    // A cycle without a pair in the window adds zero.
     if (skip_q[2]) product_q <= <{ shape.sum.increment_bits }>'sd0;
     else product_q <= held_weight_q * weight_o;
   end

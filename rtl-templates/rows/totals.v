@@ -38,7 +38,7 @@ module <{ name }>_totals (
     if (rst) {adding_q, sending_q, read_bin_q, write_bin_q} <= {(7 + 2 * BIN_BITS){1'b0}};
 
     clearing_q <= start_i || (clearing_q && !(&write_bin_q));
-    // What the lanes held when a reset struck runs out of the array ahead of the first sweep.
+    // A reset does not clear the lanes' pipelines. What they held leaves the array before a job's first sweep does.
     counting_q <= !start_i && (counting_q || swept_i);
     outside_q <= counting_q ? outside_q + <{ self.zeros("missed_i", shape.missed_bits, shape::PAIR_BITS + 1) }> : <{ shape::PAIR_BITS + 1 }>'d0;
   end

@@ -4,22 +4,22 @@ module <{ name }>_anchor (
   input  wire clk,
   input  wire advance_i,
   input  wire clear_i,
-  input  wire [<{ w.difference - 1 }>:0] down_i,
-  output wire [<{ w.height - 1 }>:0] height_o
+  input  wire [<{ w.difference_bits - 1 }>:0] down_i,
+  output wire [<{ w.height_bits - 1 }>:0] height_o
 );
-  reg  [<{ w.score - 1 }>:0] score_q;
-  wire [<{ w.score - 1 }>:0] score;
+  reg  [<{ w.score_bits - 1 }>:0] score_q;
+  wire [<{ w.score_bits - 1 }>:0] score;
   wire far, zero;
 
   <{ name }>_score_step score_step (
-    .score_i(score_q), .step_i(<{ self.decoded("down_i", w.score) }>),
+    .score_i(score_q), .step_i(<{ self.decoded("down_i", w.score_bits) }>),
     .score_o(score), .far_o(far), .zero_o(zero));
 
-  always @(posedge clk) if (advance_i) score_q <= clear_i ? <{ w.score }>'d0 : score;
+  always @(posedge clk) if (advance_i) score_q <= clear_i ? <{ w.score_bits }>'d0 : score;
 <% if w.tabled %>
   assign height_o = clear_i ? <{ self.zero_height() }> : {zero, far ? 3'd7 : score[2:0]};
 <%- else %>
-  assign height_o = clear_i ? <{ self.zero_height() }> : {far, score[<{ w.height - 2 }>:0]};
+  assign height_o = clear_i ? <{ self.zero_height() }> : {far, score[<{ w.height_bits - 2 }>:0]};
   wire unused_zero = zero;
 <%- endif %>
 endmodule

@@ -13,18 +13,18 @@ module <{ name }>_array (
   input  wire first_stripe_i,
 <%- endif %>
 <%- if w.matrix %>
-  input  wire [<{ w.entry() - 1 }>:0] entry_i,
+  input  wire [<{ w.entry_bits() - 1 }>:0] entry_i,
 <%- endif %>
-  input  wire [<{ w.letter - 1 }>:0] query_i,
-  input  wire [<{ w.letter - 1 }>:0] target_i,
+  input  wire [<{ w.letter_bits - 1 }>:0] query_i,
+  input  wire [<{ w.letter_bits - 1 }>:0] target_i,
   input  wire clear_i,
-  input  wire [<{ w.link() - 1 }>:0] link_i,
-  output wire [<{ w.link() - 1 }>:0] link_o,
+  input  wire [<{ w.link_bits() - 1 }>:0] link_i,
+  output wire [<{ w.link_bits() - 1 }>:0] link_o,
 <%- if w.directions %>
-  output wire [<{ d.pes * w.direction - 1 }>:0] directions_o,
+  output wire [<{ d.pes * w.direction_bits - 1 }>:0] directions_o,
 <%- endif %>
   output wire complete_o,
-  output wire [<{ w.best() - 1 }>:0] best_o
+  output wire [<{ w.best_bits() - 1 }>:0] best_o
 );
   localparam PES = <{ d.pes }>;
   localparam SEGMENT = <{ w.segment }>;
@@ -38,7 +38,7 @@ module <{ name }>_array (
   <{ name }>_relay tail_relay (.clk(clk), .d_i(advance_soon), .q_o(advance_tail));
 <{ chain::wires("SEGMENTS") }>
 <%- if w.matrix %>
-  wire [<{ w.entry() - 1 }>:0] entry [0:SEGMENTS];
+  wire [<{ w.entry_bits() - 1 }>:0] entry [0:SEGMENTS];
 
   assign entry[0] = entry_i;
 <%- else %>
@@ -48,7 +48,7 @@ module <{ name }>_array (
   assign summary[0] = <{ self.empty_summary() }>;
   assign link_o = link[SEGMENTS];
 
-  <{ name }>_delay #(.WIDTH(<{ w.link() + 1 }>), .STEPS(<{ w.lookahead }>)) behind_letter (
+  <{ name }>_delay #(.WIDTH(<{ w.link_bits() + 1 }>), .STEPS(<{ w.lookahead }>)) behind_letter (
     .clk(clk), .clear_i(1'b0), .advance_i(advance_head), .d_i({clear_i, link_i}), .q_o({clear[0], link[0]}));
 
   genvar s;
@@ -59,10 +59,10 @@ module <{ name }>_array (
 <%- if w.local %>
       // No cell lies further below its row's peak than a gap from the left border would take it.
       localparam LEAD = $clog2(<{ w.open }> + (FIRST + COUNT - 1) * <{ w.extend }> + 1);
-      localparam LEAD_BITS = LEAD < <{ w.difference }> ? <{ w.difference }> : LEAD > <{ w.lead }> ? <{ w.lead }> : LEAD;
+      localparam LEAD_BITS = LEAD < <{ w.difference_bits }> ? <{ w.difference_bits }> : LEAD > <{ w.lead_bits }> ? <{ w.lead_bits }> : LEAD;
       localparam COLUMN_BITS = PES == 1 ? 1 : $clog2(FIRST + COUNT);
       <{ name }>_segment #(.PES(COUNT), .LEAD_BITS(LEAD_BITS), .COLUMN_BITS(COLUMN_BITS)) segment (
-        .column_i(FIRST[<{ w.column - 1 }>:0]),
+        .column_i(FIRST[<{ w.column_bits - 1 }>:0]),
 <%- else %>
       <{ name }>_segment #(.PES(COUNT)) segment (
 <%- endif %>
@@ -70,7 +70,7 @@ module <{ name }>_array (
 <%- if w.has_corner() %> .corner_i(first_stripe_i && s == 0),<% endif %>
 <%- if w.matrix %> .entry_i(entry[s]), .entry_o(entry[s+1]),<% endif %>
 <%- if w.directions %>
-        .directions_o(directions_o[<{ w.direction }>*FIRST +: <{ w.direction }>*COUNT]),
+        .directions_o(directions_o[<{ w.direction_bits }>*FIRST +: <{ w.direction_bits }>*COUNT]),
 <%- endif %>
 <{- chain::ports("s") }>);
     end
@@ -88,7 +88,7 @@ module <{ name }>_array (
   <{ name }>_best best (
     .clk(clk), .advance_i(advance_tail), .clear_i(clear[SEGMENTS]), .summary_i(summary[SEGMENTS]),
 <%- if w.local %>
-    .down_i(link_o[<{ w.difference - 1 }>:0]),
+    .down_i(link_o[<{ w.difference_bits - 1 }>:0]),
 <%- else %>
     .restart_i(restart_i), .letter_i(letter_q), .occupied_i(!(&query[0])),
 <%- endif %>

@@ -8,19 +8,19 @@ module <{ name }>_cell (
 <%- if w.has_corner() %>
   input  wire corner_i,  // this is the query's first column, where the top border's gap opens
 <%- endif %>
-  input  wire [<{ w.pair - 1 }>:0] pair_i,  // a step before its row
+  input  wire [<{ w.pair_bits - 1 }>:0] pair_i,  // a step before its row
 <%- if w.local %>
-  input  wire [<{ w.height - 1 }>:0] height_i,  // the left column's, a step before its row becomes this cell's diagonal
+  input  wire [<{ w.height_bits - 1 }>:0] height_i,  // the left column's, a step before its row becomes this cell's diagonal
 <%- endif %>
-  input  wire [<{ w.side() - 1 }>:0] left_i,  // <% if w.affine %>{~the left gap's candidate, left - diagonal}<% else %>left - diagonal<% endif %>
-  output wire [<{ w.side() - 1 }>:0] right_o,  // the same for the next column
+  input  wire [<{ w.side_bits() - 1 }>:0] left_i,  // <% if w.affine %>{~the left gap's candidate, left - diagonal}<% else %>left - diagonal<% endif %>
+  output wire [<{ w.side_bits() - 1 }>:0] right_o,  // the same for the next column
 <%- if w.directions %>
-  output reg  [<{ w.direction - 1 }>:0] source_o,
+  output reg  [<{ w.direction_bits - 1 }>:0] source_o,
 <%- endif %>
-  output reg  [<{ w.difference - 1 }>:0] across_o  // this cell - left, which is up - diagonal for the next row
+  output reg  [<{ w.difference_bits - 1 }>:0] across_o  // this cell - left, which is up - diagonal for the next row
 );
-  localparam SIGN = <{ w.difference - 1 }>;
-  localparam [SIGN:0] OPEN = <{ self.signed(w.difference, w.open) }>;
+  localparam SIGN = <{ w.difference_bits - 1 }>;
+  localparam [SIGN:0] OPEN = <{ self.signed(w.difference_bits, w.open) }>;
 
   function [SIGN+1:0] minus(input [SIGN:0] x, input [SIGN:0] y);
     minus = {x[SIGN], x} - {y[SIGN], y};
@@ -48,7 +48,7 @@ module <{ name }>_cell (
   localparam LOW = <{ self.low_height_bits() }>;  // the bits of a height that the worst pair can take below zero
   localparam [SIGN:0] WORST = <{ self.candidate(w.lowest_pair) }>;
   wire [SIGN:0] floors [0:(1 << LOW)-1];
-  wire [SIGN:0] zero = |height_i[<{ w.height - 1 }>:LOW] ? WORST : floors[height_i[LOW-1:0]];
+  wire [SIGN:0] zero = |height_i[<{ w.height_bits - 1 }>:LOW] ? WORST : floors[height_i[LOW-1:0]];
 
   genvar h;
   generate
@@ -96,7 +96,7 @@ module <{ name }>_cell (
     end
 <% if w.affine %>
   // A gap continues if it is less than open - extend behind both other candidates.
-  localparam [SIGN+1:0] SAVING = <{ self.signed(w.difference + 1, w.open - w.extend) }>;
+  localparam [SIGN+1:0] SAVING = <{ self.signed(w.difference_bits + 1, w.open - w.extend) }>;
   wire up_continues = less(diagonal_over_up, SAVING) && less(-SAVING, up_over_left);
   wire left_continues = less(diagonal_over_left, SAVING) && less(up_over_left, SAVING);
   wire [SIGN:0] up_gap = up_continues ? ~(not_up_gap_q - SAVING[SIGN:0]) : chosen;

@@ -1,18 +1,18 @@
 // The Smith-Waterman core: <{ d.arrays }> x <{ d.pes }> cells a cycle, on one stream of targets.
 // The arrays stall as a whole. The feeder decides on a step three cycles before the PEs take it, so nothing that
-// leaves them can be refused: the feeder waits until every outlet has room for the steps under way.
+// leaves them can be refused: the feeder waits until every output stream has room for the steps under way.
 module <{ name }>_core (
 <{ ports }>
 );
   localparam ARRAYS = <{ d.arrays }>;
-  localparam LINK = <{ w.link() }>;
-  localparam BEST = <{ w.best() }>;
+  localparam LINK = <{ w.link_bits() }>;
+  localparam BEST = <{ w.best_bits() }>;
 
   wire pass, next_stripe, feeder_idle, results_idle, results_room, bad_letter, unfinished, miscounted;
   wire [3:0] refusals;
-  wire [<{ w.length - 1 }>:0] query_length = query_length_i[<{ w.length - 1 }>:0];
-  wire [<{ w.row - 1 }>:0] target_bytes = target_bytes_i[<{ w.row - 1 }>:0];
-  wire [<{ w.row - 1 }>:0] target_count = target_count_i[<{ w.row - 1 }>:0];
+  wire [<{ w.length_bits - 1 }>:0] query_length = query_length_i[<{ w.length_bits - 1 }>:0];
+  wire [<{ w.row_bits - 1 }>:0] target_bytes = target_bytes_i[<{ w.row_bits - 1 }>:0];
+  wire [<{ w.row_bits - 1 }>:0] target_count = target_count_i[<{ w.row_bits - 1 }>:0];
 <% if w.striped -%>
 <% include "scan/core_stripes.v" %>
 <%- else %>
@@ -60,19 +60,19 @@ module <{ name }>_core (
     .target_i(target_byte), .bad_letter_o(bad_letter), .unfinished_o(unfinished));
 <%- if w.matrix %>
 
-  wire [<{ w.entry() - 1 }>:0] entry;
+  wire [<{ w.entry_bits() - 1 }>:0] entry;
   <{ name }>_matrix matrix (.clk(clk), .sweep_i(sweep), .entry_o(entry));
 <%- endif %>
 
   // The same step two cycles later, when the PEs take it.
   wire advance_soon, advance, clear, holding_now, leaving_now;
-  wire [<{ w.letter - 1 }>:0] target;
+  wire [<{ w.letter_bits - 1 }>:0] target;
 
   <{ name }>_relay soon_relay (.clk(clk), .d_i(advance_decided), .q_o(advance_soon));
   <{ name }>_relay now_relay (.clk(clk), .d_i(advance_soon), .q_o(advance));
-  <{ name }>_delay #(.WIDTH(<{ w.letter + 3 }>), .STEPS(2)) row_on_its_way (
+  <{ name }>_delay #(.WIDTH(<{ w.letter_bits + 3 }>), .STEPS(2)) row_on_its_way (
     .clk(clk), .clear_i(rst), .advance_i(1'b1),
-    .d_i({holding, leaving, target_byte[7], target_byte[<{ w.letter - 1 }>:0]}), .q_o({holding_now, leaving_now, clear, target}));
+    .d_i({holding, leaving, target_byte[7], target_byte[<{ w.letter_bits - 1 }>:0]}), .q_o({holding_now, leaving_now, clear, target}));
 
   // The matrix's left border, as a link: <{ self.link_fields() }>.
 <%- if w.global && w.affine %>
@@ -86,18 +86,18 @@ module <{ name }>_core (
   wire [ARRAYS-1:0] complete;
   wire [ARRAYS*BEST-1:0] bests;
 <%- if w.directions %>
-  wire [<{ d.arrays * d.pes * w.direction - 1 }>:0] directions;
+  wire [<{ d.arrays * d.pes * w.direction_bits - 1 }>:0] directions;
 <%- endif %>
 
   genvar k;
   generate
     for (k = 0; k < ARRAYS; k = k + 1) begin : g_array
-      wire [<{ w.letter - 1 }>:0] query;
+      wire [<{ w.letter_bits - 1 }>:0] query;
       wire [LINK-1:0] link;
 
-      <{ name }>_delay #(.WIDTH(<{ w.letter }> + LINK), .STEPS(2)) on_their_way (
+      <{ name }>_delay #(.WIDTH(<{ w.letter_bits }> + LINK), .STEPS(2)) on_their_way (
         .clk(clk), .clear_i(1'b0), .advance_i(1'b1), .q_o({query, link}),
-        .d_i({query_bytes[8*k +: <{ w.letter }>], <% if w.striped %>entering && !first_stripe ? left_links_q[LINK*k +: LINK] : <% endif %>left_border}));
+        .d_i({query_bytes[8*k +: <{ w.letter_bits }>], <% if w.striped %>entering && !first_stripe ? left_links_q[LINK*k +: LINK] : <% endif %>left_border}));
 
       <{ name }>_array pes (
         .clk(clk), .advance_i(advance_decided), .load_i(load_decided),
@@ -106,7 +106,7 @@ module <{ name }>_core (
 <%- if w.matrix %> .entry_i(entry),<% endif %>
         .query_i(query), .target_i(target), .clear_i(clear), .link_i(link), .link_o(right_links[LINK*k +: LINK]),
 <%- if w.directions %>
-        .directions_o(directions[<{ d.pes * w.direction }>*k +: <{ d.pes * w.direction }>]),
+        .directions_o(directions[<{ d.pes * w.direction_bits }>*k +: <{ d.pes * w.direction_bits }>]),
 <%- endif %>
         .complete_o(complete[k]), .best_o(bests[BEST*k +: BEST]));
     end
@@ -146,7 +146,7 @@ module <{ name }>_core (
     right_links_q <= right_links;
   end
 
-  assign {right_border_valid_o, right_border_data_o} = {border_push_q, <{ self.unsigned("right_links_q", d.arrays * w.link(), w.border) }>};
+  assign {right_border_valid_o, right_border_data_o} = {border_push_q, <{ self.unsigned("right_links_q", d.arrays * w.link_bits(), w.border_bits) }>};
 <%- endif %>
 <% if w.directions -%>
 <% include "scan/core_directions.v" %>

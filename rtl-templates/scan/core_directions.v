@@ -2,14 +2,14 @@
   // A word of directions for each step from the first row's entry to the last row's exit<% if d.ports > 1 %>, a share of the PEs to each port<% endif %>.
   wire word_counts;
   reg word_push_q;
-  reg [<{ w.row }>:0] words_q;
-  reg [<{ d.arrays * d.pes * w.direction - 1 }>:0] directions_q;
+  reg [<{ w.row_bits }>:0] words_q;
+  reg [<{ d.arrays * d.pes * w.direction_bits - 1 }>:0] directions_q;
 
   <{ name }>_delay #(.STEPS(<{ w.lookahead + 2 }>)) to_word (
     .clk(clk), .clear_i(rst), .advance_i(advance), .d_i(holding_now), .q_o(word_counts));
 
   always @(posedge clk) begin
-    words_q <= {1'b0, target_bytes} + <{ w.row + 1 }>'d<{ d.pes }>;
+    words_q <= {1'b0, target_bytes} + <{ w.row_bits + 1 }>'d<{ d.pes }>;
     word_push_q <= !rst && advance && word_counts && write_directions_i;
     directions_q <= directions;
   end

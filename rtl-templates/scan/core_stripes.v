@@ -1,7 +1,7 @@
 <# The part of the core that runs a long query in stripes. #>
   // Each stripe reads the border and the results of the one before, and overwrites them behind itself.
   wire first_stripe, last_stripe, border_ready, entering, leaving;
-  wire [<{ w.length - 1 }>:0] first_column;
+  wire [<{ w.length_bits - 1 }>:0] first_column;
 <%- if w.directions %>
   wire [<{ self.offset_bits() - 1 }>:0] directions_offset;
 <%- endif %>

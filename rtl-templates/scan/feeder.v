@@ -1,4 +1,4 @@
-// Takes the arrays through one pass: loads the queries,<% if w.matrix %> has the matrix recited,<% endif %> feeds every row, and flushes.
+// Takes the arrays through one pass: loads the queries,<% if w.matrix %> has the matrix broadcast,<% endif %> feeds every row, and flushes.
 // It takes a step in each cycle in which its inputs are there and room_i was high. The outputs describe that step a
 // cycle later. Outside the rows it feeds top borders, so that no pass sees anything of the one before.
 module <{ name }>_feeder (
@@ -29,12 +29,12 @@ module <{ name }>_feeder (
   output reg  leaving_o    // one has just left the last PE
 );
   // A phase counts down from its steps less 2, so that the sign marks its last step.
-  localparam SIGN = <{ w.steps - 1 }>;
-  localparam [SIGN:0] ARRAY_STEPS = <{ self.signed(w.steps, d.pes as i32 - 2) }>;  // <{ d.pes }> PEs
+  localparam SIGN = <{ w.steps_bits - 1 }>;
+  localparam [SIGN:0] ARRAY_STEPS = <{ self.signed(w.steps_bits, d.pes as i32 - 2) }>;  // <{ d.pes }> PEs
 <%- if w.matrix %>
-  localparam [SIGN:0] SWEEP_STEPS = <{ self.signed(w.steps, w.sweep_steps() as i32 - 2) }>;  // <{ w.sweep_steps() }> entries
+  localparam [SIGN:0] SWEEP_STEPS = <{ self.signed(w.steps_bits, w.sweep_steps() as i32 - 2) }>;  // <{ w.sweep_steps() }> entries
 <%- endif %>
-  localparam [SIGN:0] DRAIN_STEPS = <{ self.signed(w.steps, datapath::DRAIN_STEPS as i32 - 2) }>;  // from the last PE to the results' queue
+  localparam [SIGN:0] DRAIN_STEPS = <{ self.signed(w.steps_bits, datapath::DRAIN_STEPS as i32 - 2) }>;  // from the last PE to the results' queue
 
   reg room_q, loading_q, feeding_q, flushing_q, draining_q;
   reg [SIGN:0] steps_q;

@@ -1,4 +1,5 @@
-// A cell's height, from that of the cell on its left. The zero floor needs no more of the absolute score than this.
+// How far a cell's score is above zero (its height), from that of the cell on its left.
+// PEs keep differences only, and need this much of the score itself to stop it falling below zero.
 // A height is {the score is zero, the score up to 6 or else 7}. Once 7, it stays 7 until the next anchor, which is
 // too near for the score to have fallen to zero.
 module <{ name }>_height (

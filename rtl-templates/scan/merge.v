@@ -29,9 +29,9 @@ module <{ name }>_merge (
     if (advance_i) begin
       {result_q, earlier_q} <= {result_i, earlier_i};
 <%- if w.local %>
-      higher_q <= result_i[<{ w.score - 1 }>:0] > earlier_i[<{ w.score - 1 }>:0];
-      equal_q <= result_i[<{ w.score - 1 }>:0] == earlier_i[<{ w.score - 1 }>:0];
-      sooner_q <= result_i[64 +: <{ w.row }>] < earlier_i[64 +: <{ w.row }>];
+      higher_q <= result_i[<{ w.score_bits - 1 }>:0] > earlier_i[<{ w.score_bits - 1 }>:0];
+      equal_q <= result_i[<{ w.score_bits - 1 }>:0] == earlier_i[<{ w.score_bits - 1 }>:0];
+      sooner_q <= result_i[64 +: <{ w.row_bits }>] < earlier_i[64 +: <{ w.row_bits }>];
 <%- else %>
       occupied_q <= occupied_i;
 <%- endif %>

@@ -3,35 +3,35 @@
 // Each goes on to the next PE one step later.<% if w.directions %> The row's direction appears two steps after its link_i.<% endif %>
 module <{ name }>_pe <% if w.local %>#(
   parameter ANCHOR = 1,
-  parameter LEAD_BITS = <{ w.lead }>,
-  parameter COLUMN_BITS = <{ w.column }>
+  parameter LEAD_BITS = <{ w.lead_bits }>,
+  parameter COLUMN_BITS = <{ w.column_bits }>
 ) <% endif %>(
   input  wire clk,
   input  wire advance_i,
   input  wire load_i,
 <%- if w.local %>
-  input  wire [<{ w.column - 1 }>:0] column_i,
+  input  wire [<{ w.column_bits - 1 }>:0] column_i,
 <%- endif %>
 <%- if w.has_corner() %>
   input  wire corner_i,
 <%- endif %>
 <%- if w.matrix %>
-  input  wire [<{ w.entry() - 1 }>:0] entry_i,
+  input  wire [<{ w.entry_bits() - 1 }>:0] entry_i,
 <%- endif %>
 <%- include "scan/chain_ports.v" %>
 <%- if w.directions %>,
-  output reg  [<{ w.direction - 1 }>:0] direction_o
+  output reg  [<{ w.direction_bits - 1 }>:0] direction_o
 <%- endif %>
 );
-  wire [<{ w.pair - 1 }>:0] pair;
-  wire [<{ w.side() - 1 }>:0] right;
-  wire [<{ w.difference - 1 }>:0] across;
+  wire [<{ w.pair_bits - 1 }>:0] pair;
+  wire [<{ w.side_bits() - 1 }>:0] right;
+  wire [<{ w.difference_bits - 1 }>:0] across;
 <%- if w.directions %>
-  wire [<{ w.direction - 1 }>:0] source;
+  wire [<{ w.direction_bits - 1 }>:0] source;
 <%- endif %>
 <%- if w.local %>
-  wire [<{ w.height - 1 }>:0] height;
-  wire [<{ w.height - 1 }>:0] left_height = link_i[<{ w.link() - 1 }>:<{ w.side() }>];
+  wire [<{ w.height_bits - 1 }>:0] height;
+  wire [<{ w.height_bits - 1 }>:0] left_height = link_i[<{ w.link_bits() - 1 }>:<{ w.side_bits() }>];
 <%- endif %>
   reg clear_q;
 
@@ -46,12 +46,12 @@ module <{ name }>_pe <% if w.local %>#(
     .clk(clk), .advance_i(advance_i), .clear_i(clear_i), .pair_i(pair),
 <%- if w.local %> .height_i(left_height),<% endif %>
 <%- if w.has_corner() %> .corner_i(corner_i),<% endif %>
-    .left_i(link_i[<{ w.side() - 1 }>:0]), .right_o(right), <% if w.directions %>.source_o(source), <% endif %>.across_o(across));
+    .left_i(link_i[<{ w.side_bits() - 1 }>:0]), .right_o(right), <% if w.directions %>.source_o(source), <% endif %>.across_o(across));
 <% if w.local %>
   generate
     if (ANCHOR) begin : g_anchor
       <{ name }>_anchor anchor (
-        .clk(clk), .advance_i(advance_i), .clear_i(clear_q), .down_i(right[<{ w.difference - 1 }>:0]), .height_o(height));
+        .clk(clk), .advance_i(advance_i), .clear_i(clear_q), .down_i(right[<{ w.difference_bits - 1 }>:0]), .height_o(height));
     end else begin : g_height
       <{ name }>_height relative (
         .clk(clk), .advance_i(advance_i), .left_i(left_height), .across_i(across), .height_o(height));
@@ -63,10 +63,10 @@ module <{ name }>_pe <% if w.local %>#(
     .clk(clk), .advance_i(advance_i), .column_i(column_i), .across_i(across), .peak_i(summary_i), .peak_o(summary_o));
 <%- else %>
   // The PEs past the query's end pass on what its last column found.
-  reg [<{ w.difference - 1 }>:0] down_q;
+  reg [<{ w.difference_bits - 1 }>:0] down_q;
   wire unused_across = &across;
 
-  always @(posedge clk) if (advance_i) down_q <= &query_o ? summary_i : right[<{ w.difference - 1 }>:0];
+  always @(posedge clk) if (advance_i) down_q <= &query_o ? summary_i : right[<{ w.difference_bits - 1 }>:0];
   assign summary_o = down_q;
   assign link_o = right;
 <%- endif %>

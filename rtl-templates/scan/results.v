@@ -6,17 +6,17 @@ module <{ name }>_results (
   input  wire rst,
   input  wire restart_i,
   input  wire start_i,
-  input  wire [<{ w.row - 1 }>:0] count_i,
+  input  wire [<{ w.row_bits - 1 }>:0] count_i,
   input  wire ended_i,  // nothing more will be pushed; low from the cycle after start_i
   output wire idle_o,
   output reg  miscounted_o,
   input  wire push_i,
-  input  wire [<{ d.arrays * w.best() - 1 }>:0] bests_i,
+  input  wire [<{ d.arrays * w.best_bits() - 1 }>:0] bests_i,
   output wire room_o,
 <%- if w.striped %>
   input  wire first_stripe_i,
 <%- if w.local %>
-  input  wire [<{ w.length - 1 }>:0] first_column_i,
+  input  wire [<{ w.length_bits - 1 }>:0] first_column_i,
 <%- endif %>
   input  wire earlier_valid_i,
   output wire earlier_ready_o,
@@ -26,10 +26,10 @@ module <{ name }>_results (
   input  wire ready_i,
   output wire [127:0] result_o
 );
-  localparam BEST = <{ w.best() }>;
+  localparam BEST = <{ w.best_bits() }>;
 
   reg active_q, wanted_q, sending_q, found_q;
-  reg [<{ w.row - 1 }>:0] begun_q;
+  reg [<{ w.row_bits - 1 }>:0] begun_q;
   wire queued, last_slot;
   wire [<{ d.arrays }>*BEST-1:0] bests;
   wire [BEST-1:0] best;
@@ -45,8 +45,8 @@ module <{ name }>_results (
     .valid_o(queued), .ready_i(surplus || (send && last_slot)), .data_o(bests));
 
   always @(posedge clk) begin
-    if (start_i) begun_q <= <{ w.row }>'d0;
-    else if (begins) begun_q <= begun_q + <{ w.row }>'d1;
+    if (start_i) begun_q <= <{ w.row_bits }>'d0;
+    else if (begins) begun_q <= begun_q + <{ w.row_bits }>'d1;
     wanted_q <= begun_q != count_i;
     if (begins) found_q <= queued;
     sending_q <= begins || (sending_q && !(send && last_slot));
@@ -81,15 +81,15 @@ module <{ name }>_results (
   // From here on every stage moves when the stream is ready.
   localparam STAGES = <% if w.striped %>4<% else %>2<% endif %>;
   reg [STAGES-1:0] valid_q;
-  reg [<{ w.row - 1 }>:0] row_q;
+  reg [<{ w.row_bits - 1 }>:0] row_q;
   reg [<{ w.best_column() - 1 }>:0] column_q;
-  reg [<{ w.score - 1 }>:0] score_q;
+  reg [<{ w.score_bits - 1 }>:0] score_q;
 <%- if !w.local %>
   reg occupied_q;
 <%- endif %>
   reg [127:0] result_q;
 <%- if w.local %>
-  wire [<{ w.length - 1 }>:0] query_end = <% if w.striped %>first_column_i + <% endif %><{ self.unsigned("column_q", w.column, w.length) }> + <{ w.length }>'d1;
+  wire [<{ w.length_bits - 1 }>:0] query_end = <% if w.striped %>first_column_i + <% endif %><{ self.unsigned("column_q", w.column_bits, w.length_bits) }> + <{ w.length_bits }>'d1;
 <%- endif %>
 
   always @(posedge clk) begin
@@ -97,13 +97,13 @@ module <{ name }>_results (
       valid_q <= {valid_q[STAGES-2:0], send};
       {<% if !w.local %>occupied_q, <% endif %>row_q, column_q, score_q} <= found_q ? best : {BEST{1'b0}};
       result_q <= {
-        <{ 64 - w.row }>'d0, row_q,
+        <{ 64 - w.row_bits }>'d0, row_q,
 <%- if w.local %>
-        <{ 32 - w.length }>'d0, score_q == <{ w.score }>'d0 ? <{ w.length }>'d0 : query_end,
-        <{ self.unsigned("score_q", w.score, 32) }>};
+        <{ 32 - w.length_bits }>'d0, score_q == <{ w.score_bits }>'d0 ? <{ w.length_bits }>'d0 : query_end,
+        <{ self.unsigned("score_q", w.score_bits, 32) }>};
 <%- else %>
-        <{ 32 - w.length }>'d0, column_q,
-        <{ self.resized("score_q", w.score, 32) }>};
+        <{ 32 - w.length_bits }>'d0, column_q,
+        <{ self.resized("score_q", w.score_bits, 32) }>};
 <%- endif %>
     end
     if (rst) valid_q <= {STAGES{1'b0}};

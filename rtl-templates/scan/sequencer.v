@@ -24,7 +24,7 @@ module <{ name }>_sequencer (
     refusals_o <= {
       target_count_i > target_bytes_i,
       <% if w.directions %>1'b0<% else %>write_directions_i<% endif %>,
-      |target_bytes_i[31:<{ w.row }>],
+      |target_bytes_i[31:<{ w.row_bits }>],
       query_length_i > 32'd<{ d.max_query }>};
     preparing_q <= (start_i && !refused) || next_o;
     pass_o <= preparing_q;

@@ -24,7 +24,7 @@ class Register:
 
     @property
     def constant(self) -> int | None:
-        found = re.match(r"(0x\w+|\d+):", self.description)
+        found = re.match(r'(?:"\w+" \()?(0x\w+|\d+)\)?:', self.description)
         return int(found[1], 0) if found else None
 
 

@@ -55,8 +55,9 @@ fn an_empty_sequence_is_one_gap_where_the_mode_wants_it_aligned() {
 }
 
 #[test]
-fn the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
-    let Some(input) = Input::shared("MT-human.fa", "MT-orang.fa") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
+    let input = Input::real("MT-human.fa", "MT-orang.fa");
     let line = &lines(&input.hardware(COURSE))[0];
     let fields = words(line);
     assert_eq!((fields[2], fields[4], fields[6]), ("25490", "16569", "16025"));
@@ -64,15 +65,16 @@ fn the_human_and_orangutan_mitochondria_score_25490_in_the_hardware() {
 }
 
 #[test]
-#[ignore = "slow: `make verify` runs it"]
-fn a_genome_against_itself_scores_past_15_bits() {
-    let Some(input) = Input::shared("MT-human.fa", "MT-human.fa") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_genome_against_itself_scores_past_15_bits() {
+    let input = Input::real("MT-human.fa", "MT-human.fa");
     assert_eq!(lines(&input.hardware(COURSE)), ["MT_human MT_human 33138 1 16569 1 16569 16569= +"]);
 }
 
 #[test]
-fn haemoglobin_against_the_globins_scores_as_parasail_does() {
-    let Some(input) = Input::shared("HBB_HUMAN.fa", "globins45.fa") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_haemoglobin_against_the_globins_scores_as_parasail_does() {
+    let input = Input::real("HBB_HUMAN.fa", "globins45.fa");
     let (query, targets) = (&oracle::fasta(&input.queries)[0], oracle::fasta(&input.targets));
     for (mode, sum) in [("local", 17268), ("global", 16903)] {
         let found = input.hardware(&format!("{PROTEIN} --mode {mode}"));
@@ -83,10 +85,11 @@ fn haemoglobin_against_the_globins_scores_as_parasail_does() {
 }
 
 #[test]
-fn long_reads_on_both_strands_score_as_parasail_does() {
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_long_reads_on_both_strands_score_as_parasail_does() {
     // parasail's sw_scan_16, on each read and on its reverse complement.
     const PARASAIL: &str = "2337- 12852- 5838- 9402+ 7978- 54+ 3176+ 14070- 9374- 6513+ 11305- 1629-";
-    let Some(input) = Input::shared("lambda_long_reads.fastq", "lambda.fa.gz") else { return };
+    let input = Input::real("lambda_long_reads.fastq", "lambda.fa.gz");
     let scoring = "--both-strands --match 2 --mismatch 3 --gap-open 5 --gap-extend 2";
     let found = lines(&input.model(scoring));
     assert_eq!(found.iter().map(|line| [words(line)[2], words(line)[8]].concat()).collect::<Vec<_>>(), words(PARASAIL));
@@ -103,10 +106,11 @@ fn long_reads_on_both_strands_score_as_parasail_does() {
 }
 
 #[test]
-fn built_in_matrices_are_ncbis() {
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_built_in_matrices_are_ncbis() {
     let input = Input::of(&["A"], &["A"]);
     for name in ["BLOSUM62", "PAM250", "NUC.4.4"] {
-        let Some(file) = crate::common::shared(&format!("data/sequences/{name}")) else { return };
+        let file = crate::common::real_data(&format!("data/sequences/{name}"));
         // A file takes a built-in name only if every letter and score is the same.
         let arguments = [input.arguments("--engine model --gap 4 --matrix"), vec![file.to_str().unwrap()]].concat();
         assert_says(&crate::common::fails(&arguments, 0), &format!("--matrix {name} "));

@@ -37,9 +37,10 @@ fn gzipped_targets_on_standard_input_serve_every_query() {
 }
 
 #[test]
-fn real_fastq_files_align_whole_to_themselves() {
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_fastq_files_align_whole_to_themselves() {
     for (name, reads) in [("example_crlf.fastq", 3), ("roche454_mixedcase_wrapped.fastq", 10)] {
-        let Some(input) = Input::shared(name, name) else { return };
+        let input = Input::real(name, name);
         let best = lines(&input.model("--top 1 --mode semi-global"));
         assert_eq!(best.iter().filter(|line| words(line)[0] == words(line)[1]).count(), reads);
     }

@@ -44,9 +44,9 @@ impl Input {
         Self { folder: Folder::new(), queries: format!("examples/{queries}"), targets: format!("examples/{targets}") }
     }
 
-    fn shared(queries: &str, targets: &str) -> Option<Self> {
-        let path = |name| Some(common::shared(&format!("data/sequences/{name}"))?.to_str()?.to_owned());
-        Some(Self { queries: path(queries)?, targets: path(targets)?, folder: Folder::new() })
+    fn real(queries: &str, targets: &str) -> Self {
+        let path = |name| common::real_data(&format!("data/sequences/{name}")).to_str().unwrap().to_owned();
+        Self { queries: path(queries), targets: path(targets), folder: Folder::new() }
     }
 
     fn arguments<'a>(&'a self, flags: &'a str) -> Vec<&'a str> {

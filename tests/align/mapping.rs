@@ -154,9 +154,9 @@ fn bcftools_calls_the_planted_genotypes_from_our_alignments_and_from_bwas() {
 }
 
 #[test]
-#[ignore = "slow: `make verify` runs it"]
-fn real_reads_go_where_bwa_puts_them() {
-    let Some(shared) = Input::shared("lambda_reads_1.fq.gz", "lambda.fa") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_reads_go_where_bwa_puts_them() {
+    let shared = Input::real("lambda_reads_1.fq.gz", "lambda.fa");
     let reads = shared.folder.tool("sh", &["-c", "zcat \"$0\" | sed -n 1,4400p", &shared.queries]);
     let input = Input::new(reads, fs::read(&shared.targets).unwrap());
     let parsed = |sam: &str| {

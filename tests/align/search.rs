@@ -150,3 +150,31 @@ fn a_design_file_fixes_the_hardware() {
     with_design(&"A".repeat(65), "", &|arguments| assert_says(&common::fails(arguments, 1), "queries of up to 64"));
     with_design("A", "--gap 2", &|arguments| assert_says(&common::fails(arguments, 2), "fixes the whole design"));
 }
+
+#[test]
+fn targets_cross_pcie_once_however_many_queries_there_are() {
+    // More queries than one pass over the targets takes.
+    let input = Input::of(&[&crate::T[..8]; 70], &[crate::random_bases(1, 2047)]);
+    let report = crate::common::json(&input.arguments(&format!("{} --score-only", crate::SMALL)));
+    // A query is padded to 64 bytes, the target has an end mark, and a result has 16 bytes.
+    assert_eq!([&report["pcie_bytes_to_card"], &report["pcie_bytes_from_card"]], [70 * 64 + 2048, 70 * 16]);
+}
+
+#[test]
+fn the_library_keeps_an_engine_open_across_calls_and_designs() {
+    use hdlgen::{Engine, Target, sw};
+
+    let mut engine = Engine::simulator(&Target::new("ku3", 250.0).unwrap());
+    let (mut options, read) = (sw::Options::default(), sw::Sequences::new([("q", "GATTACA")]).unwrap());
+    // Targets of one length, which only their keys tell apart.
+    let targets = ["CCGATTACAC", "GATTCCCCCC"].map(|letters| sw::Sequences::new([("t", letters)]).unwrap());
+    for matched in [2, 3] {
+        (options.pes, options.scoring.matched, options.scoring.mismatch) = (Some(8), Some(matched), Some(9));
+        options.scoring.gap_open = Some(9);
+        let design = sw::Design::new(&options).unwrap();
+        let score =
+            |at: usize| sw::align(&mut engine, &design, &read, &targets[at], Default::default()).unwrap()[0].score;
+        assert_eq!([0, 1, 0].map(score), [7 * matched, 4 * matched, 7 * matched]);
+    }
+    assert!(sw::Sequences::new([("q", "AC\n>smuggled\nGT")]).is_err());
+}

@@ -1,7 +1,6 @@
 //! What the tests share. Each test file uses some of it, and declares it `pub mod common;`.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -38,19 +37,13 @@ pub fn words(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
 }
 
-/// A file under `../shared` (or `$HDLGEN_SHARED`). Without that folder, names the test as skipped.
-pub fn shared(relative: &str) -> Option<PathBuf> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-    let folder = std::env::var_os("HDLGEN_SHARED").map_or_else(beside, PathBuf::from);
-    if !folder.is_dir() {
-        // Written directly, because the harness swallows `eprintln!` from a test that passes.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(io::stderr(), "SKIPPED {test}: it needs ../shared/{relative}").expect("standard error is open");
-        return None;
-    }
-    let path = folder.join(relative);
+/// A file of the real data, for a test that is ignored unless asked for, and whose name starts with `real_data`.
+#[track_caller]
+pub fn real_data(relative: &str) -> PathBuf {
+    let folder = std::env::var_os("HDLGEN_SHARED").expect("HDLGEN_SHARED names the folder of real data");
+    let path = Path::new(&folder).join(relative);
     assert!(path.exists(), "{} is missing", path.display());
-    Some(path)
+    path
 }
 
 /// A temporary folder, with a space in its name.

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::common::{Folder, fails, hdlgen, json, shared, stdout};
+use crate::common::{Folder, fails, hdlgen, json, real_data, stdout};
 
 const UTILIZATION: &str = include_str!("reports/utilization.rpt");
 const TIMING: &str = include_str!("reports/timing_summary.rpt");
@@ -30,8 +30,9 @@ fn close(value: &Value, expected: f64) -> bool {
 }
 
 #[test]
-fn real_reports_give_the_figures_that_they_show() {
-    let Some(data) = shared("data/vivado") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_reports_give_the_figures_that_they_show() {
+    let data = real_data("data/vivado");
     let read = |utilization: &str, timing: &str| {
         let [utilization, timing] = [format!("{utilization}_utilization.rpt"), format!("{timing}_timing_summary.rpt")]
             .map(|name| data.join(name).display().to_string());
@@ -59,8 +60,9 @@ fn real_reports_give_the_figures_that_they_show() {
 }
 
 #[test]
-fn real_reports_that_are_cut_off_are_refused() {
-    let Some(data) = shared("data/vivado") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_reports_that_are_cut_off_are_refused() {
+    let data = real_data("data/vivado");
     let [utilization, timing] =
         ["artix7_utilization.rpt", "artix7_timing_summary.rpt"].map(|name| fs::read(data.join(name)).unwrap());
     for tenths in 1..10 {

@@ -1,6 +1,6 @@
 //! The published answers, and counts at full size worked out by formula.
 
-use super::common::shared;
+use super::common::real_data;
 use super::{Counts, cases, report_on};
 
 fn example(name: &str, flags: &str) -> [Counts; 2] {
@@ -31,16 +31,18 @@ fn naive_smith_waterman_has_intensities_1_585_and_1_251() {
 }
 
 #[test]
-fn the_courses_own_kernels_give_the_same_answers() {
-    let Some(folder) = shared("kernels") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_the_courses_own_kernels_give_the_same_answers() {
+    let folder = real_data("kernels");
     let count = |name: &str| cases(&report_on(folder.join(name).to_str().unwrap(), ""));
     assert_eq!(count("vector_add.c"), [[200, 100, 300, 800, 400]; 2]);
     assert_eq!(count("sw_naive.c"), smith_waterman(256, 2048));
 }
 
 #[test]
-fn unrolled_pair_distances_of_two_million_particles_are_exact() {
-    let Some(path) = shared("kernels/pp_unrolled.cl") else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_unrolled_pair_distances_of_two_million_particles_are_exact() {
+    let path = real_data("kernels/pp_unrolled.cl");
     let (n, lanes, bins) = (2_000_000, 16, 4096);
     let (rounds, left_over) = (1..=n).fold((0, 0), |(rounds, rest), row| (rounds + row / lanes, rest + row % lanes));
     let (pairs, cells) = (rounds * lanes + left_over, bins * lanes);

@@ -63,14 +63,15 @@ fn headers_are_found_beside_the_file_and_through_the_flag() {
 #[test]
 fn headers_count_the_same_however_they_were_saved() {
     let (folder, library) = (Folder::new(), Folder::new());
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    folder.file("sizes.h", utf16("#include \"rows.h\"\r\n#include <fill.h>\r\n"));
-    // This comment's last letter, in Shift JIS, ends in the byte of a backslash.
-    folder.file("rows.h", b"// \x95\x5c\r\n#define ROWS 7\r\n");
-    library.file("fill.h", utf16("static void fill(char *s) {\r\n while (*s) *s = 0; }"));
-    let source = b"#include \"sizes.h\"\nvoid k(char *s) { // \x95\x5c\n for (int i = 0; i < ROWS; i++)\n fill(s); }";
+    folder.file("sizes.h", "\u{feff}#include \"rows.h\"\r\n#include <fill.h>\r\n");
+    folder.file("rows.h", b"// L\xe4nge, in Latin-1\r\n#define ROWS 7\r\n");
+    library.file("fill.h", "static void fill(char *s) {\r\n while (*s) *s = 0; }");
+    let source = b"#include \"sizes.h\"\nvoid k(char *s) {\n for (int i = 0; i < ROWS; i++)\n fill(s); }";
     let report = json(&["intensity", &folder.file("k.c", source), "-I", &library.path(""), "--trips", "fill.h:2=10"]);
     assert_eq!(cases(&report), [[7, 7, 140, 70, 70]; 2]);
+    // A compiler cannot read this one either.
+    folder.file("sizes.h", "\u{feff}#define ROWS 7\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert!(crate::common::fails(&["intensity", &folder.path("k.c")], 1).contains("sizes.h:1"));
 }
 
 #[test]

@@ -6,3 +6,4 @@ pub mod common;
 mod commands;
 mod files;
 mod help;
+mod layers;

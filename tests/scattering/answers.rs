@@ -42,8 +42,9 @@ fn numbers(line: &str) -> Vec<f64> {
 }
 
 #[test]
-fn a_gold_crystal_follows_the_exact_debye_sum() {
-    let Some([gold]) = data(["au_sphere_r23.xyz"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_gold_crystal_follows_the_exact_debye_sum() {
+    let [gold] = data(["au_sphere_r23.xyz"]);
     let text = fs::read_to_string(&gold).unwrap();
     let atoms: Vec<_> = text.lines().skip(2).map(|line| [numbers(line), vec![1.0]].concat()).collect();
     let rows = model("spectrum {} --q-max 10", &[&gold]).rows();
@@ -83,9 +84,10 @@ fn tables_of_real_weights_follow_the_exact_debye_sum() {
 }
 
 #[test]
-fn measured_curves_fit_within_five_percent_of_foxs() {
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_measured_curves_fit_within_five_percent_of_foxs() {
     for (structure, curve, foxs) in FITS {
-        let Some([structure, curve]) = data([structure, curve]) else { return };
+        let [structure, curve] = data([structure, curve]);
         let printed = model("spectrum {} --fit {}", &[&structure, &curve]);
         // From the table's own columns, so that a wrong formula cannot flatter it.
         let rows = printed.rows();
@@ -98,7 +100,8 @@ fn measured_curves_fit_within_five_percent_of_foxs() {
 }
 
 #[test]
-fn a_protein_is_the_same_from_pdb_and_from_mmcif() {
-    let Some([pdb, mmcif]) = data(["6lyz.pdb", "6LYZ.cif"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_protein_is_the_same_from_pdb_and_from_mmcif() {
+    let [pdb, mmcif] = data(["6lyz.pdb", "6LYZ.cif"]);
     assert_eq!(model("spectrum {}", &[&pdb]).stdout, model("spectrum {}", &[&mmcif]).stdout);
 }

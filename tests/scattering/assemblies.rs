@@ -95,8 +95,9 @@ fn mmcif_builds_from_label_chains_and_applies_a_products_last_factor_first() {
 }
 
 #[test]
-fn a_capsid_is_the_one_that_gemmi_builds() {
-    let Some([capsid]) = data(["5cvz.pdb"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_capsid_is_the_one_that_gemmi_builds() {
+    let [capsid] = data(["5cvz.pdb"]);
     let whole = model("spectrum {} --vacuum --json --points 2 --grid 1 --bin-width 1", &[&capsid]);
     assert_eq!(whole.number("atoms"), 63_660.0);
     assert!((whole.number("rg") - 69.44).abs() < 0.01 && (whole.number("dmax") - 172.5).abs() < 0.05);

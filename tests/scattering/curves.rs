@@ -33,8 +33,9 @@ fn the_unit_is_the_one_that_fits_clearly_better() {
 }
 
 #[test]
-fn a_proteins_curve_may_reach_3_inverse_angstroms() {
-    let Some([lysozyme]) = data(["6lyz.pdb"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_proteins_curve_may_reach_3_inverse_angstroms() {
+    let [lysozyme] = data(["6lyz.pdb"]);
     let rows = model("spectrum {} --q-max 3 --points 31", &[&lysozyme]).rows();
     let found = fit(0, &lysozyme, rows[1..].iter().map(|row| format!("{} {} {}", row[0], row[1], 0.02 * row[1])), "");
     assert_eq!(found.notes("in 1/A,").number("q_max"), 3.0);

@@ -4,8 +4,9 @@ use crate::common::{self, Folder};
 use crate::{data, design_file, exits, model};
 
 #[test]
-fn lysozyme_fits_its_measured_curve_through_the_hardware() {
-    let Some([structure, curve]) = data(["6lyz.pdb", "lyzexp.dat"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_lysozyme_fits_its_measured_curve_through_the_hardware() {
+    let [structure, curve] = data(["6lyz.pdb", "lyzexp.dat"]);
     let line = "spectrum {} --fit {} --json";
     let (simulated, modelled) = (exits(0, line, &[&structure, &curve], ""), model(line, &[&structure, &curve]));
     let report = simulated.json();

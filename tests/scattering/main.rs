@@ -109,10 +109,8 @@ impl Printed {
     }
 }
 
-/// Files of real data, or `None` if the test is to be skipped.
-fn data<const N: usize>(names: [&str; N]) -> Option<[String; N]> {
-    let folder = common::shared("data/scattering")?;
-    Some(names.map(|name| folder.join(name).to_str().unwrap().to_owned()))
+fn data<const N: usize>(names: [&str; N]) -> [String; N] {
+    names.map(|name| common::real_data("data/scattering").join(name).to_str().unwrap().to_owned())
 }
 
 /// A `design.toml` of two lanes.

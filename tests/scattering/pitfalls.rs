@@ -36,8 +36,9 @@ fn an_atom_at_two_alternate_locations_is_one_atoms_worth() {
 }
 
 #[test]
-fn of_models_of_different_sizes_the_first_is_read_unless_another_is_picked() {
-    let Some([nmr]) = data(["1LCD.pdb"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_of_models_of_different_sizes_the_first_is_read_unless_another_is_picked() {
+    let [nmr] = data(["1LCD.pdb"]);
     let first = model("histogram {} --json --keep-waters", &[&nmr]);
     assert_eq!(first.notes("read the first of 3 models; --model picks another").number("particles"), 1137.0);
     assert_eq!(model("histogram {} --json --keep-waters --model 3", &[&nmr]).number("particles"), 1122.0);
@@ -50,8 +51,9 @@ fn serial_numbers_past_99999_are_read() {
 }
 
 #[test]
-fn a_curve_in_inverse_nanometres_gives_the_same_fit_with_a_note_unless_a_flag_overrides() {
-    let Some([structure, angstroms, nanometres]) = data(["6lyz.pdb", "lyzexp.dat", "lyzexp_nm.dat"]) else { return };
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_a_curve_in_inverse_nanometres_gives_the_same_fit_with_a_note_unless_a_flag_overrides() {
+    let [structure, angstroms, nanometres] = data(["6lyz.pdb", "lyzexp.dat", "lyzexp_nm.dat"]);
     let fit =
         |curve: &str, flags: &str| model(&format!("spectrum {{}} --fit {{}} --json {flags}"), &[&structure, curve]);
     let (expected, folder, text) = (fit(&angstroms, "").number("chi2"), Folder::new(), fs::read_to_string(&nanometres));

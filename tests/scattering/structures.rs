@@ -141,9 +141,13 @@ fn a_spectrum_opens_with_its_particle() {
     let report = piped("spectrum --json", atoms);
     assert!((report.number("rg") - 12f64.sqrt()).abs() < 1e-3 && (report.number("i0") - 196.0).abs() < 0.1);
     assert!(piped("spectrum --json", "0 0 0 1\n0 0 1 -1\n").json()["rg"].is_null());
+}
 
+#[test]
+#[ignore = "needs the real data in $HDLGEN_SHARED"]
+fn real_data_lysozyme_has_its_known_formula() {
     // Hen lysozyme is C613H959N193O185S10 and 14,313 Da, give or take the hydrogens of its charges and bridges.
-    let Some([lysozyme]) = data(["6lyz.pdb"]) else { return };
+    let [lysozyme] = data(["6lyz.pdb"]);
     let report = model("spectrum {} --json", &[&lysozyme]);
     let formula = report.json()["formula"].as_str().unwrap().to_owned();
     assert!(

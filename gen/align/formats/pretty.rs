@@ -31,8 +31,8 @@ impl AlignmentSink for Pretty<'_> {
         let share = |count: usize| format!("{count}/{columns} ({:.1}%)", 100.0 * count as f64 / columns as f64);
         writeln!(self.sink, "identical {}, gaps {}\n", share(same), share(gaps))?;
 
-        let mut upper = Line::new("query ", query, alignment.query, strand, cigar, 'D');
-        let mut lower = Line::new("target", target, alignment.target, Strand::Forward, cigar, 'I');
+        let mut upper = PrettyLine::new("query ", query, alignment.query, strand, cigar, 'D');
+        let mut lower = PrettyLine::new("target", target, alignment.target, Strand::Forward, cigar, 'I');
         let marks: Vec<char> =
             cigar.operations().enumerate().map(|(at, it)| self.mark(it, upper.text[at], lower.text[at])).collect();
         let digits = alignment.query.end.max(alignment.target.end).unwrap_or_default().to_string().len();
@@ -63,7 +63,7 @@ impl Pretty<'_> {
 }
 
 /// One sequence's side of an alignment.
-struct Line {
+struct PrettyLine {
     label: &'static str,
     text: Vec<u8>,
     /// The position of the next letter, and the way that positions run.
@@ -71,7 +71,7 @@ struct Line {
     step: isize,
 }
 
-impl Line {
+impl PrettyLine {
     fn new(label: &'static str, sequence: &Sequence, span: Span, strand: Strand, cigar: &Cigar, gap: char) -> Self {
         let (start, end) = (span.start.unwrap_or(1), span.end.unwrap_or(0));
         let aligned = Sequence { letters: sequence.letters[start - 1..end].to_vec(), ..Sequence::default() };

@@ -17,7 +17,7 @@ use fastrand::Rng;
 use super::composition::{Composition, Stretch, pool, sorted};
 use crate::align::work::{Oriented, Query, Work};
 use crate::engines::sw::SwEngine;
-use crate::engines::sw::cpu::CpuEngine;
+use crate::engines::sw::cpu::AlignCpu;
 use crate::kernels::sw::scoring::{Mode, Scoring};
 
 /// A score is significant if an unrelated read reaches it this seldom.
@@ -158,7 +158,7 @@ impl<'a> Chance<'a> {
         let pool: Vec<u8> = pool(sample).copied().collect();
         let mut random = Rng::with_seed(length as u64);
         let reads: Vec<u8> = (0..SHUFFLED_READS * length).map(|_| pool[random.usize(..pool.len())]).collect();
-        let mut host = CpuEngine { scoring: self.scoring, mode: Mode::Local, traceback_bytes: 0, observer: &() };
+        let mut host = AlignCpu { scoring: self.scoring, mode: Mode::Local, traceback_bytes: 0, observer: &() };
         let hits = host.scan(&reads.chunks(length).collect::<Vec<_>>(), &targets, None)?;
         let best: Vec<f64> =
             hits.iter().map(|hits| hits.iter().map(|hit| hit.score).max().unwrap_or(0).into()).collect();

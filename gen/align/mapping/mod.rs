@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use self::chance::{Chance, Level};
 use self::path::TracedPath;
-use self::places::{Found, Places};
+use self::places::{Places, TileHit};
 use super::alignment::Alignment;
 use super::sequence::Sequence;
 use super::work::{Query, Work};
@@ -93,7 +93,7 @@ impl Mapping<'_> {
             for (index, hits) in work.scan(self.engine, &queries, &codes, Some(key))?.into_iter().enumerate() {
                 let (places, strand) = (&mut places[index / work.strands.len()], index % work.strands.len());
                 for ((target, letters), hit) in tiles.iter().cloned().zip(hits) {
-                    places.offer(Found { target, letters, strand, hit });
+                    places.offer(TileHit { target, letters, strand, hit });
                 }
             }
             Ok(())
@@ -130,7 +130,7 @@ impl Mapping<'_> {
     }
 
     /// None if it aligns nothing, scores under `min_score`, or must beat chance and does not.
-    fn trace(&mut self, read: &Query, found: &Found, level: Level, beats_chance: bool) -> Result<Option<Traced>> {
+    fn trace(&mut self, read: &Query, found: &TileHit, level: Level, beats_chance: bool) -> Result<Option<Traced>> {
         let (work, score, strand) = (self.work, found.hit.score, &read.strands[found.strand]);
         let (window, mode) = (found.window(work, read), work.design.mode);
         let is_chance = |score| beats_chance && !level.is_significant(score);

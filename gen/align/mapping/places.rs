@@ -30,7 +30,7 @@ pub fn tiles(length: usize, overlap: usize) -> impl Iterator<Item = Range<usize>
 
 /// The best cell in some letters of a target.
 #[derive(Debug, Clone)]
-pub struct Found {
+pub struct TileHit {
     pub target: Offset,
     pub letters: Range<usize>,
     /// An index into the read's strands.
@@ -39,7 +39,7 @@ pub struct Found {
     pub hit: Hit,
 }
 
-impl Found {
+impl TileHit {
     /// Among equal scores the earlier target wins, then the forward strand, then the earlier cell.
     fn rank(&self) -> impl Ord + use<> {
         let Hit { score, query_end, target_end } = self.hit;
@@ -65,7 +65,7 @@ impl Found {
 pub struct Places {
     /// How many will be asked for, at most.
     wanted: usize,
-    found: Vec<Found>,
+    found: Vec<TileHit>,
     masks: Vec<(Offset, Range<usize>)>,
 }
 
@@ -79,7 +79,7 @@ impl Places {
         wanted.saturating_mul(2 * HITS_A_PLACE)
     }
 
-    pub fn offer(&mut self, found: Found) {
+    pub fn offer(&mut self, found: TileHit) {
         self.found.push(found);
         if self.found.len() >= Self::capacity(self.wanted) {
             self.found.select_nth_unstable_by_key(HITS_A_PLACE * self.wanted, |found| Reverse(found.rank()));
@@ -93,19 +93,24 @@ impl Places {
     }
 
     /// The best hit beside the masks. It stays the best until it is masked.
-    pub fn best(&mut self, work: &Work, engine: &mut dyn SwEngine, read: &Query) -> Result<Option<Found>> {
+    pub fn best(&mut self, work: &Work, engine: &mut dyn SwEngine, read: &Query) -> Result<Option<TileHit>> {
         while let Some(index) = (0..self.found.len()).max_by_key(|&index| self.found[index].rank()) {
             let found = &self.found[index];
             if self.masks_within(found.target, &found.window(work, read).target).next().is_none() {
                 return Ok(Some(found.clone()));
             }
-            let Found { target, letters, strand, .. } = self.found.swap_remove(index);
+            let TileHit { target, letters, strand, .. } = self.found.swap_remove(index);
             let (rest, query) = (self.beside_masks(target, &letters), &read.strands[strand].codes[..]);
             let codes = work.alphabet.encode(&work.targets.part(target, letters.clone())?.letters);
             let parts: Vec<_> = rest.iter().map(|part| &codes[part.start - letters.start..][..part.len()]).collect();
             work.observer.expect(parts.iter().map(|part| part.len() as u64 * query.len() as u64).sum());
             let hits = work.scan(engine, &[query], &parts, None)?.concat();
-            self.found.extend(rest.into_iter().zip(hits).map(|(letters, hit)| Found { target, letters, strand, hit }));
+            self.found.extend(rest.into_iter().zip(hits).map(|(letters, hit)| TileHit {
+                target,
+                letters,
+                strand,
+                hit,
+            }));
         }
         Ok(None)
     }

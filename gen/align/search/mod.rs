@@ -81,14 +81,14 @@ mod tests {
     use crate::align::formats::Tsv;
     use crate::align::store::Sequences;
     use crate::contract::job::BufferKey;
-    use crate::engines::sw::cpu::CpuEngine;
+    use crate::engines::sw::cpu::AlignCpu;
     use crate::kernels::sw::golden::Hit;
     use crate::kernels::sw::scan::ScanDesign;
     use crate::kernels::sw::traceback::Step;
     use crate::support::errors::HardwareFault;
 
     /// The model, with every hit spoilt.
-    struct Faulty<'a>(CpuEngine<'a>, fn(&mut Hit));
+    struct Faulty<'a>(AlignCpu<'a>, fn(&mut Hit));
 
     impl SwEngine for Faulty<'_> {
         fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
@@ -110,7 +110,7 @@ mod tests {
         let faults: [fn(&mut Hit); 4] =
             [|hit| hit.score -= 1, |hit| hit.score = i32::MAX, |hit| hit.query_end = 0, |hit| hit.target_end = 61];
         for fault in faults {
-            let engine = &mut Faulty(CpuEngine { scoring, mode, traceback_bytes: 1 << 20, observer: &() }, fault);
+            let engine = &mut Faulty(AlignCpu { scoring, mode, traceback_bytes: 1 << 20, observer: &() }, fault);
             let (work, mut table) = (&Work::new(design, [&reads, &reads], false, &()), Vec::new());
             let report = &mut Tsv::new(&mut table).unwrap();
             let result = Search { work, engine, options: AlignOptions::default() }.run(report);

@@ -25,7 +25,7 @@ impl Engine {
     ) -> Result<Box<dyn PpEngine + 'a>> {
         Ok(match self.device(design, observer)? {
             Some(device) => Box::new(rows::RowsEngine { design, device }),
-            None => Box::new(cpu::CpuEngine),
+            None => Box::new(cpu::PairCpu),
         })
     }
 }

@@ -6,7 +6,7 @@ mod scan;
 
 use anyhow::Result;
 
-use self::cpu::CpuEngine;
+use self::cpu::AlignCpu;
 use self::scan::ScanEngine;
 use super::{Engine, Observer};
 use crate::contract::job::BufferKey;
@@ -36,7 +36,7 @@ impl Engine {
         traceback_bytes: u64,
         observer: &'a dyn Observer,
     ) -> Result<Box<dyn SwEngine + 'a>> {
-        let host = CpuEngine { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
+        let host = AlignCpu { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
         Ok(match self.device(design, observer)? {
             Some(device) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
             None => Box::new(host),

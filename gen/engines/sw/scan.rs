@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::SwEngine;
-use super::cpu::CpuEngine;
+use super::cpu::AlignCpu;
 use super::pieces::Scan;
 use crate::contract::job::{BufferKey, Outcome};
 use crate::kernels::sw::golden::Hit;
@@ -15,7 +15,7 @@ pub struct ScanEngine<'a> {
     pub design: &'a ScanDesign,
     pub device: &'a mut Device,
     /// Traces back what is too large for the kernel.
-    pub host: CpuEngine<'a>,
+    pub host: AlignCpu<'a>,
     /// How often it has.
     pub host_pairs: u64,
 }

@@ -7,7 +7,7 @@ mod utilization;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-pub use timing::{ClockTiming, Timing};
+pub use timing::{ClockTiming, TimingReport};
 pub use utilization::Utilization;
 
 use crate::boards::Board;
@@ -124,9 +124,9 @@ mod tests {
     const UTILIZATION: &str = include_str!("../../../tests/export/reports/utilization.rpt");
     const TIMING: &str = include_str!("../../../tests/export/reports/timing_summary.rpt");
 
-    fn parse(text: &str) -> (Option<Utilization>, Option<Timing>) {
+    fn parse(text: &str) -> (Option<Utilization>, Option<TimingReport>) {
         let report = Report { path: Path::new("test.rpt"), text };
-        (Utilization::parse(&report).ok(), Timing::parse(&report).ok())
+        (Utilization::parse(&report).ok(), TimingReport::parse(&report).ok())
     }
 
     #[test]

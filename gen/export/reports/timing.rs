@@ -11,7 +11,7 @@ const COLUMNS_A_CHECK: usize = 4;
 
 /// Times are in nanoseconds.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Timing {
+pub struct TimingReport {
     pub header: Header,
     pub setup: Slack,
     pub hold: Option<Slack>,
@@ -47,9 +47,9 @@ impl ClockTiming {
 }
 
 /// A line's number and its words.
-type Row<'a> = (usize, Vec<&'a str>);
+type TimingRow<'a> = (usize, Vec<&'a str>);
 
-impl Timing {
+impl TimingReport {
     pub fn read(path: &Path) -> Result<Self> {
         Report::read(path, Self::parse)
     }
@@ -116,7 +116,7 @@ fn clocks(report: &Report) -> Result<Vec<ClockTiming>> {
 }
 
 /// The rows under a boxed title, the column titles first. The next box shows that none is missing.
-fn table<'a>(report: &Report<'a>, title: &str) -> Result<Vec<Row<'a>>> {
+fn table<'a>(report: &Report<'a>, title: &str) -> Result<Vec<TimingRow<'a>>> {
     let is_rule = |line: &str| line.chars().all(|letter| "-|".contains(letter) || letter.is_whitespace());
     let mut lines = report.lines().filter(|(_, line)| !is_rule(line));
     if !lines.any(|(_, line)| line.strip_prefix('|').is_some_and(|boxed| is(boxed, title))) {

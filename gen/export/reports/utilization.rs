@@ -17,7 +17,7 @@ pub struct Utilization {
 }
 
 /// A row of a table that has both columns.
-struct Row<'a> {
+struct UsageRow<'a> {
     line: usize,
     name: &'a str,
     used_and_available: [&'a str; 2],
@@ -59,7 +59,7 @@ impl Utilization {
     }
 }
 
-impl Row<'_> {
+impl UsageRow<'_> {
     /// Both must be multiples of `step`.
     fn figures(&self, report: &Report, step: f64) -> Result<[f64; 2]> {
         let [used, available] = self.used_and_available.map(|text| {
@@ -73,7 +73,7 @@ impl Row<'_> {
 }
 
 /// Columns are found by name, because versions of Vivado differ in the others.
-fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = Row<'a>> {
+fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = UsageRow<'a>> {
     let mut columns = None;
     report.lines().filter_map(move |(line, text)| {
         if !text.starts_with(['|', '+']) {
@@ -86,7 +86,7 @@ fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = Row<'a>> {
             return None;
         }
         let used_and_available = columns?.map(|column| cells.get(column).copied().unwrap_or_default());
-        Some(Row { line, name: cells[0].trim_end_matches('*'), used_and_available })
+        Some(UsageRow { line, name: cells[0].trim_end_matches('*'), used_and_available })
     })
 }
 

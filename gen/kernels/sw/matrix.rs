@@ -18,7 +18,7 @@ const MAX_FILE_MIB: u64 = 1;
 
 /// A square table of scores: the row is the query's letter, the column the target's.
 #[derive(Debug, Clone, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Table")]
+#[serde(try_from = "UncheckedMatrix")]
 pub struct Matrix {
     /// What messages call it.
     name: String,
@@ -67,16 +67,16 @@ impl MatrixSource {
 /// A matrix that has not been checked yet.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct UncheckedMatrix {
     name: String,
     letters: String,
     scores: Vec<Vec<i32>>,
 }
 
-impl TryFrom<Table> for Matrix {
+impl TryFrom<UncheckedMatrix> for Matrix {
     type Error = anyhow::Error;
 
-    fn try_from(Table { name, letters, scores }: Table) -> Result<Self> {
+    fn try_from(UncheckedMatrix { name, letters, scores }: UncheckedMatrix) -> Result<Self> {
         let size = letters.len();
         ensure!(!name.chars().any(char::is_control), "a matrix's name cannot hold control characters");
         check_letters(&letters)?;
@@ -120,7 +120,7 @@ impl Matrix {
         let scores = rows.into_iter().zip(letters.chars());
         let scores =
             scores.map(|(row, letter)| row.ok_or_else(|| anyhow!("{name}: the row for '{letter}' is missing")));
-        let table = Table { name: name.to_owned(), scores: scores.collect::<Result<_>>()?, letters };
+        let table = UncheckedMatrix { name: name.to_owned(), scores: scores.collect::<Result<_>>()?, letters };
         let matrix = Self::try_from(table).with_context(|| name.to_owned())?;
         Ok(built_in().find(|known| *known == matrix).unwrap_or(matrix))
     }
@@ -254,7 +254,7 @@ mod tests {
     fn every_built_in_matrix_is_valid() {
         assert_eq!(built_in().count(), 5);
         for Matrix { name, letters, scores } in built_in() {
-            Matrix::try_from(Table { name, letters, scores }).unwrap();
+            Matrix::try_from(UncheckedMatrix { name, letters, scores }).unwrap();
         }
     }
 

@@ -107,7 +107,7 @@ fn write_all(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
 }
 
 /// One object file to make.
-enum Unit<'a> {
+enum ObjectFile<'a> {
     Driver,
     Runtime(&'a str),
     Design { sources: Vec<&'a str>, optimisation: &'static str },
@@ -124,18 +124,18 @@ impl Compiler<'_> {
     fn link(&self, work: &Path, instruments: Instruments) -> Result<PathBuf> {
         let classes = fs::read_to_string(work.join("Vkernel_classes.mk")).context("Verilator listed no classes")?;
         let mut units = design_units(work, &classes);
-        units.push(Unit::Driver);
-        units.extend(listed(&classes, &["VM_GLOBAL_FAST", "VM_GLOBAL_SLOW"]).into_iter().map(Unit::Runtime));
-        let make = |(index, unit): (usize, &Unit)| self.object(work, index, unit, instruments);
+        units.push(ObjectFile::Driver);
+        units.extend(listed(&classes, &["VM_GLOBAL_FAST", "VM_GLOBAL_SLOW"]).into_iter().map(ObjectFile::Runtime));
+        let make = |(index, unit): (usize, &ObjectFile)| self.object(work, index, unit, instruments);
         let objects = units.par_iter().with_max_len(1).enumerate().map(make).collect::<Result<Vec<_>>>()?;
         let link = Tool::CXX.command().current_dir(work).args(objects).args(["-s", "-pthread", "-o", "simulator"]);
         link.args(instruments.waves.then_some("-lz")).run()?;
         Ok("simulator".into())
     }
 
-    fn object(&self, work: &Path, index: usize, unit: &Unit, instruments: Instruments) -> Result<PathBuf> {
+    fn object(&self, work: &Path, index: usize, unit: &ObjectFile, instruments: Instruments) -> Result<PathBuf> {
         match unit {
-            Unit::Driver => {
+            ObjectFile::Driver => {
                 let inputs: Vec<_> =
                     DRIVER.iter().map(|(_, text)| *text).chain([self.recipe]).map(str::as_bytes).collect();
                 self.cache.get(&inputs, |work| {
@@ -143,14 +143,14 @@ impl Compiler<'_> {
                     self.compile(work, Path::new("driver.cpp"), &["-O2"])
                 })
             }
-            Unit::Runtime(name) => self.cache.get(&[self.recipe.as_bytes(), name.as_bytes()], |work| {
+            ObjectFile::Runtime(name) => self.cache.get(&[self.recipe.as_bytes(), name.as_bytes()], |work| {
                 let object = self.compile(work, &self.include.join(name).with_extension("cpp"), &[HOT]);
                 match name.contains("fst") {
                     true => object.context("--waves needs zlib (on Debian or Ubuntu: sudo apt-get install zlib1g-dev)"),
                     false => object,
                 }
             }),
-            Unit::Design { sources, optimisation } => {
+            ObjectFile::Design { sources, optimisation } => {
                 let name = format!("unit{index}.cpp");
                 let text: String = sources.iter().flat_map(|source| ["#include \"", source, ".cpp\"\n"]).collect();
                 write_all(work, &[(&name, &text)])?;
@@ -185,7 +185,7 @@ fn listed<'a>(classes: &'a str, variables: &[&str]) -> Vec<&'a str> {
 }
 
 /// Packs the generated sources into units. Code that runs only at start-up is not optimised.
-fn design_units<'a>(work: &Path, classes: &'a str) -> Vec<Unit<'a>> {
+fn design_units<'a>(work: &Path, classes: &'a str) -> Vec<ObjectFile<'a>> {
     let size = |source: &str| fs::metadata(work.join(format!("{source}.cpp"))).map_or(0, |found| found.len());
     let mut hot = listed(classes, &["VM_CLASSES_FAST", "VM_SUPPORT_FAST"]);
     let mut cold = listed(classes, &["VM_CLASSES_SLOW", "VM_SUPPORT_SLOW"]);
@@ -198,9 +198,9 @@ fn design_units<'a>(work: &Path, classes: &'a str) -> Vec<Unit<'a>> {
         let mut room = 0_u64;
         for source in all {
             match units.last_mut() {
-                Some(Unit::Design { sources, .. }) if room > 0 => sources.push(source),
+                Some(ObjectFile::Design { sources, .. }) if room > 0 => sources.push(source),
                 _ => {
-                    units.push(Unit::Design { sources: vec![source], optimisation });
+                    units.push(ObjectFile::Design { sources: vec![source], optimisation });
                     room = UNIT_BYTES;
                 }
             }

@@ -19,7 +19,7 @@ const NO_COLUMN: usize = usize::MAX;
 const MAGNITUDE_LIMIT: f64 = 1e60;
 
 /// A row that begins with a number. What is not a number is NaN.
-struct Row {
+struct CurveRow {
     line: usize,
     q: f64,
     intensity: f64,
@@ -52,14 +52,14 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
                 if line.split(',').count() > 5 && !line.contains(['.', ';', '\t', ' ', '"']) {
                     return Err(lines.error("commas part the fields and the decimals; save it with semicolons"));
                 }
-                rows.push(Row { line: lines.number(), q, intensity: intensity.unwrap_or(f64::NAN), sigma });
+                rows.push(CurveRow { line: lines.number(), q, intensity: intensity.unwrap_or(f64::NAN), sigma });
             }
             // A remark such as "Concentration: 3.5" is no row.
             (Some(None), Some(intensity))
                 if (intensity.is_some() && !line.contains(':') && (is_among_data || fields::is_missing(row[0])))
                     || is_blank() =>
             {
-                rows.push(Row { line: lines.number(), q: f64::NAN, intensity: f64::NAN, sigma: sigma.flatten() });
+                rows.push(CurveRow { line: lines.number(), q: f64::NAN, intensity: f64::NAN, sigma: sigma.flatten() });
             }
             _ if rows.is_empty() => {
                 stated_unit = unit_in(&line).or(stated_unit);
@@ -87,8 +87,8 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Curve> {
 }
 
 /// A share of I would let one I near zero decide the fit, so such a point is given what its neighbours are.
-fn assume_sigmas(rows: &mut [Row]) {
-    let mut sound: Vec<&mut Row> = rows.iter_mut().filter(|row| (row.q + row.intensity).is_finite()).collect();
+fn assume_sigmas(rows: &mut [CurveRow]) {
+    let mut sound: Vec<&mut CurveRow> = rows.iter_mut().filter(|row| (row.q + row.intensity).is_finite()).collect();
     sound.sort_by(|one, other| one.q.total_cmp(&other.q));
     let intensities: Vec<f64> = sound.iter().map(|row| row.intensity).collect();
     for (index, row) in sound.iter_mut().enumerate() {
@@ -116,13 +116,13 @@ fn assume_sigmas(rows: &mut [Row]) {
     }
 }
 
-fn usable(mut rows: Vec<Row>, file: &str, notes: &mut Vec<String>) -> Result<Vec<Measurement>> {
+fn usable(mut rows: Vec<CurveRow>, file: &str, notes: &mut Vec<String>) -> Result<Vec<Measurement>> {
     let has_sigma = 2 * rows.iter().filter(|row| row.sigma.is_some()).count() >= rows.len();
     if !has_sigma {
         assume_sigmas(&mut rows);
     }
     let Some(first) = rows.first() else { bail!("{file}: no usable row; a curve has rows of q, I and sigma") };
-    let measurement = |row: &Row| {
+    let measurement = |row: &CurveRow| {
         let sigma = row.sigma?;
         let sound = (0.0..MAGNITUDE_LIMIT).contains(&row.q)
             && row.intensity.abs() < MAGNITUDE_LIMIT

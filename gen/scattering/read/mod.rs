@@ -20,7 +20,7 @@ use anyhow::{Result, bail, ensure};
 use super::curve::Curve;
 use super::sample::{Matter, Point, Sample};
 use super::structure::Structure;
-pub use super::structure::assembly::Choice;
+pub use super::structure::assembly::AssemblyChoice;
 use lines::Lines;
 use models::Models;
 
@@ -34,7 +34,7 @@ pub struct Selection {
     /// The model or frame of a file that has several. The default is the first.
     pub model: Option<u32>,
     /// The default is the first.
-    pub assembly: Option<Choice>,
+    pub assembly: Option<AssemblyChoice>,
     /// Free ions are kept with them.
     pub keep_waters: bool,
 }
@@ -79,7 +79,7 @@ pub fn curve(path: &Path, notes: &mut Vec<String>) -> Result<Curve> {
 fn particles_from(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
     let format = Format::of(&lines.peek(HEAD_LINES)?);
     let has_assemblies = matches!(format, Format::Pdb | Format::Mmcif);
-    let wants_one = matches!(selection.assembly, Some(Choice::Number(_)));
+    let wants_one = matches!(selection.assembly, Some(AssemblyChoice::Number(_)));
     ensure!(has_assemblies || !wants_one, "{}: --assembly is for PDB and mmCIF files", lines.name());
     let (sample, expected) = match format {
         Format::Pdb => (structure(lines, pdb::read, selection, notes)?, "ATOM or HETATM record"),
@@ -106,12 +106,12 @@ fn structure(
     notes: &mut Vec<String>,
 ) -> Result<Sample> {
     let (mut models, mut choice) = (Models::new(selection.model), selection.assembly);
-    let structure = read(lines, &mut models, choice != Some(Choice::AsListed))?;
+    let structure = read(lines, &mut models, choice != Some(AssemblyChoice::AsListed))?;
     models.decide();
     selection.check_model(lines.name(), &models.numbers, notes)?;
     if models.was_joined && choice.is_none() && !structure.assemblies.is_empty() {
         notes.push(format!("{}: it was joined from several files, so the atoms are taken as listed", lines.name()));
-        choice = Some(Choice::AsListed);
+        choice = Some(AssemblyChoice::AsListed);
     }
     Structure { sites: models.sites, ..structure }.particle(choice, selection.keep_waters, lines.name(), notes)
 }

@@ -27,7 +27,7 @@ pub fn read(lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
     while let Some(line) = lines.next()? {
         let row = fields::split(&line);
         if layout.is_none() && !head.takes(&line, &row).map_err(|cause| lines.error(cause))? {
-            let found = Layout::of(&head, &line, &row).map_err(|cause| lines.error(cause))?;
+            let found = TableColumns::of(&head, &line, &row).map_err(|cause| lines.error(cause))?;
             notes.extend(found.remarks.iter().map(|remark| format!("{}: {remark}", lines.name())));
             if found.element.is_some() {
                 sample.matter = Matter::Atoms(Vec::new());
@@ -149,7 +149,7 @@ fn is_data(row: &[&str], header: &str) -> bool {
         || numbers >= 2 && (numbers + 1 >= row.len() || labelled || !header.is_empty() && numbers >= 3)
 }
 
-struct Layout {
+struct TableColumns {
     width: usize,
     axes: [usize; 3],
     weight: Option<usize>,
@@ -158,10 +158,10 @@ struct Layout {
     remarks: Vec<String>,
 }
 
-impl Layout {
-    fn of(head: &Head, line: &str, row: &[&str]) -> Result<Layout> {
+impl TableColumns {
+    fn of(head: &Head, line: &str, row: &[&str]) -> Result<TableColumns> {
         let (header, width) = (&head.header, row.len());
-        let mut layout = Layout {
+        let mut layout = TableColumns {
             width,
             axes: [0, 1, 2],
             weight: None,

@@ -36,7 +36,7 @@ pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) ->
         frames.push(frames.len() as u32 + 1);
         let wanted = frames.len() == selection.model.unwrap_or(1) as usize;
         let comment = comment(lines)?;
-        let layout = Layout::of(&comment).map_err(|cause| lines.error(cause))?;
+        let layout = XyzColumns::of(&comment).map_err(|cause| lines.error(cause))?;
         if wanted {
             notes.extend(units::conversion([layout.unit; 3]).map(|remark| format!("{}: {remark}", lines.name())));
             if comment.to_ascii_lowercase().contains("lattice=") {
@@ -123,7 +123,7 @@ fn next_row(lines: &mut Lines) -> Result<Option<String>> {
 
 /// The comment may be empty, lost, or set off by blank lines: it is whatever comes next that is no atom and no count.
 fn comment(lines: &mut Lines) -> Result<String> {
-    let is_atom = |line: &str| Layout::PLAIN.atom(line, &mut DecimalMark::default()).is_ok();
+    let is_atom = |line: &str| XyzColumns::PLAIN.atom(line, &mut DecimalMark::default()).is_ok();
     let head = lines.peek(3)?;
     let taken = match head[..] {
         [first, ..] if is_atom(first) && !first.trim_start().starts_with(|first: char| first.is_ascii_digit()) => 0,
@@ -145,7 +145,7 @@ fn properties(comment: &str) -> Option<String> {
 }
 
 /// The columns of the element and of x.
-struct Layout {
+struct XyzColumns {
     element: usize,
     position: usize,
     /// The element's column is stated to hold atomic numbers.
@@ -154,13 +154,13 @@ struct Layout {
     unit: f64,
 }
 
-impl Layout {
-    const PLAIN: Layout = Layout { element: 0, position: 1, is_by_number: false, unit: 1.0 };
+impl XyzColumns {
+    const PLAIN: XyzColumns = XyzColumns { element: 0, position: 1, is_by_number: false, unit: 1.0 };
 
     /// Extended XYZ lists its columns as `Properties=name:type:width:...`.
-    fn of(comment: &str) -> Result<Layout> {
+    fn of(comment: &str) -> Result<XyzColumns> {
         let unit = units::in_remark(comment)?.unwrap_or(1.0);
-        let Some(properties) = properties(comment) else { return Ok(Layout { unit, ..Layout::PLAIN }) };
+        let Some(properties) = properties(comment) else { return Ok(XyzColumns { unit, ..XyzColumns::PLAIN }) };
         let (mut starts, mut next) = (Vec::new(), 0);
         for property in properties.split(':').collect::<Vec<_>>().chunks(3) {
             let width: Option<u16> = property.get(2).and_then(|width| width.parse().ok());
@@ -168,7 +168,7 @@ impl Layout {
             next += usize::from(width.context("Properties must be a list of name:type:width")?);
         }
         let start = |wanted: &str| starts.iter().find(|(name, _)| *name == wanted).map(|(_, start)| *start);
-        Ok(Layout {
+        Ok(XyzColumns {
             element: ["species", "element", "z"].into_iter().find_map(start).context("Properties has no species")?,
             position: ["pos", "positions"].into_iter().find_map(start).context("Properties has no pos")?,
             is_by_number: start("species").or(start("element")).is_none(),

@@ -21,12 +21,12 @@ const ON_AXIS: f64 = 0.5;
 
 /// The value of `--assembly`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Choice {
+pub enum AssemblyChoice {
     AsListed,
     Number(u32),
 }
 
-impl FromStr for Choice {
+impl FromStr for AssemblyChoice {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -97,7 +97,7 @@ pub(super) struct Placed {
 pub(super) fn build(
     atoms: &[Atom],
     assemblies: &[Assembly],
-    choice: Option<Choice>,
+    choice: Option<AssemblyChoice>,
     note: &mut impl FnMut(String),
 ) -> Result<Vec<Placed>> {
     let chains: BTreeSet<Label> = atoms.iter().map(|atom| atom.site.chain).collect();
@@ -106,7 +106,7 @@ pub(super) fn build(
     let unnamed: Vec<Label> =
         chains.iter().filter(|chain| !assemblies.iter().any(|it| names(it, chain))).copied().collect();
     let chosen = match choice {
-        Some(Choice::Number(number)) => {
+        Some(AssemblyChoice::Number(number)) => {
             let numbers: Vec<_> = assemblies.iter().filter(has_atoms).map(|it| it.number.to_string()).collect();
             let has = if numbers.is_empty() { "none".to_owned() } else { numbers.join(", ") };
             let found = assemblies.iter().filter(has_atoms).find(|assembly| assembly.number == number);
@@ -120,7 +120,7 @@ pub(super) fn build(
             None
         }
         None => assemblies.iter().find(has_atoms),
-        Some(Choice::AsListed) => None,
+        Some(AssemblyChoice::AsListed) => None,
     };
     let Some(assembly @ Assembly { number, .. }) = chosen else {
         return Ok(atoms.iter().enumerate().map(|(atom, it)| Placed { atom, point: it.site.point, copy: 0 }).collect());

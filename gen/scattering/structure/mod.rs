@@ -11,7 +11,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 
-use self::assembly::{Assembly, Choice};
+use self::assembly::{Assembly, AssemblyChoice};
 use super::element::Element;
 use super::periodic::Lattice;
 use super::sample::{Matter, Point, Sample, SoluteAtom};
@@ -97,7 +97,7 @@ impl Structure {
     /// The sample is empty if there are no sites.
     pub fn particle(
         self,
-        choice: Option<Choice>,
+        choice: Option<AssemblyChoice>,
         keep_solvent: bool,
         file: &str,
         notes: &mut Vec<String>,

@@ -27,9 +27,9 @@ const TILES_PER_TASK: usize = 256;
 /// No quick path takes a tile against itself, so it is halved down to this size.
 const SHORTEST_DIAGONAL: usize = 128;
 
-pub struct CpuEngine;
+pub struct PairCpu;
 
-impl PpEngine for CpuEngine {
+impl PpEngine for PairCpu {
     fn histograms(&mut self, terms: &Terms, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
         // There is no block RAM to save, so the windows are wide. The quick paths want room for the distances between
         // the corners of boxes, which reach further than any pair.

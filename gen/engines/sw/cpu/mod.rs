@@ -25,7 +25,7 @@ const REPORT_CELLS: u64 = 1 << 22;
 /// Every thread has a block of directions, and a larger one would gain little.
 const MOST_BLOCK_BYTES: u64 = 32 << 20;
 
-pub struct CpuEngine<'a> {
+pub struct AlignCpu<'a> {
     pub scoring: &'a Scoring,
     pub mode: Mode,
     /// The most that one traceback's directions may take at a time.
@@ -33,7 +33,7 @@ pub struct CpuEngine<'a> {
     pub observer: &'a dyn Observer,
 }
 
-impl SwEngine for CpuEngine<'_> {
+impl SwEngine for AlignCpu<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], _: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
         let scan = |query| {
             let narrow =
@@ -53,7 +53,7 @@ impl SwEngine for CpuEngine<'_> {
     }
 }
 
-impl CpuEngine<'_> {
+impl AlignCpu<'_> {
     /// None if the scores may not fit these lanes.
     fn steps<V: Lanes>(
         &self,
@@ -158,7 +158,7 @@ mod tests {
     fn scores_on_either_side_of_16_bits_are_the_golden_ones() {
         let scoring = scoring("--match 127 --mismatch 127 --gap-open 127 --gap-extend 126");
         for mode in MODES {
-            let mut model = CpuEngine { scoring: &scoring, mode, traceback_bytes: 1 << 10, observer: &() };
+            let mut model = AlignCpu { scoring: &scoring, mode, traceback_bytes: 1 << 10, observer: &() };
             for length in (120..132).chain(236..262) {
                 let (query, unlike) = (vec![0; length], vec![1; length]);
                 let targets: [&[u8]; 4] = [&query, &unlike, &unlike[..1], &unlike[..12]];

@@ -13,7 +13,7 @@ pub const DISTANCE_LATENCY: u32 = 3;
 pub const MOMENT_LATENCY: u32 = 2;
 /// Lanes that share one registered copy of the window.
 pub const LANES_A_GROUP: u32 = 8;
-/// Turns from one spill to the next, and so also the lanes that one reservoir can serve.
+/// A lane empties (spills) its fullest bin into a wider reservoir once in so many cycles. One reservoir serves as many lanes.
 pub const SPILL_TURNS: u32 = 256;
 /// The bits by which a lane that spills compares its bins.
 pub const LEVEL_BITS: u32 = 5;
@@ -22,7 +22,7 @@ pub const HEADROOM_BITS: u32 = 12;
 
 /// That proof holds for sweeps up to 2^22 cycles apart.
 const LONGEST_SPILLING_PERIOD_BITS: u32 = 22;
-/// Sweeps take at most 1 cycle in 2^7, and bits beyond 1 in 2^9 would buy nothing.
+/// A sweep reads out and clears every bin. Sweeps may take 1 cycle in 2^7; wider bins than for 1 in 2^9 would gain nothing.
 const SWEEP_RARITY: (u32, u32) = (7, 9);
 /// Up to this step, two steps of the root are as quick as the widest one.
 const LAST_PAIRED_STEP: u32 = 11;
@@ -142,17 +142,17 @@ impl Shape {
         1 + DISTANCE_LATENCY + self.root_latency()
     }
 
-    /// Likewise, until a sweep or a spill must enter in its place.
+    /// Cycles from a particle's entering a lane until a sweep or a spill that takes its cycle must enter.
     pub fn sweep_cycle(&self) -> u32 {
         self.address_cycle() - u32::from(self.spills)
     }
 
-    /// Likewise, until its weight must enter.
+    /// Cycles from a particle's entering a lane until its weight must enter.
     pub fn weight_cycle(&self) -> u32 {
         self.address_cycle() + 2
     }
 
-    /// Likewise, until a swept bin is read out.
+    /// Cycles from a sweep's place among the particles until its bin is read out.
     pub fn drain_cycle(&self) -> u32 {
         self.address_cycle() + 4 + u32::from(self.spills) + self.moment.map_or(0, |_| MOMENT_LATENCY)
     }

@@ -33,7 +33,7 @@ impl ScanDesign {
 
     pub fn stripe_bytes(&self, target_bytes: u64) -> u64 {
         let words = target_bytes + u64::from(self.pes);
-        (words * u64::from(Datapath::new(self).word / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)
+        (words * u64::from(Datapath::new(self).word_bits / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)
     }
 
     /// Refuses sizes that no job of this design can have.
@@ -91,7 +91,10 @@ impl Batch<'_> {
         ];
         let stripes = design.stripes(query_length as u64);
         if stripes > 1 {
-            buffers.push((registers::BORDERS.to_owned(), Buffer::Scratch(target_bytes * datapath.border as usize / 8)));
+            buffers.push((
+                registers::BORDERS.to_owned(),
+                Buffer::Scratch(target_bytes * datapath.border_bits as usize / 8),
+            ));
         }
         if self.directions {
             let bytes = design.direction_bytes(query_length as u64, target_bytes as u64) as usize;
@@ -106,7 +109,8 @@ impl Batch<'_> {
         let query_letters: usize = self.queries.iter().map(|query| query.len()).sum();
         let steps = target_bytes + self.targets.len() * slots + (2 * design.pes + datapath.sweep_steps()) as usize;
         // A step's directions and borders may take many beats of a narrow bus.
-        let step_bits = u32::from(self.directions) * datapath.word + u32::from(stripes > 1) * 2 * datapath.border;
+        let step_bits =
+            u32::from(self.directions) * datapath.word_bits + u32::from(stripes > 1) * 2 * datapath.border_bits;
         let step_cycles = u64::from(step_bits.div_ceil(design.axi_width.bits()).max(1));
         Ok(Job {
             buffers,
@@ -177,7 +181,7 @@ impl DirectionLayout {
             pes: design.pes as usize,
             pes_per_port: design.pes_per_port() as usize,
             cell_bits: design.direction_bits() as usize,
-            word_bits: Datapath::new(design).word as usize,
+            word_bits: Datapath::new(design).word_bits as usize,
             stripe_bits: 8 * design.stripe_bytes(batch.target_bytes() as u64) as usize,
         }
     }

@@ -12,7 +12,7 @@ use super::registers as named;
 use crate::contract::job::{Buffer, Case};
 use crate::kernels::sw::SwSize;
 
-type Sequence = Vec<u8>;
+type Codes = Vec<u8>;
 
 const PAGE_BYTES: usize = 4096;
 /// A case whose length follows `--max-query` is cut to about this many steps.
@@ -59,7 +59,7 @@ pub fn sized(design: &ScanDesign, size: &SwSize, seed: u64) -> Result<Vec<Case>>
 }
 
 /// No sequences still make one batch.
-fn batches(sequences: &[Sequence], most: u64) -> impl Iterator<Item = &[Sequence]> {
+fn batches(sequences: &[Codes], most: u64) -> impl Iterator<Item = &[Codes]> {
     sequences.chunks(most as usize).chain(sequences.is_empty().then_some(sequences))
 }
 
@@ -123,7 +123,7 @@ impl<'a> Maker<'a> {
         let (length, arrays) = (self.two_stripes(), design.arrays as usize);
 
         let mut cases = Vec::new();
-        let mut add = |name: &str, query: Sequence, targets: &[Sequence], directions| {
+        let mut add = |name: &str, query: Codes, targets: &[Codes], directions| {
             self.case(name, &vec![query; arrays], targets, directions).map(|case| cases.push(case))
         };
         add("the highest score", vec![rich; longest], &[vec![partner; longest + 2], vec![foe; 3]], false)?;
@@ -133,7 +133,7 @@ impl<'a> Maker<'a> {
         falling.resize(length, stranger);
         let long_gap = [vec![partner; length / 3 + 1], vec![foe; length + 20], vec![partner; 3]].concat();
         add("a score that climbs and falls back", falling, &[long_gap], true)?;
-        let all_letters: Sequence = codes().cycle().take(length).collect();
+        let all_letters: Codes = codes().cycle().take(length).collect();
         add("all the letters", all_letters, &[codes().chain(codes()).collect()], true)?;
 
         // A peak at the first column has the longest lead of all.
@@ -208,14 +208,14 @@ impl<'a> Maker<'a> {
         self.design.max_query.min(self.design.pes * 3 / 2 + 1) as usize
     }
 
-    fn case(&self, name: &str, queries: &[Sequence], targets: &[Sequence], directions: bool) -> Result<Case> {
+    fn case(&self, name: &str, queries: &[Codes], targets: &[Codes], directions: bool) -> Result<Case> {
         let [queries, targets] = [queries, targets].map(|all| all.iter().map(Vec::as_slice).collect::<Vec<_>>());
         let directions = directions && !self.design.score_only;
         expected::case(name, self.design, &Batch { queries: &queries, targets: &targets, directions })
     }
 
     /// A query for each array: the last of this length, the others no longer.
-    fn queries(&mut self, length: usize) -> Vec<Sequence> {
+    fn queries(&mut self, length: usize) -> Vec<Codes> {
         let mut lengths: Vec<_> = (1..self.design.arrays).map(|_| self.random.usize(..=length)).collect();
         lengths.push(length);
         lengths.into_iter().map(|length| self.random(length)).collect()
@@ -225,16 +225,16 @@ impl<'a> Maker<'a> {
         self.random.u8(..self.design.scoring.letters() as u8)
     }
 
-    fn random(&mut self, length: usize) -> Sequence {
+    fn random(&mut self, length: usize) -> Codes {
         (0..length).map(|_| self.letter()).collect()
     }
 
-    fn of_two(&mut self, length: usize) -> Sequence {
+    fn of_two(&mut self, length: usize) -> Codes {
         (0..length).map(|_| self.random.u8(..2).min(self.design.scoring.letters() as u8 - 1)).collect()
     }
 
     /// Pieces of the queries with noise and gaps between them, so that scores rise far and fall back.
-    fn related(&mut self, queries: &[Sequence], length: usize) -> Sequence {
+    fn related(&mut self, queries: &[Codes], length: usize) -> Codes {
         let mut target = Vec::with_capacity(length);
         while target.len() < length {
             let query = self.random.choice(queries).map_or(&[][..], Vec::as_slice);

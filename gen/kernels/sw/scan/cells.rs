@@ -27,12 +27,12 @@ pub fn modules(name: &str, datapath: &Datapath) -> Result<Vec<String>> {
     };
     if !datapath.tabled {
         let contract = "The best of a cell's three candidates, and its direction. Ties go diagonal, up, left.";
-        add("choice", contract, sized!(datapath.difference, N in 2..=9, Choice::<N>::new()))?;
+        add("choice", contract, sized!(datapath.difference_bits, N in 2..=9, Choice::<N>::new()))?;
     }
     if datapath.local {
-        let near = datapath.height - 1;
+        let near = datapath.height_bits - 1;
         let contract = format!("A score after one more step, and whether it is zero or has outgrown {near} bits.");
-        add("score_step", &contract, sized!(datapath.score, N in 2..=30, ScoreStep::<N>::new(near)))?;
+        add("score_step", &contract, sized!(datapath.score_bits, N in 2..=30, ScoreStep::<N>::new(near)))?;
     }
     Ok(modules)
 }

@@ -7,16 +7,15 @@ use super::params::ScanDesign;
 use crate::kernels::sw::scoring::Mode;
 use crate::support::verilog::{self, bits_for, signed_bits_for};
 
-/// Cycles from an outlet showing room to the push of the last step that the feeder decided on because of it.
+/// After an output stream last showed room, the core may still push items for this many cycles.
 pub const SLACK: u32 = 5;
 /// Steps after the last row has left the PEs. They bring its result into the queue before the feeder goes idle.
 pub const DRAIN_STEPS: u32 = 16;
-/// A tabled height is exact up to 6, and a score falls by one a column.
+/// The PEs between two that keep a whole score (anchors). The others know a score only up to 6, and it falls by one a column.
 const TABLED_SEGMENT: u32 = 7;
-/// Fewer PEs would spend more on anchors than a wider height costs; more would load their shared enable too much.
+/// The least and the most PEs for each anchor with other scores. Fewer cost more anchors, and more slow their shared enable.
 const SUMMED_SEGMENTS: (u32, u32) = (8, 16);
 
-/// Fields that are no flag and say nothing else are widths in bits.
 #[derive(Debug, Clone)]
 pub struct Datapath {
     pub local: bool,
@@ -46,28 +45,28 @@ pub struct Datapath {
     /// The range of the absolute scores.
     pub scores: (i64, i64),
 
-    pub letter: u32,
+    pub letter_bits: u32,
     /// What a PE looks up for two letters: whether they match, or their candidate.
-    pub pair: u32,
+    pub pair_bits: u32,
     /// A cell less its neighbour, and a candidate: a way to a cell, less the diagonal, plus `open`.
-    pub difference: u32,
+    pub difference_bits: u32,
     /// A gap's candidate; 0 when gaps are linear.
-    pub gap: u32,
+    pub gap_bits: u32,
     /// What the zero floor needs of a cell's score; 0 without a floor.
-    pub height: u32,
+    pub height_bits: u32,
     /// A row's peak less its current cell.
-    pub lead: u32,
-    pub column: u32,
-    pub score: u32,
-    pub length: u32,
-    pub row: u32,
-    pub direction: u32,
+    pub lead_bits: u32,
+    pub column_bits: u32,
+    pub score_bits: u32,
+    pub length_bits: u32,
+    pub row_bits: u32,
+    pub direction_bits: u32,
     /// One port's directions for one step.
-    pub word: u32,
+    pub word_bits: u32,
     /// All the arrays' links for one row.
-    pub border: u32,
+    pub border_bits: u32,
     /// The feeder's signed counters.
-    pub steps: u32,
+    pub steps_bits: u32,
 }
 
 impl Datapath {
@@ -118,61 +117,61 @@ impl Datapath {
             lookahead: if tabled { 1 } else { 2 },
             slots: design.arrays.next_power_of_two(),
             scores: (lowest, highest),
-            letter,
-            pair: if matrix { difference } else { 1 },
-            difference,
-            gap,
-            height,
-            lead: bits_for(gap_of(design.pes.into()) as u64).clamp(difference, score),
-            column: bits_for(u64::from(design.pes) - 1),
-            score,
-            length: bits_for(design.max_query.max(design.pes).into()),
-            row: bits_for(design.max_target_bytes()),
-            direction: design.direction_bits(),
-            word: item_bits(design.pes_per_port() * design.direction_bits()),
-            border: item_bits(design.arrays * (difference + gap + height)),
-            steps: signed(-1, longest_phase as i32 - 1),
+            letter_bits: letter,
+            pair_bits: if matrix { difference } else { 1 },
+            difference_bits: difference,
+            gap_bits: gap,
+            height_bits: height,
+            lead_bits: bits_for(gap_of(design.pes.into()) as u64).clamp(difference, score),
+            column_bits: bits_for(u64::from(design.pes) - 1),
+            score_bits: score,
+            length_bits: bits_for(design.max_query.max(design.pes).into()),
+            row_bits: bits_for(design.max_target_bytes()),
+            direction_bits: design.direction_bits(),
+            word_bits: item_bits(design.pes_per_port() * design.direction_bits()),
+            border_bits: item_bits(design.arrays * (difference + gap + height)),
+            steps_bits: signed(-1, longest_phase as i32 - 1),
         }
     }
 
     /// What the recurrence passes to the right.
-    pub fn side(&self) -> u32 {
-        self.difference + self.gap
+    pub fn side_bits(&self) -> u32 {
+        self.difference_bits + self.gap_bits
     }
 
     /// All that a column needs of the one on its left, and so a stripe of the one before.
-    pub fn link(&self) -> u32 {
-        self.side() + self.height
+    pub fn link_bits(&self) -> u32 {
+        self.side_bits() + self.height_bits
     }
 
     /// What a row carries towards a result: its peak, or the difference in the query's last column.
-    pub fn summary(&self) -> u32 {
-        if self.local { self.column + self.lead } else { self.difference }
+    pub fn summary_bits(&self) -> u32 {
+        if self.local { self.column_bits + self.lead_bits } else { self.difference_bits }
     }
 
     /// The column in an array's result: the PE's, or outside local mode the query's length.
     pub fn best_column(&self) -> u32 {
-        if self.local { self.column } else { self.length }
+        if self.local { self.column_bits } else { self.length_bits }
     }
 
     /// An array's result for one target.
-    pub fn best(&self) -> u32 {
-        self.score + self.best_column() + self.row + u32::from(!self.local)
+    pub fn best_bits(&self) -> u32 {
+        self.score_bits + self.best_column() + self.row_bits + u32::from(!self.local)
     }
 
     /// How many codes a letter's bits can hold. The highest stands for no letter.
     pub fn codes(&self) -> u32 {
-        1 << self.letter
+        1 << self.letter_bits
     }
 
-    /// Steps that reciting the matrix adds to each pass.
+    /// Steps that broadcasting the matrix adds to each pass.
     pub fn sweep_steps(&self) -> u32 {
         if self.matrix { self.codes() * self.codes() } else { 0 }
     }
 
-    /// One recited entry of the matrix.
-    pub fn entry(&self) -> u32 {
-        2 * self.letter + self.pair
+    /// One broadcast entry of the matrix.
+    pub fn entry_bits(&self) -> u32 {
+        2 * self.letter_bits + self.pair_bits
     }
 
     /// Whether the top border's first step differs from the rest.
@@ -187,14 +186,14 @@ impl Datapath {
 
     /// Words of directions in 64 bytes, or 1 if a word is longer.
     pub fn words_in_unit(&self) -> u32 {
-        (512 / self.word).max(1)
+        (512 / self.word_bits).max(1)
     }
 
     /// The bits of a difference.
     pub fn encode(&self, difference: i32) -> u32 {
         match difference {
             -1 if self.tabled => 0b100,
-            _ => difference as u32 & ((1 << self.difference) - 1),
+            _ => difference as u32 & ((1 << self.difference_bits) - 1),
         }
     }
 
@@ -202,7 +201,7 @@ impl Datapath {
     pub fn decode(&self, signal: &str, bits: u32) -> String {
         match self.tabled {
             true => format!("{{{{{}{{{signal}[2]}}}}, {signal}[1:0] | {{2{{{signal}[2]}}}}}}", bits - 2),
-            false => verilog::sign_resize(signal, self.difference, bits),
+            false => verilog::sign_resize(signal, self.difference_bits, bits),
         }
     }
 }
@@ -233,7 +232,10 @@ mod tests {
     #[test]
     fn the_score_is_as_wide_as_its_extremes() {
         // 255 x 2 = 510, 256 x 2 = 512, and the human mitochondrion against itself is 33138.
-        assert_eq!(["--pes 255", "--pes 256", "--max-query 16569"].map(|flags| datapath(flags).score), [9, 10, 16]);
+        assert_eq!(
+            ["--pes 255", "--pes 256", "--max-query 16569"].map(|flags| datapath(flags).score_bits),
+            [9, 10, 16]
+        );
         assert_eq!(datapath("--pes 100 --mode semi-global --gap-open 30 --gap-extend 10").scores, (-1020, 200));
     }
 
@@ -241,7 +243,7 @@ mod tests {
     fn no_score_outgrows_a_result() {
         for extend in 0..=127 {
             let flags = format!("--max-query 8388608 --mode global --match 127 --gap-open 127 --gap-extend {extend}");
-            assert!(datapath(&flags).score <= 32, "{flags}");
+            assert!(datapath(&flags).score_bits <= 32, "{flags}");
         }
     }
 
@@ -249,8 +251,8 @@ mod tests {
     fn a_far_height_stays_off_the_floor_until_the_next_anchor() {
         // BLOSUM62 at 11/1: 32 - (11 + 14) = 7 is above the worst pair's 4. DNA at 5/2: 32 - (5 + 11 x 2) = 5 is above 3.
         let protein = datapath("--matrix blosum62 --gap-open 11 --gap-extend 1");
-        assert_eq!((protein.height, protein.segment), (6, 16));
+        assert_eq!((protein.height_bits, protein.segment), (6, 16));
         let dna = datapath("--mismatch 3 --gap-open 5 --gap-extend 2");
-        assert_eq!((dna.height, dna.segment), (6, 13));
+        assert_eq!((dna.height_bits, dna.segment), (6, 13));
     }
 }

@@ -96,7 +96,9 @@ fn arguments(design: &ScanDesign, datapath: &Datapath) -> Vec<Argument> {
         ),
     };
     let borders = match datapath.striped {
-        true => format!("scratch for a query of over {} letters: {} x target_bytes", design.pes, datapath.border / 8),
+        true => {
+            format!("scratch for a query of over {} letters: {} x target_bytes", design.pes, datapath.border_bits / 8)
+        }
         false => "unused: this design has no stripes".to_owned(),
     };
     let mut arguments = vec![
@@ -130,7 +132,7 @@ fn arguments(design: &ScanDesign, datapath: &Datapath) -> Vec<Argument> {
 }
 
 fn directions_layout(design: &ScanDesign, datapath: &Datapath, port: u32) -> String {
-    let Datapath { word, direction, .. } = *datapath;
+    let Datapath { word_bits: word, direction_bits: direction, .. } = *datapath;
     let (pes, share) = (design.pes, design.pes_per_port());
     if port > 0 {
         return format!("the same, from PE {} on", port * share);
@@ -150,7 +152,7 @@ fn directions_layout(design: &ScanDesign, datapath: &Datapath, port: u32) -> Str
 }
 
 fn streams(design: &ScanDesign, datapath: &Datapath) -> Vec<Stream> {
-    let Datapath { row, slots, .. } = *datapath;
+    let Datapath { row_bits: row, slots, .. } = *datapath;
     let stream = |name: &str, flow, item_bits: u32, count_bits, items_per_cycle: Option<f64>| {
         let sustained =
             |items: f64| Stream::beats_to_sustain(flow, items * f64::from(item_bits / 8), design.axi_width.bits());
@@ -164,19 +166,19 @@ fn streams(design: &ScanDesign, datapath: &Datapath) -> Vec<Stream> {
     let many = design.arrays >= MANY_ARRAYS;
     let (result_bits, result_count) = (8 * RESULT_BYTES as u32, row + slots.ilog2());
     let mut streams = vec![
-        stream(QUERIES, Flow::Read, 8 * slots, datapath.length, many.then_some(0.125)),
+        stream(QUERIES, Flow::Read, 8 * slots, datapath.length_bits, many.then_some(0.125)),
         stream(TARGETS, Flow::Read, 8, row, Some(1.0)),
         stream(RESULTS, Flow::Write, result_bits, result_count, None),
     ];
     if datapath.striped {
         let results_per_cycle = many.then_some(f64::from(slots) / SHORT_TARGET);
         streams.extend([
-            stream(LEFT_BORDER, Flow::Read, datapath.border, row, Some(1.0)),
+            stream(LEFT_BORDER, Flow::Read, datapath.border_bits, row, Some(1.0)),
             stream(EARLIER, Flow::Read, result_bits, result_count, results_per_cycle),
-            pushed(RIGHT_BORDER, datapath.border, row),
+            pushed(RIGHT_BORDER, datapath.border_bits, row),
         ]);
     }
-    let words = |port| Stream { port: port as usize, ..pushed(&directions(port), datapath.word, row + 1) };
+    let words = |port| Stream { port: port as usize, ..pushed(&directions(port), datapath.word_bits, row + 1) };
     streams.extend((0..direction_ports(design)).map(words));
     streams
 }

@@ -10,7 +10,7 @@ use crate::support::verilog::comment;
 const FAR: i32 = 7;
 
 /// A function of two small inputs, whose values are hexadecimal digits.
-pub struct Table {
+pub struct TruthTable {
     pub name: &'static str,
     pub contract: String,
     pub row: Port,
@@ -26,7 +26,7 @@ pub struct Port {
     pub bits: u32,
 }
 
-impl Table {
+impl TruthTable {
     pub fn total_bits(&self) -> u32 {
         4 << (self.row.bits + self.column.bits)
     }
@@ -42,7 +42,7 @@ impl Table {
     }
 }
 
-pub fn tables(datapath: &Datapath) -> Vec<Table> {
+pub fn tables(datapath: &Datapath) -> Vec<TruthTable> {
     match (datapath.tabled, datapath.local) {
         (false, _) => Vec::new(),
         (true, false) => vec![rise(datapath), difference(datapath)],
@@ -50,14 +50,14 @@ pub fn tables(datapath: &Datapath) -> Vec<Table> {
     }
 }
 
-fn rise(datapath: &Datapath) -> Table {
+fn rise(datapath: &Datapath) -> TruthTable {
     let Datapath { highest_pair, lowest_pair, local, .. } = *datapath;
     let (diagonal, floor) = if local {
         ("{the diagonal is zero, the letters match}", ", -diagonal")
     } else {
         ("whether the letters match", "")
     };
-    Table {
+    TruthTable {
         name: "rise_table",
         contract: comment(&format!(
             "rise_o = 1 + cell - diagonal = 1 + max({highest_pair} or {lowest_pair}, up - 1, left - 1{floor}).\n\
@@ -75,9 +75,9 @@ fn rise(datapath: &Datapath) -> Table {
     }
 }
 
-fn difference(datapath: &Datapath) -> Table {
+fn difference(datapath: &Datapath) -> TruthTable {
     let coder = datapath.clone();
-    Table {
+    TruthTable {
         name: "difference_table",
         contract: comment("The cell less one neighbour: rise_i - 1 - side_i, or on the top border its step."),
         row: Port { name: "rise", bits: 2 },
@@ -88,18 +88,18 @@ fn difference(datapath: &Datapath) -> Table {
     }
 }
 
-fn height() -> Table {
+fn height() -> TruthTable {
     let contract = "height_o = left_i + across_i, up to 7; from 7 it does not come down.";
     height_table("height_table", contract, Port { name: "height", bits: 3 }, |height| height)
 }
 
-fn zero() -> Table {
+fn zero() -> TruthTable {
     let contract = "Whether left_i + across_i is zero.";
     height_table("zero_table", contract, Port { name: "zero", bits: 1 }, |height| u32::from(height == 0))
 }
 
-fn height_table(name: &'static str, contract: &str, output: Port, of_height: fn(u32) -> u32) -> Table {
-    Table {
+fn height_table(name: &'static str, contract: &str, output: Port, of_height: fn(u32) -> u32) -> TruthTable {
+    TruthTable {
         name,
         contract: comment(contract),
         row: Port { name: "left", bits: 3 },

@@ -19,15 +19,20 @@ pub fn core(design: &ScanDesign) -> Area {
     add_pes(&mut area, design, &w);
     add_segments(&mut area, design, &w);
     add_results(&mut area, design, &w);
-    area.logic("feeder", 1, 90 + 4 * w.steps, 60 + 2 * w.steps);
-    area.logic("feeder", design.arrays, 6, 10 + 2 * w.letter + (2 + w.lookahead) * w.link() / 2);
+    area.logic("feeder", 1, 90 + 4 * w.steps_bits, 60 + 2 * w.steps_bits);
+    area.logic("feeder", design.arrays, 6, 10 + 2 * w.letter_bits + (2 + w.lookahead) * w.link_bits() / 2);
     if w.matrix {
-        let line = w.letters * w.pair;
-        area.logic("matrix", 1, line + w.pair * multiplexer(w.letters) + 2 * w.letter, line + 4 * w.letter + w.entry());
+        let line = w.letters * w.pair_bits;
+        area.logic(
+            "matrix",
+            1,
+            line + w.pair_bits * multiplexer(w.letters) + 2 * w.letter_bits,
+            line + 4 * w.letter_bits + w.entry_bits(),
+        );
     }
     if w.directions {
-        area.logic("PE directions", design.total_pes(), 0, w.direction);
-        area.logic("feeder", 1, 6, w.row + 6);
+        area.logic("PE directions", design.total_pes(), 0, w.direction_bits);
+        area.logic("feeder", 1, 6, w.row_bits + 6);
     }
     if w.striped {
         add_stripes(&mut area, design, &w);
@@ -39,91 +44,91 @@ fn add_pes(area: &mut Area, design: &ScanDesign, w: &Datapath) {
     let pes = design.total_pes();
     // Without stripes, an array's first PE has a constant on its left, and its last has nothing on its right.
     let ends = if w.striped { 0 } else { design.arrays };
-    area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter + w.pair + 1);
+    area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter_bits + w.pair_bits + 1);
     if w.matrix {
-        area.lut_ram(pes, w.pair, w.codes());
+        area.lut_ram(pes, w.pair_bits, w.codes());
     }
     if w.tabled {
         area.logic("PE tables", pes, 8, 6);
         area.logic("PE height tables", pes, 2 * u32::from(w.local), u32::from(w.local));
     } else {
         // Three margins, the choice, the raised neighbours and two differences.
-        area.logic("PE comparators", 3 * pes - 2 * ends, w.difference, 0);
+        area.logic("PE comparators", 3 * pes - 2 * ends, w.difference_bits, 0);
         // The bits below the lowest 1 of `open` skip the raising, and synthesis then repeats the choice for them.
         let raising = w.open.count_ones() + 2 * w.open.trailing_zeros().min(2);
-        area.logic("PE sums", pes, 3 * w.difference + raising + 1, 3 * w.difference);
+        area.logic("PE sums", pes, 3 * w.difference_bits + raising + 1, 3 * w.difference_bits);
     }
     if w.affine {
-        area.logic("PE gaps", 2 * pes - 2 * ends, 2 * w.gap + 1, w.gap);
+        area.logic("PE gaps", 2 * pes - 2 * ends, 2 * w.gap_bits + 1, w.gap_bits);
     }
     if w.local && !w.tabled {
         // The pair's score is compared with each height from which it can fall below zero.
         let heights = w.lowest_pair.unsigned_abs().min(8);
-        area.logic("PE floor", pes, w.difference + if w.matrix { 2 * heights } else { heights }, 0);
+        area.logic("PE floor", pes, w.difference_bits + if w.matrix { 2 * heights } else { heights }, 0);
     }
     if !w.local {
-        area.logic("PE last column", pes, w.difference + 1, w.difference);
+        area.logic("PE last column", pes, w.difference_bits + 1, w.difference_bits);
     }
     if w.directions {
-        area.logic("PE directions", pes, 2 + u32::from(w.affine), if w.tabled { 3 } else { 2 * w.direction });
+        area.logic("PE directions", pes, 2 + u32::from(w.affine), if w.tabled { 3 } else { 2 * w.direction_bits });
     }
 }
 
 /// What differs along an array: the enables, the anchors, and the peak, which widens as it goes.
 fn add_segments(area: &mut Area, design: &ScanDesign, w: &Datapath) {
     let (arrays, segments) = (design.arrays, design.pes.div_ceil(w.segment));
-    area.logic("enables", arrays, 0, 4 + segments * (2 + if w.matrix { w.entry() } else { 0 }));
+    area.logic("enables", arrays, 0, 4 + segments * (2 + if w.matrix { w.entry_bits() } else { 0 }));
     if !w.local {
         return;
     }
-    area.logic("PE anchors", arrays * segments, w.score + 1, w.score);
-    let (part, stored) = if w.tabled { ("PE height tables", 3) } else { ("PE heights", w.height) };
-    area.logic(part, arrays * (design.pes - segments), w.height, stored);
+    area.logic("PE anchors", arrays * segments, w.score_bits + 1, w.score_bits);
+    let (part, stored) = if w.tabled { ("PE height tables", 3) } else { ("PE heights", w.height_bits) };
+    area.logic(part, arrays * (design.pes - segments), w.height_bits, stored);
     let (mut leads, mut columns) = (0, 0);
     for first in (0..design.pes).step_by(w.segment as usize) {
         let end = design.pes.min(first + w.segment);
         let furthest = w.open as u64 + u64::from(end - 1) * w.extend as u64;
-        leads += (end - first) * bits_for(furthest).clamp(w.difference, w.lead.max(w.difference));
+        leads += (end - first) * bits_for(furthest).clamp(w.difference_bits, w.lead_bits.max(w.difference_bits));
         columns += (end - first) * bits_for((end - 1).into());
     }
     area.logic("PE peaks", arrays, leads + design.pes, leads + columns);
 }
 
 fn add_results(area: &mut Area, design: &ScanDesign, w: &Datapath) {
-    let (arrays, best) = (design.arrays, w.best());
+    let (arrays, best) = (design.arrays, w.best_bits());
     let (lut, ff) = match (w.local, w.global) {
-        (true, _) => (3 * w.score + 8, 2 * w.score + w.column + w.row + best),
-        (false, true) => (3 * w.score + 8, 3 * w.score + w.length + w.row),
-        (false, false) => (5 * w.score + 8, 3 * w.score + w.length + 2 * w.row),
+        (true, _) => (3 * w.score_bits + 8, 2 * w.score_bits + w.column_bits + w.row_bits + best),
+        (false, true) => (3 * w.score_bits + 8, 3 * w.score_bits + w.length_bits + w.row_bits),
+        (false, false) => (5 * w.score_bits + 8, 3 * w.score_bits + w.length_bits + 2 * w.row_bits),
     };
     area.logic("best cells", arrays, lut, ff);
     area.lut_ram(1, arrays * best, RESULTS_QUEUED);
     area.logic(
         "results",
         1,
-        best * multiplexer(arrays) + w.row / 2 + w.length + 20,
-        (2 * arrays + 2) * best + w.row + 25,
+        best * multiplexer(arrays) + w.row_bits / 2 + w.length_bits + 20,
+        (2 * arrays + 2) * best + w.row_bits + 25,
     );
 }
 
 fn add_stripes(area: &mut Area, design: &ScanDesign, w: &Datapath) {
     let result = live_result_bits(w).iter().map(|field| field.len() as u32).sum::<u32>();
-    let links = design.arrays * w.link();
+    let links = design.arrays * w.link_bits();
     area.logic(
         "stripes",
         1,
-        result + w.row + 2 * w.score + 3 * w.length + links,
-        5 * result + 2 * w.length + 2 * links,
+        result + w.row_bits + 2 * w.score_bits + 3 * w.length_bits + links,
+        5 * result + 2 * w.length_bits + 2 * links,
     );
     if w.directions {
-        let units = (design.max_target_bytes() * u64::from(w.word)).div_ceil(512);
+        let units = (design.max_target_bytes() * u64::from(w.word_bits)).div_ceil(512);
         let offset = bits_for(units * design.stripes(design.max_query.into()));
-        area.logic("stripes", 1, (1 + design.ports) * offset, w.row + offset + 58 * design.ports);
+        area.logic("stripes", 1, (1 + design.ports) * offset, w.row_bits + offset + 58 * design.ports);
     }
 }
 
 fn live_result_bits(w: &Datapath) -> Vec<Range<u32>> {
-    vec![0..if w.local { w.score } else { 32 }, 32..32 + w.length, 64..64 + w.row]
+    vec![0..if w.local { w.score_bits } else { 32 }, 32..32 + w.length_bits, 64..64 + w.row_bits]
 }
 
 pub fn live_bits(design: &ScanDesign, stream: &Stream) -> Vec<Range<u32>> {
@@ -132,10 +137,10 @@ pub fn live_bits(design: &ScanDesign, stream: &Stream) -> Vec<Range<u32>> {
         registers::RESULTS | registers::EARLIER => return live_result_bits(&w),
         registers::QUERIES => 8 * design.arrays,
         registers::TARGETS => 8,
-        registers::LEFT_BORDER | registers::RIGHT_BORDER => design.arrays * w.link(),
+        registers::LEFT_BORDER | registers::RIGHT_BORDER => design.arrays * w.link_bits(),
         _ => {
             let before = stream.port as u32 * design.pes_per_port();
-            design.total_pes().saturating_sub(before).min(design.pes_per_port()) * w.direction
+            design.total_pes().saturating_sub(before).min(design.pes_per_port()) * w.direction_bits
         }
     };
     once(0..low_bits).collect()

@@ -28,7 +28,8 @@ impl ScanRun {
 
     /// The first channel holds all buffers but the other ports' directions.
     pub fn channel_bytes(&self) -> u64 {
-        let borders = if self.stripes() > 1 { self.target_bytes() * u64::from(self.datapath.border / 8) } else { 0 };
+        let borders =
+            if self.stripes() > 1 { self.target_bytes() * u64::from(self.datapath.border_bits / 8) } else { 0 };
         (self.upload_bytes() + self.result_bytes() + borders).saturating_add(self.direction_bytes())
     }
 

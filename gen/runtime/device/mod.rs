@@ -175,3 +175,6 @@ impl Device {
         Ok(outcome)
     }
 }
+
+#[cfg(test)]
+mod tests;
