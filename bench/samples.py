@@ -75,7 +75,7 @@ def _sw(dealer: Dealer) -> Sample:
         targets = dealer.deal("targets", [1, dealer.spread(2, 100), dealer.spread(100, 2000)])
         return (
             f"--query-length {dealer.randint(1, min(max_query, 5 * pes))} --queries {dealer.randint(1, arrays)} "
-            f"--target-length {max(1, dealer.spread(500, 200_000) // targets)} --targets {targets} {dealer.board()}"
+            f"--target-length {max(1, dealer.spread(500, 3_000_000) // targets)} --targets {targets} {dealer.board()}"
         )
 
     return Sample(design.split(), [job().split() for _ in range(JOBS_A_DESIGN)])
@@ -87,7 +87,7 @@ def _pp(dealer: Dealer) -> Sample:
         f"--coord-bits {dealer.deal('coordinates', range(2, 21))} --weight-bits {dealer.deal('weights', range(2, 17))} "
         f"{dealer.deal('moments', ['', '', '--moments'])} --axi-width {dealer.deal('width', AXI_WIDTHS)}"
     )
-    jobs = [f"--particles {dealer.spread(20, 3000)} {dealer.board()}".split() for _ in range(JOBS_A_DESIGN)]
+    jobs = [f"--particles {dealer.spread(20, 5000)} {dealer.board()}".split() for _ in range(JOBS_A_DESIGN)]
     return Sample(design.split(), jobs)
 
 

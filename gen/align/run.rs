@@ -47,38 +47,46 @@ impl AlignRun<'_> {
         sizing::check_fit(self.design, [self.queries, self.targets], notes)
     }
 
+    /// Announces the work and opens the engine, so that nothing has been written if that fails.
+    pub fn open(&self, engine: &mut Engine, is_mapping: bool) -> Result<()> {
+        let AlignOptions { score_only, min_score, top, .. } = self.options;
+        let traced_a_query = match top {
+            _ if score_only || self.design.score_only => 0,
+            _ if is_mapping || min_score.is_some() => 1,
+            top => self.targets.count.min(top.unwrap_or(usize::MAX)),
+        };
+        let cycles = self.work(is_mapping).cycles(self.queries.count as f64 * traced_a_query as f64);
+        self.observer.planned(self.design, self.is_sized, cycles);
+        engine.for_sw(self.design, 0, self.observer).map(drop)
+    }
+
     /// Every query against every target.
     pub fn search(&self, engine: &mut Engine, sink: &mut dyn AlignmentSink) -> Result<Effort> {
-        let options @ AlignOptions { both_strands, score_only, min_score, top } = self.options;
-        let traced = match min_score {
-            _ if score_only || self.design.score_only => 0,
-            Some(_) => 1,
-            None => self.targets.count.min(top.unwrap_or(usize::MAX)),
-        };
-        self.on(engine, both_strands, traced, |work, engine| Search { work, engine, options }.run(sink))
+        self.on(engine, false, |work, engine| Search { work, engine, options: self.options }.run(sink))
     }
 
     /// Where each read belongs, with up to `most_places` for each.
     pub fn map(&self, engine: &mut Engine, most_places: usize, sam: &mut Sam) -> Result<Effort> {
         let min_score = self.options.min_score;
-        self.on(engine, self.design.scoring.is_nucleotide(), 1, |work, engine| {
+        self.on(engine, true, |work, engine| {
             Mapping { work, engine, most_places, min_score }.run(|read, places| sam.read(read, places))
         })
     }
 
-    /// `traced` is about how many hits of each query will be traced back.
+    fn work(&self, is_mapping: bool) -> Work<'_> {
+        let both_strands = self.options.both_strands || is_mapping && self.design.scoring.is_nucleotide();
+        Work::new(self.design, [self.queries, self.targets], both_strands, self.observer)
+    }
+
     fn on(
         &self,
         engine: &mut Engine,
-        both_strands: bool,
-        traced: usize,
+        is_mapping: bool,
         run: impl FnOnce(&Work, &mut dyn SwEngine) -> Result<()>,
     ) -> Result<Effort> {
-        let Self { design, queries, targets, observer, .. } = *self;
-        let work = Work::new(design, [queries, targets], both_strands, observer);
-        observer.planned(design, self.is_sized, work.cycles(queries.count as f64 * traced as f64));
-        let mut engine = engine.for_sw(design, self.traceback_mib.saturating_mul(1 << 20), observer)?;
-        observer.expect(work.scan_cells());
+        let work = self.work(is_mapping);
+        let mut engine = engine.for_sw(self.design, self.traceback_mib.saturating_mul(1 << 20), self.observer)?;
+        self.observer.expect(work.scan_cells());
         run(&work, &mut *engine)?;
         Ok(Effort { updates: work.updates(), host_pairs: engine.host_pairs() })
     }

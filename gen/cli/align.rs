@@ -110,6 +110,10 @@ impl Command for AlignArgs {
         let run =
             AlignRun { design, is_sized, queries, targets, options, traceback_mib: self.max_traceback_mib, observer };
         with_notes(|notes| run.check(notes))?;
+        if self.format == OutputFormat::Sam {
+            Sam::check_names(queries, targets)?;
+        }
+        run.open(&mut engine, self.format == OutputFormat::Sam)?;
         output::stream(self.output.as_deref(), |sink| self.write(&run, &mut engine, &named, sink))
     }
 }
@@ -143,7 +147,6 @@ impl AlignArgs {
             OutputFormat::Tsv => run.search(engine, &mut Tsv::new(sink)?)?,
             OutputFormat::Pretty => run.search(engine, &mut Pretty { sink, scoring })?,
             OutputFormat::Sam => {
-                Sam::check_names(run.queries, run.targets)?;
                 let most_places = if self.secondary { self.top.unwrap_or(MOST_PLACES) } else { 1 };
                 run.map(engine, most_places, &mut Sam::new(sink, run.targets, scoring.is_nucleotide())?)?
             }

@@ -9,8 +9,9 @@ use serde_json::{Map, Value, json};
 use super::board::BoardFlags;
 use super::output;
 use crate::boards::Target;
-use crate::engines::{CardSetup, Engine, EngineChoice, SimSetup};
+use crate::engines::{CardSetup, Engine, EngineChoice};
 use crate::runtime::Totals;
+use crate::runtime::simulator::SimSetup;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
 

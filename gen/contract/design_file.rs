@@ -110,9 +110,9 @@ impl DesignFile {
         Ok((text != self.text).then_some(text))
     }
 
-    /// A core validates its parameters as they are deserialised.
-    pub fn design<C: DeserializeOwned>(&self) -> Result<C> {
-        deserialise::<Keys<C>>(&self.text, &self.name).map(|keys| keys.design)
+    /// The `[design]` table, which `check` holds to the core's limits.
+    pub fn design<C: DeserializeOwned>(&self, check: fn(C) -> Result<C>) -> Result<C> {
+        check(deserialise::<Keys<C>>(&self.text, &self.name)?.design).with_context(|| self.name.clone())
     }
 }
 
@@ -131,23 +131,23 @@ mod tests {
     use crate::kernels::sw::scoring::Substitution;
     use crate::support::toml_file::tests::damaged;
 
-    fn parse<C: DeserializeOwned>(text: &str) -> Result<(C, Option<Board>, Option<Clock>)> {
+    fn parse<C: DeserializeOwned>(text: &str, check: fn(C) -> Result<C>) -> Result<(C, Option<Board>, Option<Clock>)> {
         let file = DesignFile::new(text.to_owned(), "f".to_owned())?;
-        Ok((file.design()?, file.board, file.clock))
+        Ok((file.design(check)?, file.board, file.clock))
     }
 
     /// A file that is accepted must give a design that can be used, and written and read again.
-    fn survives<C: Core + DeserializeOwned + PartialEq + Debug>(design: &C, board: &Board) {
+    fn survives<C: Core + DeserializeOwned + PartialEq + Debug>(design: &C, board: &Board, check: fn(C) -> Result<C>) {
         let target = Target { board: board.clone(), clock: Clock { mhz: 180.0 } };
         let valid = to_toml(design, &target).unwrap();
         let retyped = format!("My design\n{}", valid.replace("axi_width", "AXI_Width").replace("local", "Local"));
-        let (read, board, clock) = parse::<C>(&retyped).unwrap();
+        let (read, board, clock) = parse(&retyped, check).unwrap();
         assert_eq!((&read, board.as_ref(), clock), (design, Some(&target.board), Some(target.clock)));
         for text in damaged(&valid, 1000) {
-            match parse::<C>(&text) {
+            match parse(&text, check) {
                 Ok((design, ..)) => {
                     assert!(design.interface().ports > 0);
-                    assert_eq!(parse::<C>(&to_toml(&design, &target).unwrap()).unwrap().0, design);
+                    assert_eq!(parse(&to_toml(&design, &target).unwrap(), check).unwrap().0, design);
                 }
                 Err(error) => assert!(error.to_string().starts_with('f'), "{error}"),
             }
@@ -157,11 +157,11 @@ mod tests {
     #[test]
     fn no_damage_makes_the_reader_panic() {
         let mut board = Board::load("u200").unwrap();
-        survives(&RowsDesign::default(), &board);
+        survives(&RowsDesign::default(), &board, RowsDesign::checked);
         board.resources.dsp += 1;
         let mut design = ScanDesign::new(&Default::default()).unwrap();
-        survives(&design, &board);
+        survives(&design, &board, ScanDesign::checked);
         design.scoring.substitution = Substitution::Matrix(Matrix::parse("m", "A C\nA 2 -1\nC -1 3").unwrap());
-        survives(&design, &board);
+        survives(&design, &board, ScanDesign::checked);
     }
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::observer::Observer;
-use super::open::{CardSetup, EngineChoice, SimSetup};
+use super::open::{CardSetup, EngineChoice};
 use crate::boards::Target;
 use crate::contract::Core;
+use crate::runtime::simulator::SimSetup;
 use crate::runtime::{Device, Totals};
 
 /// What does the computing. All engines give the same results, bit for bit.

@@ -8,4 +8,4 @@ pub mod sw;
 
 pub use engine::Engine;
 pub use observer::{Observer, with_notes};
-pub use open::{CardSetup, EngineChoice, SimSetup};
+pub use open::{CardSetup, EngineChoice};

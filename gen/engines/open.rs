@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::observer::Observer;
 use crate::boards::Target;
 use crate::contract::Core;
-use crate::runtime::simulator::{Build, Instruments, Setup, Simulator};
+use crate::runtime::simulator::{Build, Instruments, SimSetup, Simulator};
 use crate::runtime::{Bus, Device, Xdma};
 use crate::shell;
 
@@ -16,16 +16,6 @@ pub enum EngineChoice {
     Model,
     Sim(SimSetup),
     Card(CardSetup),
-}
-
-pub struct SimSetup {
-    pub target: Target,
-    /// Verilog to simulate in place of the generated one.
-    pub rtl: Option<PathBuf>,
-    pub waves: Option<PathBuf>,
-    pub coverage: Option<PathBuf>,
-    /// For the registers' values at power-up.
-    pub seed: u64,
 }
 
 pub struct CardSetup {
@@ -42,7 +32,7 @@ impl EngineChoice {
         let interface = design.interface();
         let bus: Box<dyn Bus> = match self {
             Self::Model => return Ok(None),
-            Self::Sim(setup) => Box::new(setup.launch(design, observer)?),
+            Self::Sim(setup) => Box::new(simulator(setup, design, observer)?),
             Self::Card(CardSetup { target, device, timeout }) => {
                 Box::new(Xdma::open(device, &target.board, interface.ports, target.clock, *timeout)?)
             }
@@ -51,25 +41,16 @@ impl EngineChoice {
     }
 }
 
-impl SimSetup {
-    pub fn new(target: Target) -> Self {
-        Self { target, rtl: None, waves: None, coverage: None, seed: 1 }
+fn simulator(setup: &SimSetup, design: &dyn Core, observer: &dyn Observer) -> Result<Simulator> {
+    let verilog = shell::verilog_or(setup.rtl.as_deref(), design)?;
+    let file_name = setup.rtl.as_ref().map_or(format!("{}.v", design.kernel().name), |path| path.display().to_string());
+    let (board, interface) = (&setup.target.board, design.interface());
+    let (ports, channels, name) = (interface.ports, board.memory.channels, &board.name);
+    if ports > channels {
+        observer.note(&format!("{ports} ports are simulated with a DRAM channel each, but {name} has only {channels}"));
     }
-
-    fn launch(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Simulator> {
-        let verilog = shell::verilog_or(self.rtl.as_deref(), design)?;
-        let file_name =
-            self.rtl.as_ref().map_or(format!("{}.v", design.kernel().name), |path| path.display().to_string());
-        let (Target { board, clock }, interface) = (&self.target, design.interface());
-        let (ports, channels, name) = (interface.ports, board.memory.channels, &board.name);
-        if ports > channels {
-            observer
-                .note(&format!("{ports} ports are simulated with a DRAM channel each, but {name} has only {channels}"));
-        }
-        let (waves, coverage) = (self.waves.as_deref(), self.coverage.as_deref());
-        let instruments = Instruments { waves: waves.is_some(), coverage: coverage.is_some() };
-        let build = Build { verilog: &verilog, file_name: &file_name, top: &interface.name, instruments };
-        let program = build.program(|| observer.note("building the simulator with Verilator; later runs reuse it"))?;
-        Simulator::launch(&program, &Setup { board, clock: *clock, seed: self.seed, waves, coverage })
-    }
+    let instruments = Instruments { waves: setup.waves.is_some(), coverage: setup.coverage.is_some() };
+    let build = Build { verilog: &verilog, file_name: &file_name, top: &interface.name, instruments };
+    let program = build.program(|| observer.note("building the simulator with Verilator; later runs reuse it"))?;
+    Simulator::launch(&program, setup)
 }

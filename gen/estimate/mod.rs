@@ -8,6 +8,7 @@ pub mod roofline;
 mod roofline_svg;
 pub mod synth;
 mod timing;
+mod traffic;
 
 use std::time::Duration;
 

@@ -1,27 +1,26 @@
 //! The cycles and bytes of a job's steps, behind the shell and a board's DRAM.
 
+use super::traffic::{BURSTS_AHEAD, Channel, Route, Traffic};
 use crate::boards::{Clock, Memory};
 use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
-use crate::contract::interface::{Flow, Interface, Stream};
-use crate::shell::{Storage, StreamShape};
+use crate::contract::interface::{Flow, Interface};
+use crate::shell::StreamShape;
 
 // Pipeline depths in rtl-templates/common, in cycles.
 /// From `ap_start` to the core's start, and from its done to `ap_done`.
 const RUN: f64 = 9.0;
-/// From a read's start to its first beat in the buffer, but for the arbiter's turn and the DRAM's latency.
-const READ_START: f64 = 8.0;
-/// From room in a read buffer to the beat that fills it, likewise.
-const READ_REFILL: f64 = 10.0;
 /// From a write's last item to idle, but for its beats and the DRAM's latency.
 const WRITE_END: f64 = 10.0;
-/// From a packed word to the register being free, when a stream has no FIFO.
-const WRITE_HANDOVER: f64 = 7.0;
-/// The least from one burst of a stream to its next.
-const BURST_INTERVAL: f64 = 4.0;
+/// From granting a write burst to the room that its response makes, but for the DRAM's latency.
+const WRITE_RESPONSE: f64 = 6.0;
 /// The least for which a burst holds the write bus.
 const LEAST_BURST: f64 = 3.0;
 /// Bursts that may await their write response.
 const WRITES_IN_FLIGHT: f64 = 30.0;
+
+/// A core that waits behind a burst starts no more, so only bursts that are already under way can share the channel
+/// with that one. It happens about half as often as by chance.
+const MEETING_WHEN_STALLED: f64 = 0.5;
 
 /// Memory is named as the limit only when it is this much busier than the core.
 const CLEARLY_BUSIER: f64 = 1.005;
@@ -40,18 +39,9 @@ pub enum Limit {
 
 const LIMITS: [Limit; 4] = [Limit::Core, Limit::Channel, Limit::Bus, Limit::Latency];
 
-/// A DRAM channel, in the kernel's cycles.
-#[derive(Debug, Clone, Copy)]
-struct Channel {
-    latency: u64,
-    /// For how long a beat holds it.
-    read_beat: f64,
-    write_beat: f64,
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct Timing {
-    /// Of one run of each launch.
+    /// The cycles of one run of each launch.
     pub runs: Vec<f64>,
     cycles: f64,
     /// The cycles in which each `Limit` set the pace.
@@ -91,17 +81,19 @@ impl<'a> Ports<'a> {
         for launch in launches {
             let (repeats, mut run) = (launch.repeats as f64, RUN);
             for step in &launch.steps {
-                for (limit, cycles) in [self.pace(step), (Limit::Latency, self.waits(step))] {
+                let (limit, paced) = self.pace(step);
+                let waits = self.waits(step, paced - step.cycles as f64);
+                for (limit, cycles) in [(limit, paced), (Limit::Latency, waits)] {
                     timing.paced[limit as usize] += repeats * cycles;
                     run += cycles;
                 }
                 for transfers in &step.transfers {
-                    let path = self.datapath(&transfers.stream);
-                    let total = match path.stream.flow {
+                    let route = self.route(&transfers.stream);
+                    let total = match route.path.stream.flow {
                         Flow::Read => &mut timing.bytes_read,
                         Flow::Write => &mut timing.bytes_written,
                     };
-                    let bytes = beats(&path, transfers).saturating_mul((path.axi_width / 8).into());
+                    let bytes = route.beats(transfers).saturating_mul((route.path.axi_width / 8).into());
                     *total = total.saturating_add(bytes.saturating_mul(launch.repeats));
                 }
             }
@@ -115,25 +107,19 @@ impl<'a> Ports<'a> {
         self.channel.latency as f64
     }
 
-    fn datapath(&self, name: &str) -> StreamShape<'a> {
-        let stream = self.interface.streams.iter().find(|stream| stream.name == name);
-        StreamShape {
-            stream: stream.expect("a step uses its kernel's own streams"),
-            axi_width: self.interface.axi_width,
-        }
+    fn route(&self, name: &str) -> Route<'a> {
+        let Interface { streams, axi_width, .. } = self.interface;
+        let stream = streams.iter().find(|stream| stream.name == name).expect("a step uses its kernel's own streams");
+        let round = streams.iter().filter(|other| (other.port, other.flow) == (stream.port, stream.flow)).count();
+        Route { path: StreamShape { stream, axi_width: *axi_width }, channel: self.channel, round: round as f64 }
     }
 
-    fn waits(&self, step: &Step) -> f64 {
+    /// The waits for reads also pass during the `stalls` that the step's own transfers cause.
+    fn waits(&self, step: &Step, stalls: f64) -> f64 {
         let ReadWaits { streams, count, overlap } = step.read_waits;
-        let read = streams.iter().map(|name| self.first_item(&self.datapath(name))).fold(0.0, f64::max);
-        count as f64 * (read - overlap as f64).max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency())
-    }
-
-    /// The cycles from a read's start to its first item.
-    fn first_item(&self, path: &StreamShape) -> f64 {
-        let buffer = path.storage().delay().min(path.words());
-        let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
-        READ_START + (self.round(path.stream) - 1.0) / 2.0 + self.latency() + f64::from(buffer + conversion)
+        let read = streams.iter().map(|name| self.route(name).first_item()).fold(0.0, f64::max);
+        let reading = count as f64 * (read - overlap as f64) - stalls;
+        reading.max(0.0) + step.write_waits as f64 * (WRITE_END + self.latency())
     }
 
     /// A step lasts until the core, each stream by itself, and each port are all done. The busiest is its limit.
@@ -148,105 +134,96 @@ impl<'a> Ports<'a> {
 
     /// What a step asks of one port and of its streams.
     fn loads(&self, step: &Step, port: usize) -> Vec<Load> {
-        let core = step.cycles as f64;
         let moving = step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0);
-        let paths = moving.map(|transfers| (self.datapath(&transfers.stream), transfers));
-        let (reads, writes): (Vec<_>, Vec<_>) =
-            paths.filter(|(path, _)| path.stream.port == port).partition(|(path, _)| path.stream.flow == Flow::Read);
-        let writes: Vec<_> = writes.iter().map(|(path, transfers)| self.write(path, transfers, core)).collect();
-        let all_writes = |each: fn(&Write) -> f64| writes.iter().map(each).sum::<f64>();
-        let read_beats = self.beats_left_to_read(&reads, step.read_ahead);
-        let write_beats = all_writes(|write| write.beats);
+        let routes = moving.map(|transfers| (self.route(&transfers.stream), transfers));
+        let (inward, outward): (Vec<_>, Vec<_>) = routes
+            .filter(|(route, _)| route.path.stream.port == port)
+            .partition(|(route, _)| route.path.stream.flow == Flow::Read);
+        let reads: Vec<_> = inward.iter().map(|(route, transfers)| route.read(transfers)).collect();
+        // An item that is wider than the bus is gathered a beat a cycle, even from a full buffer.
+        let core = reads.iter().map(|read| read.beats).fold(step.cycles as f64, f64::max);
+        let writes: Vec<_> = outward.iter().map(|(route, transfers)| route.write(transfers, core)).collect();
+        let read_beats = self.beats_left_to_read(&inward, step.read_ahead);
+        let (write_beats, write_bursts) = (sum(&writes, |write| write.beats), sum(&writes, |write| write.bursts));
+        let reading = read_beats * self.channel.read_beat;
+        let channel = reading + write_beats * self.channel.write_beat;
 
+        let alone = reads.iter().chain(&writes).map(|traffic| traffic.alone);
+        let least = alone.chain([core, channel, read_beats, write_beats]).fold(1.0, f64::max);
+        let [_, write_beat] = self.beat_cycles(read_beats, write_beats, least, 1.0);
+        let sending = write_beats * write_beat;
         // Until the busiest writer has a burst to send, the channel has only that stretch's reads to serve.
-        let busiest = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats));
-        let (head, reading) = (busiest.map_or(0.0, |write| write.head), read_beats * self.channel.read_beat);
-        let idle = head * (1.0 - reading / core.max(1.0)).max(0.0);
+        let head = writes.iter().max_by(|one, other| one.beats.total_cmp(&other.beats)).map_or(0.0, |write| write.head);
+        let unread = head * (1.0 - reading / core.max(1.0)).max(0.0);
+        let trickle = trickle(&writes, write_beat);
+        let tail = sum(&writes, |write| write.tail).max(sum(&reads, |read| read.tail));
+        let granting = (write_bursts - WRITES_IN_FLIGHT) * LEAST_BURST.max(self.answer() / WRITES_IN_FLIGHT);
         let mut loads = vec![
-            Load { limit: Limit::Core, busy: core, idle: all_writes(|write| write.tail) },
-            Load { limit: Limit::Channel, busy: reading + write_beats * self.channel.write_beat, idle },
+            Load { limit: Limit::Core, busy: step.cycles as f64, idle: core - step.cycles as f64 + tail },
+            Load { limit: Limit::Channel, busy: channel, idle: unread + trickle },
             Load { limit: Limit::Bus, busy: read_beats, idle: 0.0 },
-            Load {
-                limit: Limit::Bus,
-                busy: all_writes(|write| write.beats.max(write.bursts * LEAST_BURST)),
-                idle: head,
-            },
+            Load { limit: Limit::Bus, busy: write_beats, idle: head + sending - write_beats + trickle },
+            Load { limit: Limit::Latency, busy: granting, idle: head },
         ];
-        let reading = reads.iter().map(|(path, transfers)| (self.read_stalls(path, transfers), 0.0));
-        let alone = reading.chain(writes.iter().map(|write| (write.alone, write.head)));
-        loads.extend(alone.map(|(busy, idle)| Load { limit: Limit::Latency, busy, idle }));
+        let beats = self.beat_cycles(read_beats, write_beats, least, MEETING_WHEN_STALLED);
+        loads.extend(self.stream_loads(&reads, &writes, beats, core.max(sending).max(1.0)));
         loads
     }
 
+    /// Each stream's own time, and its waits behind the others' bursts. The write bursts come over `span` cycles.
+    fn stream_loads(&self, reads: &[Traffic], writes: &[Traffic], beats: [f64; 2], span: f64) -> Vec<Load> {
+        let [read_beat, write_beat] = beats;
+        let behind_writes = |waiter: &Traffic, write: &Traffic, slack: f64| {
+            let after_head = (1.0 - write.head / span).max(0.0);
+            let behind = |other: &Traffic| waiter.behind(other.bursts * after_head, other.burst() * write_beat - slack);
+            write.head + sum(others(writes, write), behind)
+        };
+        let reading = reads.iter().map(|read| {
+            let behind = sum(others(reads, read), |other| read.behind(other.bursts, other.burst() * read_beat));
+            // It stops with the write that it feeds, once that has a word waiting.
+            let fed = writes.iter().find(|write| read.turns > 0.0 && read.feeds == Some(write.stream));
+            let stopped = fed.map_or(0.0, |write| {
+                let by_words = Traffic { turns: write.turns, ..*read };
+                behind_writes(&by_words, write, by_words.period())
+            });
+            (read.alone, behind + stopped)
+        });
+        let writing = writes.iter().map(|write| {
+            // Between two hold-ups, each `WRITES_IN_FLIGHT` of its bursts take at least a round trip.
+            let stretches = sum(others(writes, write), |other| other.bursts).min(write.pieces).max(1.0);
+            let trips = stretches * (write.bursts / stretches / WRITES_IN_FLIGHT).floor();
+            let unanswered = trips * (self.answer() - WRITES_IN_FLIGHT * write.alone / write.bursts).max(0.0);
+            // A word leaves its register a beat after the burst ahead of it ends.
+            (write.alone + unanswered, behind_writes(write, write, -write_beat))
+        });
+        reading.chain(writing).map(|(busy, idle)| Load { limit: Limit::Latency, busy, idle }).collect()
+    }
+
+    /// The cycles for which a write burst counts as in flight.
+    fn answer(&self) -> f64 {
+        self.latency() + WRITE_RESPONSE
+    }
+
+    /// The mean cycles of a read's beat and of a write's, where these beats are spread over so many `cycles`.
+    /// Those that meet alternate on the channel. `meeting` is 1 if they meet as often as by chance.
+    fn beat_cycles(&self, reads: f64, writes: f64, cycles: f64, meeting: f64) -> [f64; 2] {
+        let Channel { read_beat, write_beat, .. } = self.channel;
+        let pair = (read_beat + write_beat).max(1.0);
+        let pairs = meeting * reads.min(writes) * (reads.max(writes) * pair / cycles).min(1.0);
+        [(read_beat.max(1.0), reads), (write_beat.max(1.0), writes)]
+            .map(|(beat, beats)| beat + (pair - beat) * pairs / beats.max(1.0))
+    }
+
     /// Those of a port's reads that do not reach their buffers in the cycles `ahead` of the step.
-    fn beats_left_to_read(&self, reads: &[(StreamShape, &Transfers)], ahead: u64) -> f64 {
+    fn beats_left_to_read(&self, reads: &[(Route, &Transfers)], ahead: u64) -> f64 {
         let (mut all, mut room, mut time) = (0.0, 0.0, 0.0_f64);
-        for (path, transfers) in reads {
-            let (count, beats) = (transfers.count as f64, beats(path, transfers) as f64);
+        for (route, transfers) in reads {
+            let (count, beats) = (transfers.count as f64, route.beats(transfers) as f64);
             all += beats;
-            room += beats.min(count * f64::from(path.beats()));
-            time = time.max(count * (ahead as f64 - self.first_item(path)));
+            room += beats.min(count * f64::from(route.path.beats()));
+            time = time.max(count * (ahead as f64 - route.first_item()));
         }
         all - f64::min(room, time / self.channel.read_beat.max(1.0))
-    }
-
-    /// The cycles from one beat of a write burst to the next.
-    fn sent(&self) -> f64 {
-        self.channel.write_beat.max(1.0)
-    }
-
-    /// A port's arbiter offers its streams a cycle each, in turn. These are the cycles of one such round.
-    fn round(&self, stream: &Stream) -> f64 {
-        self.interface.streams.iter().filter(|other| (other.port, other.flow) == (stream.port, stream.flow)).count()
-            as f64
-    }
-
-    /// A stream's bursts are whole rounds apart.
-    fn in_whole_rounds(&self, stream: &Stream, cycles: f64) -> f64 {
-        (cycles / self.round(stream)).ceil() * self.round(stream)
-    }
-
-    /// The cycles in which a read stream can deliver, given that it asks only for what its buffer has room for.
-    /// None count if the buffer holds all that the core takes at a time.
-    fn read_stalls(&self, path: &StreamShape, transfers: &Transfers) -> f64 {
-        let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
-        let buffered = f64::from(path.beats()) * items_a_beat;
-        let round = self.latency() + READ_REFILL + f64::from(path.burst_beats()) * items_a_beat.max(1.0);
-        let deliver = |items: f64| {
-            let refills = ((items / buffered).ceil() - 1.0).max(0.0);
-            refills * round + (items - refills * buffered)
-        };
-        let items = transfers.items as f64 - (transfers.shrink * (transfers.count - 1)) as f64 / 2.0;
-        let piece = if transfers.piece == 0 { items } else { transfers.piece as f64 }.max(1.0);
-        if piece <= buffered {
-            return 0.0;
-        }
-        transfers.count as f64 * ((items / piece).floor() * deliver(piece) + deliver(items % piece))
-    }
-
-    /// Transfers whose items the core makes in `core` cycles.
-    fn write(&self, path: &StreamShape, transfers: &Transfers, core: f64) -> Write {
-        let (count, all_beats) = (transfers.count as f64, beats(path, transfers) as f64);
-        let (beats, burst) = (all_beats / count, f64::from(path.burst_beats()));
-        let mut beat = self.in_whole_rounds(path.stream, BURST_INTERVAL) / burst;
-        if path.storage() == Storage::Registers {
-            let word = self.in_whole_rounds(path.stream, f64::from(path.items_per_beat()) + WRITE_HANDOVER);
-            beat =
-                beat.max(word / f64::from(path.beats_per_item())).max((self.latency() + WRITE_END) / WRITES_IN_FLIGHT);
-        }
-        let made = core / all_beats;
-        let piece = beats * transfers.piece as f64 / transfers.items as f64;
-        // A burst is sent once it is whole. The last may be short, and so queue behind the one before.
-        let last = (beats - 1.0) % burst + 1.0;
-        let queued = if beats > burst { (burst * self.sent() - last * made).max(0.0) } else { 0.0 };
-        let tail = (queued + last * self.sent()).max((piece - 1.0) * beat);
-        Write {
-            beats: all_beats,
-            bursts: count * (beats / burst).ceil(),
-            head: count * burst.max(piece).min(beats) * made,
-            alone: count * (beats - 1.0) * beat,
-            tail: count * tail,
-        }
     }
 }
 
@@ -257,18 +234,20 @@ struct Load {
     idle: f64,
 }
 
-/// A step's transfers on one write stream.
-struct Write {
-    beats: f64,
-    bursts: f64,
-    /// The cycles before it has a burst to send.
-    head: f64,
-    /// To hand over all its bursts, on a port of its own.
-    alone: f64,
-    /// To send what is left when the core has made the last item.
-    tail: f64,
+/// The last words of a stream without a FIFO go between the others' last bursts, and then by themselves.
+/// These are the cycles for which that leaves the bus idle.
+fn trickle(writes: &[Traffic], write_beat: f64) -> f64 {
+    let hidden_words = sum(writes, |write| write.backlog) / BURSTS_AHEAD;
+    sum(writes.iter().filter(|write| write.turns > 0.0), |write| {
+        let idle_share = (1.0 - write.beats * write_beat / write.alone.max(1.0)).max(0.0);
+        (write.tail - hidden_words * write.period()).max(0.0) * idle_share
+    })
 }
 
-fn beats(path: &StreamShape, transfers: &Transfers) -> u64 {
-    transfers.beats(path.stream.item_bits, path.axi_width)
+fn sum<'a>(streams: impl IntoIterator<Item = &'a Traffic<'a>>, each: impl Fn(&Traffic) -> f64) -> f64 {
+    streams.into_iter().map(each).sum()
+}
+
+fn others<'a>(streams: &'a [Traffic<'a>], one: &Traffic) -> impl Iterator<Item = &'a Traffic<'a>> {
+    streams.iter().filter(|other| other.stream != one.stream)
 }

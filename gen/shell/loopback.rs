@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::boards::{Board, Clock};
+use crate::boards::Target;
 use crate::check;
 use crate::contract::interface::{Argument, ArgumentKind, BUFFER_ALIGNMENT, Flow, Interface, Stream};
 use crate::contract::job::{Buffer, Case, Expected, Job};
 use crate::runtime::Device;
-use crate::runtime::simulator::{Build, DramSpeed, Setup, Simulator};
+use crate::runtime::simulator::{Build, DramSpeed, SimSetup, Simulator};
 use crate::support::tools::Tool;
 
 /// Item bits, beats read ahead, beats held for writing, slack, and the port written through.
@@ -135,8 +135,7 @@ fn case(axi_width: u32, items: [u32; 8]) -> Case {
 
 fn device(axi_width: u32) -> Device {
     let build = Build { verilog: &verilog(axi_width), file_name: "", top: "loopback", instruments: Default::default() };
-    let (board, clock) = (&Board::load("ku3").unwrap(), Clock { mhz: 250.0 });
-    let setup = Setup { board, clock, seed: 1, waves: None, coverage: None };
+    let setup = SimSetup::new(Target::new("ku3", 250.0).unwrap());
     Device::new(Box::new(Simulator::launch(&build.program(|| ()).unwrap(), &setup).unwrap()), interface(axi_width))
 }
 

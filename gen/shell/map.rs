@@ -34,6 +34,8 @@ fn parse<'a>(verilog: &'a str, top: &str) -> Vec<Module<'a>> {
             comment += words;
         } else if let Some(name) = text.strip_prefix("module ").and_then(name_in) {
             let end = [". ", ": ", "; "].iter().filter_map(|stop| comment.find(stop)).min().unwrap_or(comment.len());
+            // A long sentence is cut at a comma.
+            let end = comment[..end].find(", ").filter(|&comma| end > 80 && comma > 24).unwrap_or(end);
             let purpose = comment[..end].trim().trim_end_matches('.').to_owned();
             modules.push(Module { name, line, purpose, parts: Vec::new() });
         } else if let Some((part, module)) = name_in(text.trim_start()).zip(modules.last_mut()) {

@@ -48,14 +48,32 @@ fn the_board_is_the_limit_and_not_a_flags_range() {
         let share = number(&designs(&format!("{job} --board u250"))[0], resource) / of_u250;
         assert!((0.66..=0.7).contains(&share), "{job}: {share}");
     }
-    assert_has(&flags(&designs("sw --query-length 10000 --target-length 1000000 --board 9h7")[0]), &["--ports 32"]);
+    assert_has(&flags(&designs("sw --query-length 10000 --target-length 1000000 --board 9h7")[0]), &["--ports 16"]);
+}
+
+#[test]
+fn transfers_overlap_all_but_the_first_and_the_last_run() {
+    let of = |job: &str| {
+        let found = report(&format!("estimate sw --pes 100 --target-length 999999 {job}"));
+        ["total_seconds", "seconds", "launch_seconds", "pcie_seconds", "pcie_bytes_to_card"]
+            .map(|key| number(&found, key))
+    };
+    let [total, kernel, launches, pcie, _] = of("");
+    assert!((total / (kernel + launches + pcie) - 1.0).abs() < 1e-6);
+    // The targets go to the card once, and a run hides the small transfers of its neighbours.
+    let [total, kernel, launches, _, uploaded] = of("--queries 50 --score-only");
+    assert_eq!(uploaded, 1e6 + 50.0 * 100.0);
+    assert!((total - kernel - launches - (1e6 + 100.0 + 16.0) / 7.877e9).abs() < 1e-6);
+    // Here PCIe is the slower, and hides all runs but one.
+    let [total, _, _, pcie, _] = of("--queries 50 --arrays 5 --ports 2");
+    assert!((pcie..1.1 * pcie).contains(&total));
 }
 
 #[test]
 fn designs_come_best_first_and_estimate_agrees_with_their_flags() {
     let job = "--board ku3 --queries 12 --query-length 3000 --target-length 500000";
     let designs = designs(&format!("sw --gap-open 5 --gap-extend 2 {job}"));
-    assert!(designs.len() > 1 && designs.iter().map(|design| number(design, "seconds")).is_sorted());
+    assert!(designs.len() > 1 && designs.iter().map(|design| number(design, "total_seconds")).is_sorted());
     for design in designs {
         let again = report(&format!("estimate sw {} {job}", flags(&design)));
         for key in ["cycles", "lut", "bram36", "bytes_written", "bound", "fits"] {
@@ -98,10 +116,10 @@ fn no_number_of_arrays_or_lanes_is_clearly_better_than_the_first_design() {
         (format!("sw {alignments}"), "--pes 100 --ports 2 --arrays", [2, 3, 5, 7, 10, 20, 34]),
         ("pp --particles 1000".to_owned(), "--lanes", [100, 125, 143, 167, 200, 220, 240]),
     ] {
-        let first = number(&designs(&job)[0], "seconds");
+        let first = number(&designs(&job)[0], "total_seconds");
         for count in counts {
             assert!(
-                first <= 1.01 * number(&report(&format!("estimate {job} {flag} {count}")), "seconds"),
+                first <= 1.01 * number(&report(&format!("estimate {job} {flag} {count}")), "total_seconds"),
                 "{flag} {count}"
             );
         }
@@ -131,10 +149,10 @@ fn it_warns_of_what_the_kernels_time_leaves_out() {
         ("--query-length 10000 --target-length 100000000 --board 9h7", "DRAM channel"),
         ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "only fewer passes"),
         ("--query-length 100 --target-length 50 --score-only", "no design gains much"),
-        ("--query-length 10000 --target-length 10000 --board 9h7", "with PCIe and launches counted, #"),
+        ("--query-length 10000 --target-length 10000 --board 9h7", "PCIe takes longer than the kernel"),
         ("--target-length 1000 --board u200", "share of what the Vitis platform leaves of u200"),
     ] {
-        assert_has(&stdout(&words(&format!("explore sw {job}"))), &["PCIe adds", warning]);
+        assert_has(&stdout(&words(&format!("explore sw {job}"))), &["PCIe takes", warning]);
     }
 }
 

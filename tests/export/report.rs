@@ -95,7 +95,7 @@ fn a_design_file_adds_the_estimate_and_the_throughput() {
     assert_eq!(counts(&report["estimate"]), counts(&estimate));
     assert!(stdout(&["report", &folder.path("")]).contains("2 G pairs/s at most: 8 lanes x 250.0 MHz"));
 
-    folder.file("design.toml", "format = 1\nkernel = \"fft\"\n");
+    folder.file("design.toml", "format = 1\nkernel = \"fft\"\n[design]\n");
     assert!(fails(&["report", &folder.path("")], 1).contains("no kernel \"fft\""));
 }
 

@@ -14,7 +14,7 @@ use std::f64::consts::{LN_10, PI};
 use anyhow::Result;
 use fastrand::Rng;
 
-use super::composition::{Composition, Stretch, pool, sorted};
+use super::composition::{LetterShares, Stretch, pool, sorted};
 use crate::align::work::{Oriented, Query, Work};
 use crate::engines::sw::SwEngine;
 use crate::engines::sw::cpu::AlignCpu;
@@ -65,7 +65,7 @@ impl Level {
 pub struct Chance<'a> {
     scoring: &'a Scoring,
     kinds: Vec<Vec<Stretch>>,
-    compositions: Vec<Composition>,
+    compositions: Vec<LetterShares>,
     /// Those of the reference that can match, on every strand that is searched.
     letters: u64,
     /// By kind and by a read's length.
@@ -95,14 +95,14 @@ impl<'a> Chance<'a> {
         }
         random.shuffle(&mut sample);
         let kinds = sorted(sample, scoring);
-        let compositions = kinds.iter().map(|kind| Composition::of(pool(kind), scoring)).collect();
+        let compositions = kinds.iter().map(|kind| LetterShares::of(pool(kind), scoring)).collect();
         Ok(Self { scoring, kinds, compositions, letters, measured: HashMap::new() })
     }
 
     /// For the strand of this read that is nearest to a part of the reference.
     pub fn level(&mut self, read: &Query) -> Result<Level> {
         let nearest = |strand: &Oriented| {
-            let own = Composition::of(&strand.codes, self.scoring);
+            let own = LetterShares::of(&strand.codes, self.scoring);
             let kind = own.nearest(&self.compositions);
             (own.distance(&self.compositions[kind]), kind)
         };

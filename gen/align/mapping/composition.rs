@@ -14,9 +14,9 @@ pub struct Stretch {
 }
 
 /// Each code's share of some letters.
-pub struct Composition(Vec<f64>);
+pub struct LetterShares(Vec<f64>);
 
-impl Composition {
+impl LetterShares {
     pub fn of<'a>(codes: impl IntoIterator<Item = &'a u8>, scoring: &Scoring) -> Self {
         let mut counts = vec![0.0; scoring.letters()];
         codes.into_iter().for_each(|&code| counts[usize::from(code)] += 1.0);
@@ -37,8 +37,8 @@ impl Composition {
 
 /// The stretches in groups of like composition. There is at least one group.
 pub fn sorted(sample: Vec<Stretch>, scoring: &Scoring) -> Vec<Vec<Stretch>> {
-    let own = |stretch: &Stretch| Composition::of(&stretch.codes, scoring);
-    let mut centres = vec![Composition::of(pool(&sample), scoring)];
+    let own = |stretch: &Stretch| LetterShares::of(&stretch.codes, scoring);
+    let mut centres = vec![LetterShares::of(pool(&sample), scoring)];
     for candidate in sample.iter().filter(|stretch| stretch.codes.len() >= TELLING_LETTERS).map(own) {
         if centres.len() < MOST_KINDS && centres.iter().all(|centre| centre.distance(&candidate) > OTHER_KIND) {
             centres.push(candidate);

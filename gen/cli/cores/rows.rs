@@ -49,7 +49,7 @@ impl CoreFlags<ShellFlags, Size> for RowsFlags {
     }
 
     fn stored(&self, file: &DesignFile) -> Result<Design> {
-        file.design::<RowsDesign>().map(Design::of)
+        file.design(RowsDesign::checked).map(Design::of)
     }
 
     fn candidates(&self, shared: &ShellFlags, size: &Size, _: &Board, fits: Fits) -> Result<TimedDesigns<Size>> {

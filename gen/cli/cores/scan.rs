@@ -51,7 +51,7 @@ impl CoreFlags<SwShared, Size> for ScanFlags {
     }
 
     fn stored(&self, file: &DesignFile) -> Result<Design> {
-        file.design::<ScanDesign>().map(Design::of)
+        file.design(ScanDesign::checked).map(Design::of)
     }
 
     fn candidates(&self, shared: &SwShared, size: &Size, board: &Board, fits: Fits) -> Result<TimedDesigns<Size>> {

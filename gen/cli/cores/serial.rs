@@ -31,6 +31,6 @@ impl CoreFlags<SwShared, Size> for SerialFlags {
     }
 
     fn stored(&self, file: &DesignFile) -> Result<Design> {
-        file.design::<SerialDesign>()?.checked().map(Design::of)
+        file.design(SerialDesign::checked).map(Design::of)
     }
 }

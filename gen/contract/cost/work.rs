@@ -49,12 +49,16 @@ pub struct Transfers {
     pub shrink: u64,
     /// If not 0, the core takes or gives the items in pieces of this many, and leaves the stream alone in between.
     pub piece: u64,
+    /// The idle cycles for each item, on average, while the core gives items to a stream without a FIFO.
+    pub gap: f64,
+    /// The write stream, if any, to which the core passes each item of this read with no queue in between.
+    pub feeds: Option<&'static str>,
 }
 
 impl Transfers {
     /// `count` transfers of the same length.
     pub fn of(stream: &str, count: u64, items: u64) -> Self {
-        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0 }
+        Self { stream: stream.to_owned(), count, items, shrink: 0, piece: 0, gap: 0.0, feeds: None }
     }
 
     /// The beats of them all, each transfer's last being padded.

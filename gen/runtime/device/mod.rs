@@ -99,8 +99,12 @@ impl Device {
 
     /// Runs one job that must succeed.
     pub fn run(&mut self, job: Job, progress: Progress) -> Result<Outcome> {
-        self.submit(job, Placement::Aligned, progress)?;
-        self.wait_for_success(progress)
+        let mut only = Outcome::default();
+        self.run_all([Ok((&mut only, job))], progress, |only, outcome| {
+            *only = outcome;
+            Ok(())
+        })?;
+        Ok(only)
     }
 
     pub fn close(mut self) -> Result<Totals> {
@@ -149,8 +153,8 @@ impl Device {
 
     fn start_first(&mut self) -> Result<()> {
         let Some((job, map)) = self.queue.front() else { return Ok(()) };
-        host::set_arguments(self.bus.as_mut(), &self.interface, job, map)?;
-        self.bus.start()
+        let started = host::set_arguments(self.bus.as_mut(), &self.interface, job, map).and_then(|()| self.bus.start());
+        started.inspect_err(|_| self.queue.clear())
     }
 
     fn end_first(&mut self, progress: Progress) -> Result<Outcome> {

@@ -7,13 +7,13 @@ use std::any::Any;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::bus::Bus;
 use super::layout::{Access, MemoryMap, Region};
-use crate::boards::{Board, Clock};
+use crate::boards::Target;
 use crate::contract::interface::Flow;
 use crate::contract::interface::registers::{AP_DONE, AP_START, CONTROL};
 use crate::contract::job::Counters;
@@ -43,7 +43,7 @@ impl DramSpeed {
     /// A beat each way in every cycle, at once.
     pub const PERFECT: Self = Self { read_bytes_per_cycle: 128.0, write_bytes_per_cycle: 128.0, latency_cycles: 1 };
 
-    pub fn of(board: &Board, clock: Clock) -> Self {
+    pub fn of(Target { board, clock }: &Target) -> Self {
         Self {
             read_bytes_per_cycle: clock.bytes_per_cycle(board.memory.read_gb_per_s),
             write_bytes_per_cycle: clock.bytes_per_cycle(board.memory.write_gb_per_s),
@@ -81,13 +81,20 @@ pub struct Observation {
 }
 
 /// The surroundings of one simulation.
-pub struct Setup<'a> {
-    pub board: &'a Board,
-    pub clock: Clock,
+pub struct SimSetup {
+    pub target: Target,
+    /// Verilog to simulate in place of the generated one.
+    pub rtl: Option<PathBuf>,
+    pub waves: Option<PathBuf>,
+    pub coverage: Option<PathBuf>,
     /// For the registers' values at power-up.
     pub seed: u64,
-    pub waves: Option<&'a Path>,
-    pub coverage: Option<&'a Path>,
+}
+
+impl SimSetup {
+    pub fn new(target: Target) -> Self {
+        Self { target, rtl: None, waves: None, coverage: None, seed: 1 }
+    }
 }
 
 pub struct Simulator {
@@ -103,17 +110,18 @@ pub struct Simulator {
 
 impl Simulator {
     /// Starts a program from `Build`, resets the kernel, and gives it the board's memory.
-    pub fn launch(program: &Path, setup: &Setup) -> Result<Self> {
+    pub fn launch(program: &Path, setup: &SimSetup) -> Result<Self> {
         // Verilator would go on in silence without a file that it cannot open.
         for path in setup.waves.iter().chain(&setup.coverage) {
             File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let (seed, period_ps) = (setup.seed.to_string(), (1e6 / setup.clock.mhz).round().to_string());
-        let [waves, coverage] = [setup.waves, setup.coverage].map(|path| path.map_or(OsStr::new(""), Path::as_os_str));
+        let (seed, period_ps) = (setup.seed.to_string(), (1e6 / setup.target.clock.mhz).round().to_string());
+        let [waves, coverage] =
+            [&setup.waves, &setup.coverage].map(|path| path.as_deref().map_or(OsStr::new(""), Path::as_os_str));
         let mut simulator = Self {
             process: Process::start(program, &[seed.as_ref(), period_ps.as_ref(), waves, coverage])?,
-            board_timing: DramSpeed::of(setup.board, setup.clock),
-            channel_bytes: Some(setup.board.memory.channel_bytes()),
+            board_timing: DramSpeed::of(&setup.target),
+            channel_bytes: Some(setup.target.board.memory.channel_bytes()),
             at_start: Observation::default(),
             duration: (0, 0),
             start_write_cycles: 0,

@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use super::buffers::{self, BAD_BIN_SHIFT, BAD_FIRST_BIN, HISTOGRAM, PARTICLE_OUT_OF_RANGE, TOO_MANY_PARTICLES};
+use super::buffers;
 use super::params::RowsDesign;
+use super::registers::{BAD_BIN_SHIFT, BAD_FIRST_BIN, HISTOGRAM, PARTICLE_OUT_OF_RANGE, TOO_MANY_PARTICLES};
 use super::shape::{HEADROOM_BITS, SPILL_TURNS, Shape};
 use crate::contract::job::{Case, Expected};
 use crate::kernels::pp::{MAX_BIN_SHIFT, MAX_PARTICLES, Particle, Pass, Sets, golden};

@@ -4,6 +4,7 @@ mod buffers;
 mod cases;
 pub mod cost;
 pub mod params;
+mod registers;
 mod root;
 mod rtl;
 mod shape;
@@ -11,8 +12,8 @@ mod shape;
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use buffers::SETS;
 pub use params::{RowsDesign, RowsOptions};
+pub use registers::SETS;
 
 use super::{KERNEL, PpSize};
 use crate::contract::cost::{Area, Launch};
@@ -42,7 +43,7 @@ impl Core for RowsDesign {
     }
 
     fn interface(&self) -> Interface {
-        buffers::interface(self)
+        registers::interface(self)
     }
 
     fn modules(&self) -> Result<String> {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
@@ -29,9 +29,9 @@ pub struct RowsOptions {
     pub shell: ShellOptions,
 }
 
-/// A validated design. It is made by `RowsDesign::new` only.
+/// A validated design.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "StoredRows")]
+#[serde(deny_unknown_fields)]
 pub struct RowsDesign {
     pub lanes: u32,
     pub bins: u32,
@@ -40,34 +40,6 @@ pub struct RowsDesign {
     pub moments: bool,
     pub axi_width: AxiWidth,
     pub name: ModuleName,
-}
-
-/// A design as read from a file, before its limits are checked.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredRows {
-    lanes: u32,
-    bins: u32,
-    coord_bits: u32,
-    weight_bits: u32,
-    moments: bool,
-    axi_width: AxiWidth,
-    name: ModuleName,
-}
-
-impl TryFrom<StoredRows> for RowsDesign {
-    type Error = Error;
-
-    fn try_from(stored: StoredRows) -> Result<Self> {
-        Self::new(&RowsOptions {
-            lanes: Some(stored.lanes),
-            bins: Some(stored.bins),
-            coord_bits: Some(stored.coord_bits),
-            weight_bits: Some(stored.weight_bits),
-            moments: stored.moments,
-            shell: ShellOptions { axi_width: Some(stored.axi_width.bits()), name: Some(stored.name.into()) },
-        })
-    }
 }
 
 impl Default for RowsDesign {
@@ -79,20 +51,27 @@ impl Default for RowsDesign {
 
 impl RowsDesign {
     pub fn new(options: &RowsOptions) -> Result<Self> {
-        let default = Self::default();
-        let (name, axi_width) = options.shell.resolve("pp")?;
-        let bins = within("--bins", options.bins.unwrap_or(default.bins), BINS)?;
-        let above = bins.next_power_of_two();
-        ensure!(bins == above, "--bins must be a power of two, not {bins}; try {} or {above}", above / 2);
-        Ok(Self {
-            lanes: within("--lanes", options.lanes.unwrap_or(default.lanes), LANES)?,
-            bins,
-            coord_bits: within("--coord-bits", options.coord_bits.unwrap_or(default.coord_bits), COORD_BITS)?,
-            weight_bits: within("--weight-bits", options.weight_bits.unwrap_or(default.weight_bits), WEIGHT_BITS)?,
+        let (default, (name, axi_width)) = (Self::default(), options.shell.resolve("pp")?);
+        Self {
+            lanes: options.lanes.unwrap_or(default.lanes),
+            bins: options.bins.unwrap_or(default.bins),
+            coord_bits: options.coord_bits.unwrap_or(default.coord_bits),
+            weight_bits: options.weight_bits.unwrap_or(default.weight_bits),
             moments: options.moments,
             axi_width,
             name,
-        })
+        }
+        .checked()
+    }
+
+    /// The design, if its fields are within their limits.
+    pub fn checked(self) -> Result<Self> {
+        let bins = within("--bins", self.bins, BINS)?;
+        let above = bins.next_power_of_two();
+        ensure!(bins == above, "--bins must be a power of two, not {bins}; try {} or {above}", above / 2);
+        within("--lanes", self.lanes, LANES)?;
+        within("--coord-bits", self.coord_bits, COORD_BITS)?;
+        within("--weight-bits", self.weight_bits, WEIGHT_BITS).map(|_| self)
     }
 
     /// The arguments that make this design again. Defaults are left out, but for the lanes.
@@ -162,12 +141,5 @@ pub mod tests {
         ] {
             assert_eq!(parse(flags).unwrap_err().to_string(), message);
         }
-    }
-
-    #[test]
-    fn a_stored_design_is_checked_like_a_typed_one() {
-        let stored = toml::to_string(&design("--lanes 7 --moments")).unwrap();
-        assert_eq!(toml::from_str::<RowsDesign>(&stored).unwrap(), design("--lanes 7 --moments"));
-        assert!(toml::from_str::<RowsDesign>(&stored.replace("lanes = 7", "lanes = 0")).is_err());
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::shape::{self, BinSum, Shape};
-use super::{RowsDesign, buffers, root};
+use super::{RowsDesign, registers, root};
 use crate::kernels::pp::MAX_PARTICLES;
 use crate::support::verilog;
 
@@ -35,6 +35,6 @@ impl RowsModules<'_> {
 pub fn core(design: &RowsDesign) -> Result<String> {
     let name = design.name.as_str();
     let shape = Shape::of(design);
-    let (root_step, ports) = (root::step_verilog(name)?, buffers::interface(design).core_ports());
+    let (root_step, ports) = (root::step_verilog(name)?, registers::interface(design).core_ports());
     Ok(RowsModules { name, design, shape, tallies: shape.tallies(), root_step, ports }.render()?)
 }

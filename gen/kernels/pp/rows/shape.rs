@@ -117,6 +117,11 @@ impl Shape {
         if self.moment.unwrap_or(self.sum).total_bits <= 64 { 64 } else { 128 }
     }
 
+    /// All the bins, and the count of pairs outside them.
+    pub fn histogram_bytes(&self) -> usize {
+        ((1 << self.bin_bits) + 1) * self.entry_bits() as usize / 8
+    }
+
     /// Of one bin in the histogram buffer.
     pub fn entry_bits(&self) -> u32 {
         self.word_bits() * self.tallies().len() as u32

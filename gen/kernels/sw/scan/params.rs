@@ -41,7 +41,7 @@ pub struct ScanOptions {
 
 /// A design that can be built.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self", deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct ScanDesign {
     pub name: ModuleName,
     pub axi_width: AxiWidth,
@@ -52,18 +52,6 @@ pub struct ScanDesign {
     pub score_only: bool,
     pub mode: Mode,
     pub scoring: Scoring,
-}
-
-impl Serialize for ScanDesign {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for ScanDesign {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::deserialize(deserializer)?.checked().map_err(serde::de::Error::custom)
-    }
 }
 
 impl ScanDesign {
@@ -202,11 +190,5 @@ pub mod tests {
         ] {
             assert!(parse(flags).unwrap_err().to_string().contains(cause), "{flags}");
         }
-    }
-
-    #[test]
-    fn a_stored_design_is_checked_too() {
-        let stored = toml::to_string(&design("")).unwrap().replace("pes = 256", "pes = 0");
-        assert!(toml::from_str::<ScanDesign>(&stored).unwrap_err().to_string().contains("--pes must be"));
     }
 }

@@ -51,7 +51,7 @@ pub fn interface(design: &ScanDesign) -> Interface {
             readback(0x148, "arrays", design.arrays, "how many queries one job can take"),
             readback(0x14c, "direction_ports", direction_ports(design), "masters that write directions; 0 if none"),
             readback(0x150, "direction_bits", design.direction_bits(), "the bits of one cell's direction"),
-            readback(0x154, "mode", design.mode as u32, "0 is local, 1 global, 2 semi-global"),
+            readback(0x154, "mode", design.mode as u32, "local is 0, global 1, semi-global 2"),
             readback(0x158, "letters", datapath.letters, "the size of the alphabet"),
         ],
         axi_width: design.axi_width.bits(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
 use crate::contract::interface::{Flow, Stream};
 use crate::kernels::pp::rows::RowsDesign;
-use crate::kernels::pp::rows::buffers::{HELD, PASSING, REPORT, histogram_bytes};
+use crate::kernels::pp::rows::registers::{HELD, PASSING, REPORT};
 use crate::kernels::pp::rows::shape::{SPILL_TURNS, Shape};
 use crate::kernels::pp::{Pass, Sets};
 
@@ -61,39 +61,45 @@ pub fn launch(design: &RowsDesign, first: u64, second: Option<u64>) -> Launch {
     let (lanes, bins, pause) = (u64::from(design.lanes), u64::from(design.bins), u64::from(shape.pause_cycles()));
     let with_spills = |cycles: u64| cycles + if shape.spills { 2 * cycles / u64::from(SPILL_TURNS - 2) } else { 0 };
 
-    // The first sweep hides the wait for the held particles, and the filling of their buffer.
-    let early = first.min(buffered_particles(design));
+    // The first sweep hides the wait for the held particles. The first passing ones queue behind a bufferful of
+    // those, which comes during the sweep and the holding before them: of one row, or in one set of two.
+    let (bits, width) = (u64::from(shape.particle_bits()), u64::from(design.axi_width.bits()));
+    let early_beats = first.min(buffered_particles(design)) * bits / width;
+    let early_holding = if second.is_some() { lanes } else { 2 * lanes } * bits.div_ceil(width);
+    // The first row asks for a second set after the sweep, so the two waits are one, which only the shorter of the
+    // sweep and that row's holding hides.
+    let overlap = if second.unwrap_or(0) > 0 { pause.min(first.min(lanes) * bits.div_ceil(width)) } else { pause };
     let clearing = Step {
-        cycles: pause,
-        transfers: vec![Transfers::of(HELD, 1, early)],
-        read_waits: ReadWaits { streams: &[HELD], count: first.min(1), overlap: pause },
+        cycles: pause.max(early_beats.saturating_sub(early_holding)),
+        read_waits: ReadWaits { streams: &[HELD], count: first.min(1), overlap },
         ..Step::default()
     };
-    // The wait for the particles that pass a row overlaps the holding. In one set, none pass the first row.
-    let holding = |from: u64, to: u64, held: u64| {
+    // In each later row, the wait for the passing particles overlaps the holding.
+    let holding = |from: u64, to: u64, held: u64, fetched: u64| {
         let overlap = with_spills(held + 1 + u64::from(held < lanes));
-        let count = second.map_or(to.saturating_sub(from.max(1)), |second| if second > 0 { to - from } else { 0 });
+        let count = if second == Some(0) { 0 } else { to.saturating_sub(from.max(1)) };
         let read_waits = ReadWaits { streams: &[PASSING], count, overlap };
-        Step { cycles: (to - from) * (overlap + 1), read_waits, ..Step::default() }
+        let transfers = vec![Transfers { piece: held, ..Transfers::of(HELD, 1, fetched) }];
+        Step { cycles: (to - from) * (overlap + 1), transfers, read_waits, ..Step::default() }
     };
     let (full_rows, rows) = (first / lanes, first.div_ceil(lanes));
     let (longest, shrink) = second.map_or((rows.saturating_sub(1) * lanes, lanes), |second| (second, 0));
     let passing = Step {
         cycles: with_spills(rows * longest - shrink * rows * rows.saturating_sub(1) / 2),
-        transfers: vec![
-            Transfers { shrink, ..Transfers::of(PASSING, rows, longest) },
-            Transfers::of(HELD, 1, first - early),
-        ],
+        transfers: vec![Transfers { shrink, ..Transfers::of(PASSING, rows, longest) }],
         ..Step::default()
     };
-    let feeding = [holding(0, full_rows, lanes), holding(full_rows, rows, first % lanes), passing];
+    // The held particles are one transfer, so only whole beats of it go to the last row's step.
+    let (rest, in_beat) = (first % lanes, width.div_ceil(bits));
+    let last = rest - rest % in_beat;
+    let feeding = [holding(0, full_rows, lanes, first - last), holding(full_rows, rows, rest, last), passing];
 
     let pauses = feeding.iter().map(|step| step.cycles).sum::<u64>() / ((1 << shape.period_bits) - pause);
     let sweeps = Step { cycles: pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES, ..Step::default() };
     let transfers = vec![Transfers::of(REPORT, 1, bins + 1)];
     let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };
     let upload_bytes = (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8);
-    let download_bytes = histogram_bytes(&shape) as u64;
+    let download_bytes = shape.histogram_bytes() as u64;
     Launch {
         repeats: 1,
         updates: second.map_or(first * first.saturating_sub(1) / 2, |second| first * second),

@@ -50,13 +50,13 @@ impl ScanRun {
         let (pes, stripes, sweep) =
             (u64::from(self.design.pes), self.stripes(), u64::from(self.datapath.sweep_steps()));
         let queries = Transfers { piece: pes, ..Transfers::of(registers::QUERIES, 1, self.query_length) };
-        let read_waits = ReadWaits { streams: &[registers::QUERIES], count: 1, overlap: 0 };
-        let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits, ..Step::default() };
         let streams: &[_] = if stripes > 1 { &[registers::TARGETS, registers::LEFT_BORDER] } else { &[] };
         // The first stripe's targets come while its query does. The others' have only the load to hide behind.
+        let read_waits = ReadWaits { streams, count: stripes - 1, overlap: pes + sweep };
+        let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits, ..Step::default() };
         let around_rows = Step {
             cycles: stripes * (2 * pes + sweep + u64::from(DRAIN_STEPS) + PASS_CYCLES) - self.query_length,
-            read_waits: ReadWaits { streams, count: stripes - 1, overlap: pes + sweep },
+            read_waits: ReadWaits { streams: &[registers::QUERIES], count: 1, overlap: 0 },
             write_waits: stripes,
             ..Step::default()
         };
@@ -85,16 +85,17 @@ impl ScanRun {
     fn rows(&self, stripes: u64, has_left: bool, has_right: bool) -> Step {
         let (rows, slots) = (self.target_bytes(), u64::from(self.datapath.slots));
         let each = |stream: &str, items| Transfers::of(stream, stripes, items);
-        let results = Transfers { piece: slots, ..each(registers::RESULTS, self.targets * slots) };
+        let in_targets = |stream| Transfers { piece: slots, ..each(stream, self.targets * slots) };
+        let results = Transfers { gap: self.result_gap(has_left), ..in_targets(registers::RESULTS) };
         let mut transfers = vec![each(registers::TARGETS, rows), results];
         if has_left {
-            transfers.extend([each(registers::LEFT_BORDER, rows), each(registers::EARLIER, self.targets * slots)]);
+            let earlier = Transfers { feeds: Some(registers::RESULTS), ..in_targets(registers::EARLIER) };
+            transfers.extend([each(registers::LEFT_BORDER, rows), earlier]);
         }
         if has_right {
             transfers.push(each(registers::RIGHT_BORDER, rows));
         }
-        // A target's results leave one a cycle, with a cycle before them.
-        let mut cycles = rows.max(self.targets * (slots + 1));
+        let mut cycles = rows;
         if self.datapath.directions {
             let pes = u64::from(self.design.pes);
             cycles += pes;
@@ -102,5 +103,17 @@ impl ScanRun {
         }
         let read_ahead = u64::from(self.design.pes + self.datapath.sweep_steps());
         Step { cycles: stripes * cycles, transfers, read_ahead, ..Step::default() }
+    }
+
+    /// An idle cycle precedes each target's results, and each earlier result that is gathered from two beats.
+    /// It costs nothing where it falls in the stall after a beat, which depends on the stages of results.v.
+    fn result_gap(&self, has_left: bool) -> f64 {
+        let (slots, stages) = (self.datapath.slots, if self.datapath.striped { 4 } else { 2 });
+        let in_beat = self.design.axi_width.bits() / (8 * RESULT_BYTES as u32);
+        if slots == 1 || (has_left && in_beat == 0) {
+            return 1.0 - 1.0 / f64::from(in_beat.max(stages));
+        }
+        let always_falls_in_stall = slots > stages && in_beat <= stages;
+        if always_falls_in_stall { 0.0 } else { 1.0 / f64::from(slots) }
     }
 }
