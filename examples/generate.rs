@@ -15,6 +15,7 @@ fn main() -> hdlgen::Result<()> {
     let (design, target) = (sw::Design::new(&options)?, Target::new("u200", 250.0)?);
 
     let folder = env::args_os().nth(1).map_or_else(env::temp_dir, PathBuf::from);
+    fs::create_dir_all(&folder)?;
     fs::write(folder.join("protein.v"), design.verilog()?)?;
     fs::write(folder.join("protein.h"), design.header(&target)?)?;
 

@@ -21,6 +21,7 @@ const NO_ROOM: &str = "cannot keep the sequences in a temporary file; set TMPDIR
 const LOST: &str = "cannot read the sequences back from their temporary file";
 
 /// Sequences that have been checked. They wait in a temporary file, so a database need not fit in memory.
+#[derive(Debug)]
 pub struct Sequences {
     /// The user's name for the file.
     pub(crate) file: String,
@@ -33,7 +34,7 @@ pub struct Sequences {
     parked: File,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Longest {
     pub name: String,
     pub line: u64,

@@ -103,7 +103,7 @@ impl<'a> Work<'a> {
     }
 
     /// Gives `scan` the targets and their codes, a batch at a time, and meanwhile reads the next batch. The key lets a
-    /// device keep a batch for the next pass: passes that cut a batch up differently must differ in `cut`.
+    /// device keep a batch for the next pass: `cut` is the overlap of the tiles that the batch is scanned in, or 0.
     pub fn each_batch(
         &self,
         cut: usize,
@@ -183,10 +183,13 @@ fn next_batch<T>(
     length: impl Fn(&T) -> usize,
 ) -> Result<Vec<T>> {
     let (mut batch, mut letters) = (Vec::new(), 0);
-    while let Some(item) = items.next_if(|item| {
-        letters += item.as_ref().map_or(0, &length);
-        batch.is_empty() || (letters <= BATCH_LETTERS && batch.len() < BATCH_TARGETS)
-    }) {
+    // A batch that is full does not look at the next sequence, which may be long.
+    while letters < BATCH_LETTERS
+        && let Some(item) = items.next_if(|item| {
+            letters += item.as_ref().map_or(0, &length);
+            batch.is_empty() || (letters <= BATCH_LETTERS && batch.len() < BATCH_TARGETS)
+        })
+    {
         batch.push(item?);
     }
     Ok(batch)

@@ -1,5 +1,6 @@
 //! A design of either kernel.
 
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -71,5 +72,11 @@ impl<Size: 'static> Design<Size> {
 
     pub(crate) fn core(&self) -> &dyn Core {
         &*self.0
+    }
+}
+
+impl<Size: 'static> fmt::Debug for Design<Size> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.command())
     }
 }

@@ -16,10 +16,11 @@
 //! ```
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::Result;
 
-use crate::engines::Engine;
+use crate::engines::{Engine, with_notes};
 pub use crate::kernels::pp::PpSize as Size;
 use crate::kernels::pp::rows::RowsDesign;
 pub use crate::kernels::pp::rows::RowsOptions as Options;
@@ -45,6 +46,7 @@ impl Design {
 }
 
 /// Atoms or weighted points.
+#[derive(Debug, Clone)]
 pub struct Particles {
     pub(crate) sample: Sample,
     /// What messages call them.
@@ -84,8 +86,10 @@ pub struct Spectrum {
     pub q: Vec<f64>,
     /// In electrons squared, or as fitted to a measured curve.
     pub intensity: Vec<f64>,
-    /// Of that fit.
+    /// How well the spectrum fits the measured curve, if there is one.
     pub chi2: Option<f64>,
+    /// What a user should hear, such as the unit that q was taken to be in.
+    pub notes: Vec<String>,
 }
 
 /// The bins from distance 0 to the last that holds anything. Without a design, one is sized from the particles.
@@ -106,9 +110,11 @@ pub fn spectrum(
     particles: &Particles,
     options: &SpectrumOptions,
 ) -> Result<Spectrum> {
-    let subject = Subject::new(particles.sample.clone(), &particles.name, options, &mut Vec::new())?;
-    let found = subject.compute(&choice(design, Options::default())?, engine, &())?;
-    Ok(Spectrum { q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
+    let heard = Mutex::new(Vec::new());
+    let subject = with_notes(&heard, |notes| Subject::new(particles.sample.clone(), &particles.name, options, notes))?;
+    let found = subject.compute(&choice(design, Options::default())?, engine, &heard)?;
+    let notes = heard.into_inner().unwrap_or_default();
+    Ok(Spectrum { notes, q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
 }
 
 pub(crate) fn choice(fixed: Option<&Design>, otherwise: Options) -> Result<DesignChoice> {

@@ -49,8 +49,8 @@ impl Engine {
 
     /// A device that is known to hold the design, or none for the CPU.
     pub(super) fn device(&mut self, design: &dyn Core, observer: &dyn Observer) -> Result<Option<&mut Device>> {
-        if self.device.as_ref().is_none_or(|(held, _)| *held != design.command()) {
-            self.close()?;
+        if self.device.as_ref().is_none_or(|(held, device)| *held != design.command() || device.has_failed()) {
+            self.device = None;
             let Some(mut device) = self.choice.open(design, observer)? else { return Ok(None) };
             device.check_identity()?;
             self.device = Some((design.command(), device));

@@ -1,5 +1,7 @@
 //! What a long computation tells its caller on the way.
 
+use std::sync::Mutex;
+
 use crate::contract::Core;
 
 pub trait Observer: Sync {
@@ -18,6 +20,13 @@ pub trait Observer: Sync {
 
 /// Nobody listens.
 impl Observer for () {}
+
+/// Keeps the notes.
+impl Observer for Mutex<Vec<String>> {
+    fn note(&self, text: &str) {
+        self.lock().iter_mut().for_each(|notes| notes.push(text.to_owned()));
+    }
+}
 
 /// Gives `step` a list for its notes, and passes them on even if it fails: they often say why.
 pub fn with_notes<T>(observer: &dyn Observer, step: impl FnOnce(&mut Vec<String>) -> T) -> T {

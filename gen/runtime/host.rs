@@ -22,11 +22,15 @@ pub fn upload(bus: &mut dyn Bus, job: &Job, map: &MemoryMap) -> Result<u64> {
     Ok(sent)
 }
 
-/// The kernel must be idle.
-pub fn set_arguments(bus: &mut dyn Bus, interface: &Interface, job: &Job, map: &MemoryMap) -> Result<()> {
+pub fn expect_idle(bus: &mut dyn Bus) -> Result<()> {
     // This read also clears a done that an interrupted run left behind.
     let control = bus.read_register(CONTROL)?;
     require!(control & AP_IDLE != 0, "the kernel is not idle (its control register reads {control:#x}); reset it");
+    Ok(())
+}
+
+pub fn set_arguments(bus: &mut dyn Bus, interface: &Interface, job: &Job, map: &MemoryMap) -> Result<()> {
+    expect_idle(bus)?;
     for (name, _) in &job.scalars {
         ensure!(interface.arguments.iter().any(|known| known.name == *name), "the kernel has no argument '{name}'");
     }

@@ -215,13 +215,38 @@ impl DeviceFile {
 mod tests {
     use super::*;
 
+    fn card(folder: &Path) -> (Xdma, File) {
+        let [registers, to_card, from_card] = SUFFIXES.map(|suffix| folder.join(format!("xdma7{suffix}")));
+        let [_, memory] = [&registers, &to_card].map(|path| File::create_new(path).unwrap());
+        std::fs::hard_link(&to_card, &from_card).unwrap();
+        (Xdma::open(&from_card, &Board::load("ku3").unwrap(), 2, Clock { mhz: 250.0 }, None).unwrap(), memory)
+    }
+
+    #[test]
+    fn filling_an_output_spares_an_input_in_the_same_block() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut card, _) = card(folder.path());
+        let region = |address, bytes, access| Region {
+            name: String::new(),
+            port: 0,
+            address,
+            bytes,
+            access,
+            key: None,
+            is_resident: false,
+        };
+        assert_eq!(card.prepare(&region(0, FILL_BYTES + 64, Access::Read)).unwrap(), FILL_BYTES);
+        card.write_memory(FILL_BYTES, &[7; 64]).unwrap();
+        assert_eq!(card.prepare(&region(FILL_BYTES + 4096, 64, Access::Both)).unwrap(), 0);
+        let mut found = [0; 4097];
+        card.read_memory(FILL_BYTES, &mut found).unwrap();
+        assert_eq!([found[0], found[4096]], [7, FILLER]);
+    }
+
     #[test]
     fn a_buffer_of_several_transfers_lands_at_its_address_and_comes_back() {
         let folder = tempfile::tempdir().unwrap();
-        let [registers, to_card, from_card] = SUFFIXES.map(|suffix| folder.path().join(format!("xdma7{suffix}")));
-        let [_, memory] = [&registers, &to_card].map(|path| File::create_new(path).unwrap());
-        std::fs::hard_link(&to_card, &from_card).unwrap();
-        let mut card = Xdma::open(&from_card, &Board::load("ku3").unwrap(), 2, Clock { mhz: 250.0 }, None).unwrap();
+        let (mut card, memory) = card(folder.path());
 
         let (address, mut random) = (card.memory(1).start + 4032, fastrand::Rng::with_seed(1));
         let mut sent = vec![0; 2 * TRANSFER_BYTES + 77];

@@ -14,6 +14,7 @@ use crate::support::units::rounded;
 /// A sum in the units of the file's weights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Sum {
     /// Of whole weights that the kernel takes as they are.
     Exact(i128),
@@ -41,7 +42,7 @@ pub struct Bin {
     pub r_high: f64,
     /// Of the pairs' weight products, each unordered pair once.
     pub sum: Sum,
-    /// Of weight product x squared distance in grid steps, on a design with moments.
+    /// Of weight product x squared distance in steps of `GridOptions::grid`, on a design with moments.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moment: Option<Sum>,
 }

@@ -112,10 +112,13 @@ impl Computed<'_> {
 impl<'a> Subject<'a> {
     /// `name` is what messages call the sample.
     pub fn new(sample: Sample, name: &str, options: &'a SpectrumOptions, notes: &mut Vec<String>) -> Result<Self> {
-        for (value, range) in [(options.q_max, Q_MAX_RANGE), (options.c1, C1_RANGE), (options.c2, C2_RANGE)] {
-            ensure!(value.is_none_or(|value| range.contains(&value)), "q_max, c1 or c2 is outside {range:?}");
+        let SpectrumOptions { q_max, c1, c2, points, offset, q_unit, .. } = *options;
+        for (name, value, range) in [("q_max", q_max, Q_MAX_RANGE), ("c1", c1, C1_RANGE), ("c2", c2, C2_RANGE)] {
+            ensure!(value.is_none_or(|value| range.contains(&value)), "{name} must be within {range:?}");
         }
-        ensure!(options.points.is_none_or(|it| POINTS_RANGE.contains(&it)), "points must be within {POINTS_RANGE:?}");
+        ensure!(points.is_none_or(|it| POINTS_RANGE.contains(&it)), "points must be within {POINTS_RANGE:?}");
+        let is_misplaced = if options.fit.is_some() { points.is_some() } else { offset || q_unit.is_some() };
+        ensure!(!is_misplaced, "offset and q_unit go only with a curve to fit, and points only without");
         let sample = if options.vacuum { sample.in_vacuum() } else { sample };
         ensure!(
             sample.is_solute() || options.c1.or(options.c2).is_none(),

@@ -9,6 +9,8 @@ use atomic_write_file::AtomicWriteFile;
 
 /// Names for descriptors that are open already. Behind one may be a file that others write to.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+/// The usual 255 bytes, less what the hidden name adds while the file is put in place.
+const LONGEST_NAME: usize = 247;
 
 pub enum Destination {
     /// A device, a pipe or a descriptor, which renaming would replace.
@@ -35,6 +37,9 @@ impl Destination {
             File::options().write(true).open(path)?;
         }
         let target = through_links(path);
+        if target.file_name().is_some_and(|name| name.len() > LONGEST_NAME) {
+            return Err(io::Error::other(format!("its name is over the limit of {LONGEST_NAME} bytes")));
+        }
         AtomicWriteFile::open(&target).map(Self::Whole).map_err(|error| match error.kind() {
             ErrorKind::NotFound => io::Error::other(format!("there is no folder {}", folder(&target).display())),
             _ => error,

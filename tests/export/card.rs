@@ -145,7 +145,9 @@ fn a_card_that_misbehaves_ends_in_a_clear_error() {
     }
     assert!(card.serve(job(&card).args(["--timeout", "0.05"]), Behaviour::Hangs, 3).contains("not done after 50 ms"));
     assert_eq!(card.get(CONTROL), 1);
+    let written = card.memory.metadata().unwrap().modified().unwrap();
     assert!(printed(&mut job(&card), false).contains("not idle"));
+    assert_eq!(card.memory.metadata().unwrap().modified().unwrap(), written);
 
     let reads = export.scratch.file("reads.fa", ">a\nACGT\n");
     let mut align = on_card(&export, &card, &["align", &reads, &reads, "-o", &export.path("out.tsv")]);

@@ -13,7 +13,7 @@ use super::layout::{self, MemoryMap, Placement, Region};
 use crate::contract::interface::Interface;
 use crate::contract::job::{Counters, Job, Outcome};
 use crate::support::Progress;
-use crate::support::errors::{HardwareFault, require};
+use crate::support::errors::require;
 
 /// The sums over all that a device ran.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,13 +37,22 @@ pub struct Device {
     queue: VecDeque<(Job, MemoryMap)>,
     /// Jobs that had to end to make room, and that nobody has waited for yet.
     ended: VecDeque<Outcome>,
+    has_failed: bool,
 }
 
 impl Device {
     /// Trusts the bus to lead to that design. Call `check_identity` before relying on it.
     pub fn new(bus: Box<dyn Bus>, interface: Interface) -> Self {
         let totals = Totals { source: bus.source(), ..Totals::default() };
-        Self { bus, interface, totals, resident: Vec::new(), queue: VecDeque::new(), ended: VecDeque::new() }
+        Self {
+            bus,
+            interface,
+            totals,
+            resident: Vec::new(),
+            queue: VecDeque::new(),
+            ended: VecDeque::new(),
+            has_failed: false,
+        }
     }
 
     pub fn check_identity(&mut self) -> Result<()> {
@@ -58,6 +67,10 @@ impl Device {
 
     /// Uploads a job, which starts when those before it have ended. It waits for them only if memory is short.
     pub fn submit(&mut self, job: Job, placement: Placement, progress: Progress) -> Result<()> {
+        if self.queue.is_empty() {
+            // Another program's job may still be writing where these inputs would go.
+            host::expect_idle(self.bus.as_mut())?;
+        }
         let map = self.make_room(&job, placement, progress)?;
         self.totals.bytes_uploaded += host::upload(self.bus.as_mut(), &job, &map)?;
         self.resident.extend(map.regions.iter().filter(|it| it.key.is_some() && !it.is_resident).cloned());
@@ -86,14 +99,12 @@ impl Device {
             }
             running.map_or(Ok(()), |tag| each(tag, self.wait_for_success(progress)?))
         };
-        run().inspect_err(|error| {
+        run().inspect_err(|_| {
             // The next user must find a kernel that is idle, and none of these outcomes.
             self.queue.truncate(1);
-            if !error.is::<HardwareFault>() {
-                let _ = self.end_first(&|_| ());
-            }
-            self.queue.clear();
+            let _ = self.end_first(&|_| ());
             self.ended.clear();
+            self.has_failed = true;
         })
     }
 
@@ -105,6 +116,11 @@ impl Device {
             Ok(())
         })?;
         Ok(only)
+    }
+
+    /// After a failure its memory, or even its bitstream, may be another.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed
     }
 
     pub fn close(mut self) -> Result<Totals> {
@@ -135,7 +151,7 @@ impl Device {
                 Ok(map) => return Ok(map),
                 Err(shortage) => shortage,
             };
-            // Other data goes first, and then the newest: work that goes round and round its data needs that last.
+            // Evict other files' buffers first, then the newest: a repeated scan reuses the oldest soonest.
             let is_needed = |it: &Region| job.lasting.iter().any(|(_, key)| Some(*key) == it.key);
             let is_related =
                 |it: &Region| job.lasting.iter().any(|(_, key)| Some(key.whole) == it.key.map(|it| it.whole));
@@ -159,12 +175,13 @@ impl Device {
 
     fn end_first(&mut self, progress: Progress) -> Result<Outcome> {
         let ((job, map), mut told) = (self.queue.pop_front().context("no job was submitted")?, 0);
-        self.bus.wait_for_done(job.ideal_cycles, &mut |cycles| {
+        let waited = self.bus.wait_for_done(job.ideal_cycles, &mut |cycles| {
             let fraction = (cycles as f64 / job.ideal_cycles.max(1) as f64).min(1.0);
             let done = ((fraction * job.updates as f64) as u64).clamp(told, job.updates);
             progress(done - std::mem::replace(&mut told, done));
-        })?;
-        let mut outcome = host::read_results(self.bus.as_mut(), &self.interface)?;
+        });
+        let results = waited.and_then(|()| host::read_results(self.bus.as_mut(), &self.interface));
+        let mut outcome = results.inspect_err(|_| self.queue.clear())?;
         self.start_first()?;
         outcome.outputs = host::download(self.bus.as_mut(), &job, &map)?;
         progress(job.updates - told);

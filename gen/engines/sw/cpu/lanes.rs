@@ -32,7 +32,12 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn from_fn(mut value: impl FnMut(usize) -> i32) -> Self {
-                Self::new(std::array::from_fn(|index| value(index) as $lane))
+                // `array::from_fn` is not always inlined, which costs a third of the time.
+                let mut lanes = [0; $count];
+                for (index, lane) in lanes.iter_mut().enumerate() {
+                    *lane = value(index) as $lane;
+                }
+                Self::new(lanes)
             }
             #[inline(always)]
             fn splat(value: i32) -> Self {

@@ -23,7 +23,7 @@ pub struct Profile<V> {
     steepest_pair: i64,
 }
 
-/// DirectionRows in the profile's layout, with those of successive rows packed into one lane.
+/// Directions in the profile's layout, with those of successive rows packed into one lane.
 pub struct DirectionRows<V> {
     pub first_row: usize,
     words: Vec<V>,
