@@ -45,6 +45,8 @@ sim: hdlgen
 test:
 	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa
 	$(CARGO) test --locked --no-fail-fast
+	$(CARGO) run --locked --quiet --example generate -- out/example
+	$(CARGO) run --locked --quiet --example best_hits
 ifdef HDLGEN_SHARED
 	$(CARGO) test --locked --no-fail-fast --tests -- --ignored real_data
 endif

@@ -13,14 +13,14 @@ from bench import samples
 from bench.common import ROOT, report
 
 SHELL = ROOT / "gen" / "shell" / "cost"
-HEADING = (
-    "# Written by `make refit`: the factors that scale each part's LUTs and FFs to what Yosys makes of them."
-)
+HEADING = "# Written by `make refit`: the factors that scale each part's LUTs and FFs to what Yosys makes of them."
 RESOURCES = ["lut", "ff"]
 # Draws each coefficient towards where it started, so that a part which few designs show stays plausible.
 # Doubling a coefficient costs as much as an error of this share in one design.
 PULL = 0.1
 LEAST = 0.05
+# Yosys's own counts scatter by about this much, and fitting a few designs to that would spoil a sound model.
+NOISE = 0.07
 ROUNDS = 2000
 
 Coefficient = tuple[Path, str]
@@ -72,6 +72,10 @@ def main() -> None:
     costs = [samples.COST_FOLDERS[core]] if core else list(samples.COST_FOLDERS.values())
     free = costs if core else [*costs, SHELL]
     syntheses = [(cost, synthesise(design)) for cost in costs for design in samples.for_fitting(cost, bool(core))]
+    worst = max(abs(found["estimate"][key] / found[key] - 1) for _, found in syntheses for key in RESOURCES)
+    print(f"the worst error of the present coefficients is {worst:.1%}")
+    if core and worst <= NOISE:
+        return
     scales = {}
     for resource in RESOURCES:
         present = {key: value for cost in [*costs, SHELL] for key, value in stored(cost, resource).items()}

@@ -35,7 +35,16 @@ def attempt(
     # timeout asks the whole process group to end, which leaves no solver or compiler behind.
     limited = ["prlimit", f"--data={cap}", "timeout", str(timeout), *command]
     environment = {**os.environ, **(env or {})}
-    done = subprocess.run(limited, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    pipes = subprocess.PIPE
+    with subprocess.Popen(
+        limited, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=pipes, stderr=pipes, text=True
+    ) as child:
+        try:
+            printed, messages = child.communicate()
+        finally:
+            # After Ctrl-C, timeout passes this on to its group.
+            child.terminate()
+    done = subprocess.CompletedProcess(limited, child.returncode, printed, messages)
     if done.returncode == TIMED_OUT:
         raise Failure(f"in {cwd}: {' '.join(map(str, command))} took over {timeout} s")
     return done

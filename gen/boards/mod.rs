@@ -12,6 +12,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 pub use target::Target;
 
+pub const USUAL_BOARD: &str = "ku3";
 const BUILT_IN: [(&str, &str); 8] = [
     ("7v3", include_str!("7v3.toml")),
     ("ku3", include_str!("ku3.toml")),

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::board::NamedTarget;
 use super::command::Command;
 use super::design::DesignArgs;
-use super::kernels::SwFlags;
+use super::kernels::{KernelFlags, SwFlags};
 use super::output;
 use super::progress::{self, Terminal, with_notes};
 use super::run::RunArgs;
@@ -19,7 +19,7 @@ use crate::align::sizing;
 use crate::api::sw::{AlignOptions, Sequences};
 use crate::contract::Core;
 use crate::engines::Engine;
-use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::scan::{self, ScanDesign};
 use crate::support::errors::Usage;
 use crate::support::files::{self, Files};
 use crate::support::text;
@@ -89,6 +89,7 @@ impl Command for AlignArgs {
     }
 
     fn run(mut self) -> Result<()> {
+        self.design.flags.require_core(&scan::WORDING)?;
         let given = self.design.flags.scan_options();
         // Any design can give scores alone, so this one flag goes with --design.
         let score_only = std::mem::take(&mut self.design.flags.scan.score_only);

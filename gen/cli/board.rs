@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::boards::{Board, Clock, Target};
+use crate::boards::{Board, Clock, Target, USUAL_BOARD};
 use crate::support::files::Files;
-
-const DEFAULT_BOARD: &str = "ku3";
 
 #[derive(clap::Args, Debug, Clone)]
 pub struct BoardFlags {
@@ -50,7 +48,7 @@ impl BoardFlags {
         let (board, origin) = match (self.board.as_deref(), board) {
             (None, Some((board, origin))) => (board.clone(), origin),
             (name, _) => {
-                let name = name.unwrap_or(DEFAULT_BOARD);
+                let name = name.unwrap_or(USUAL_BOARD);
                 (Board::load(name)?, Origin::BoardFlag(name.to_owned()))
             }
         };

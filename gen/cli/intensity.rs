@@ -9,14 +9,13 @@ use super::board::{self, ClockFlag};
 use super::command::Command;
 use super::table::{row, table};
 use super::{intensity_json, output};
-use crate::boards::Board;
+use crate::boards::{Board, USUAL_BOARD};
 use crate::estimate::roofline::{Point, Roof, Roofline};
 use crate::intensity::{self, Cases, Define, Findings, Parameter, Report, Request, Sizes, Tally, Trips};
 use crate::support::files::Files;
 use crate::support::units::{counted, figure, grouped};
 
 const CASES: [&str; 2] = ["best", "worst"];
-const PLOTTED_BOARD: &str = "ku3";
 
 /// Count a C or OpenCL kernel's operations and DRAM bytes, without running it
 #[derive(clap::Args)]
@@ -78,7 +77,7 @@ impl Command for IntensityArgs {
 
     fn run(mut self) -> Result<()> {
         if self.board.is_empty() && self.plot.is_some() {
-            self.board.push(PLOTTED_BOARD.to_owned());
+            self.board.push(USUAL_BOARD.to_owned());
         }
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;

@@ -11,7 +11,7 @@ use super::cores::scan::ScanFlags;
 use super::cores::sw::{SwShared, SwSizeFlags};
 use crate::api::{self, Design};
 use crate::contract::design_file::DesignFile;
-use crate::contract::{Core, Kernel};
+use crate::contract::{Core, Kernel, Wording};
 use crate::kernels::{pp, sw};
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -44,6 +44,13 @@ pub trait KernelFlags: clap::Args + Default + PartialEq {
         let owners = given.join(" and of --core ");
         ensure!(!open.is_empty(), Usage(format!("a design has one core, and there are flags of --core {owners}")));
         Ok(open)
+    }
+
+    /// For a command that only one core has an engine for.
+    fn require_core(&self, wording: &Wording) -> Result<()> {
+        let is_open = self.open_cores()?.iter().any(|core| core.name() == wording.name);
+        ensure!(is_open, Usage(format!("this command runs on --core {}", wording.name)));
+        Ok(())
     }
 
     fn stored(file: &DesignFile) -> Result<Design<Self::Size>> {

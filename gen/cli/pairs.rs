@@ -7,11 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::board::NamedTarget;
 use super::design::DesignArgs;
-use super::kernels::PpFlags;
+use super::kernels::{KernelFlags, PpFlags};
 use super::run::RunArgs;
 use crate::api::pp;
 use crate::contract::Core;
 use crate::engines::Engine;
+use crate::kernels::pp::rows;
 use crate::scattering::plan::{DesignChoice, Plan};
 use crate::support::files::Files;
 use crate::support::units::counted;
@@ -36,6 +37,7 @@ impl PairArgs {
     }
 
     pub fn resolve(&self) -> Result<(DesignChoice, NamedTarget, Engine)> {
+        self.design.flags.require_core(&rows::WORDING)?;
         let choice = pp::choice(self.design.fixed()?.as_ref(), self.design.flags.rows_options())?;
         let named = self.design.target(&self.run.board)?;
         let engine = self.run.engine(&named.target)?;

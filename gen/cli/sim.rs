@@ -66,6 +66,7 @@ impl<K: KernelFlags> Command for SimKernel<K> {
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
         let choice = self.run.choice(&named.target, seed, self.coverage.as_deref())?;
+        // Before the golden answers, which may take long.
         ensure!(!matches!(choice, EngineChoice::Model), refusal());
         let (design, size) = (self.design.design()?, K::Size::from(self.size));
         let (sized, simulated) = (size != K::Size::default(), matches!(choice, EngineChoice::Sim(_)));

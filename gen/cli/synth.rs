@@ -28,7 +28,7 @@ pub struct SynthArgs {
 pub struct SynthKernel<K: KernelFlags> {
     #[command(flatten)]
     design: DesignArgs<K>,
-    /// Count this Verilog in place of the generated one; --name gives its top
+    /// Count this Verilog in place of the generated one, beside the design's estimate; --name gives its top
     #[arg(long, value_name = "FILE")]
     rtl: Option<PathBuf>,
     /// Print the report as JSON

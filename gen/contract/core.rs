@@ -76,6 +76,11 @@ pub trait Core: Any + Send + Sync {
         None
     }
 
+    /// How a job could move less over PCIe.
+    fn fewer_bytes(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What the user goes without on this design, such as alignments.
     fn lacks(&self) -> Option<&'static str> {
         None

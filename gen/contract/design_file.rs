@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::{Core, Kernel};
-use crate::boards::{Board, Clock, Target};
+use crate::boards::{Board, Clock, Target, USUAL_BOARD};
 use crate::support::text;
 use crate::support::toml_file::{Kind, LIMIT_MIB, TomlFile};
 
@@ -94,15 +94,16 @@ impl DesignFile {
         Ok(())
     }
 
-    /// The file's text with the board and the clock added, if it lacks either. All that it says stays as it is.
+    /// The file's text with the board and the clock added, if it lacks one that is not the default. All else stays.
     pub fn completed(&self, board: &Board, clock: Clock) -> Result<Option<String>> {
         let (mut keys, mut own_board) = (String::new(), String::new());
         match self.board {
+            None if board.is_built_in() && board.name == USUAL_BOARD => {}
             None if board.is_built_in() => keys += &format!("board = {:?}\n", board.name),
             None => own_board = format!("\n{}", toml::to_string(&BTreeMap::from([("own_board", board)]))?),
             Some(_) => {}
         }
-        keys.extend(self.clock.is_none().then(|| format!("clock_mhz = {:?}\n", clock.mhz)));
+        keys.extend((self.clock.is_none() && clock != Clock::USUAL).then(|| format!("clock_mhz = {:?}\n", clock.mhz)));
         // Keys of the file itself stand above its tables.
         let lines: Vec<&str> = self.text.split_inclusive('\n').collect();
         let tables = lines.iter().position(|line| line.trim_start().starts_with('[')).unwrap_or(lines.len());

@@ -148,6 +148,7 @@ impl Prediction {
         }
         if self.pcie_seconds() > self.seconds() {
             lines.push("PCIe takes longer than the kernel, so only moving fewer bytes gains much".to_owned());
+            lines.extend(self.design.fewer_bytes().map(str::to_owned));
         }
         if self.launch_seconds() > self.seconds() {
             let way_out = if self.passes > 1 { "only fewer passes gain" } else { "no design gains" };
@@ -183,16 +184,19 @@ impl Prediction {
 fn overlapped_seconds(launches: &[Launch], timing: &Timing, Target { board, clock }: &Target) -> f64 {
     let over_pcie = |bytes: f64| bytes / (board.pcie.peak_gb_per_s() * 1e9);
     let seconds = launches.iter().zip(&timing.runs).enumerate().map(|(index, (launch, cycles))| {
-        let (repeats, up, down) = (launch.repeats as f64, launch.upload_bytes as f64, launch.download_bytes as f64);
-        let running = repeats * (cycles / (clock.mhz * 1e6) + LAUNCH_SECONDS);
-        let moving = over_pcie(repeats * (up + down) - launch.resident_bytes as f64);
-        // What is resident is shared by both jobs.
-        let shared = launch.resident_bytes as f64 / (repeats - 1.0).max(1.0);
-        let exposed = match 2.0 * launch.channel_bytes as f64 - shared <= board.memory.channel_bytes() as f64 {
-            true => over_pcie(f64::from(index == 0) * up + f64::from(index + 1 == launches.len()) * down).min(moving),
-            false => moving,
-        };
-        exposed + running.max(moving - exposed)
+        let (repeats, run) = (launch.repeats as f64, cycles / (clock.mhz * 1e6) + LAUNCH_SECONDS);
+        let [whole_up, down, resident] =
+            [launch.upload_bytes, launch.download_bytes, launch.resident_bytes].map(|it| over_pcie(it as f64));
+        // 1 if the job's first run, or its last, is among these.
+        let (first, last) = (f64::from(index == 0), f64::from(index + 1 == launches.len()));
+        let up = (whole_up - resident / (repeats - first).max(1.0)).max(0.0);
+        // Two jobs in memory share what is resident.
+        let two_jobs = 2 * launch.channel_bytes as u128
+            - u128::from(launch.resident_bytes / (launch.repeats.max(2) - 1)).min(launch.channel_bytes.into());
+        if repeats < first + last || two_jobs > board.memory.channel_bytes().into() {
+            return repeats * (whole_up + run + down) - resident;
+        }
+        first * (whole_up + run.max(up)) + (repeats - first - last) * run.max(up + down) + last * (run.max(down) + down)
     });
     seconds.sum()
 }

@@ -180,7 +180,7 @@ impl<'a> Ports<'a> {
         };
         let reading = reads.iter().map(|read| {
             let behind = sum(others(reads, read), |other| read.behind(other.bursts, other.burst() * read_beat));
-            // It stops with the write that it feeds, once that has a word waiting.
+            // A read whose items go straight on to a write also stalls whenever that write waits for the port.
             let fed = writes.iter().find(|write| read.turns > 0.0 && read.feeds == Some(write.stream));
             let stopped = fed.map_or(0.0, |write| {
                 let by_words = Traffic { turns: write.turns, ..*read };
@@ -189,7 +189,8 @@ impl<'a> Ports<'a> {
             (read.alone, behind + stopped)
         });
         let writing = writes.iter().map(|write| {
-            // Between two hold-ups, each `WRITES_IN_FLIGHT` of its bursts take at least a round trip.
+            // Only `WRITES_IN_FLIGHT` bursts may await their response, so each further batch of them takes a round trip.
+            // While it waits behind another stream's burst, the responses catch up, so the count starts again.
             let stretches = sum(others(writes, write), |other| other.bursts).min(write.pieces).max(1.0);
             let trips = stretches * (write.bursts / stretches / WRITES_IN_FLIGHT).floor();
             let unanswered = trips * (self.answer() - WRITES_IN_FLIGHT * write.alone / write.bursts).max(0.0);

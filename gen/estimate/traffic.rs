@@ -82,7 +82,7 @@ impl<'a> Route<'a> {
         let converted = f64::from(path.stream.item_bits != path.axi_width);
         let refills = |items: f64| (((items - converted) / buffered).ceil() - 1.0).max(0.0);
         let items = transfers.items as f64 - (transfers.shrink * (transfers.count - 1)) as f64 / 2.0;
-        // The pieces of a stream that feeds another queue up, and leave it no rest.
+        // The buffer refills in the pauses between pieces. A read that feeds a write is drained without such pauses.
         let (turns, last) = match (transfers.piece as f64, transfers.feeds) {
             (piece, None) if piece > 0.0 && piece < items => {
                 let later = ((items / piece).floor() - 1.0) * refills(piece) + refills(items % piece);

@@ -59,7 +59,10 @@ fn a_structure_file_counts_the_passes_that_spectrum_runs() {
     let predicted = run(&["estimate", "pp"]);
     // Three elements make six histograms, and the longest distance, near 8 A, lies beyond one window of 4 A.
     assert!(number(&predicted, "passes") >= 12.0);
-    assert_times_agree(&predicted, &run(&["spectrum"]), "compute");
+    let simulated = run(&["spectrum"]);
+    assert_times_agree(&predicted, &simulated, "compute");
+    // Each of the 900 particles has 8 bytes and goes to the device once. The three sets are padded to 64 bytes.
+    assert_eq!([&predicted["pcie_bytes_to_card"], &simulated["pcie_bytes_to_card"]], [7200, 3 * 2432]);
 }
 
 #[track_caller]

@@ -64,9 +64,9 @@ fn transfers_overlap_all_but_the_first_and_the_last_run() {
     let [total, kernel, launches, _, uploaded] = of("--queries 50 --score-only");
     assert_eq!(uploaded, 1e6 + 50.0 * 100.0);
     assert!((total - kernel - launches - (1e6 + 100.0 + 16.0) / 7.877e9).abs() < 1e-6);
-    // Here PCIe is the slower, and hides all runs but one.
-    let [total, _, _, pcie, _] = of("--queries 50 --arrays 5 --ports 2");
-    assert!((pcie..1.1 * pcie).contains(&total));
+    // Here PCIe is the slower, and hides all of the ten runs but the first.
+    let [total, kernel, launches, pcie, _] = of("--queries 50 --arrays 5 --ports 2");
+    assert!((total / (pcie + (kernel + launches) / 10.0) - 1.0).abs() < 1e-4);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn it_finds_the_arrays_that_the_given_ports_need() {
 fn it_warns_of_what_the_kernels_time_leaves_out() {
     for (job, warning) in [
         ("--query-length 10000 --target-length 100000000 --board 9h7", "DRAM channel"),
-        ("--query-length 150 --target-length 300 --queries 1000000 --score-only", "only fewer passes"),
+        ("--query-length 150 --target-length 300 --queries 1000000 --score-only --arrays 2", "only fewer passes"),
         ("--query-length 100 --target-length 50 --score-only", "no design gains much"),
         ("--query-length 10000 --target-length 10000 --board 9h7", "PCIe takes longer than the kernel"),
         ("--target-length 1000 --board u200", "share of what the Vitis platform leaves of u200"),

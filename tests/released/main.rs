@@ -22,6 +22,7 @@ fn exporting_a_released_folder_again_adds_board_and_clock_to_its_design_file() {
     for (board, name) in [("7v3", "7v3"), (&*own, "own")] {
         let folder = Folder::new();
         let design = folder.file("design.toml", format!("# mine\n{}", include_str!("pp.toml")));
+        stdout(&["export", "pp", "--design", &design, "--force", "-o", &folder.path("")]);
         stdout(&[
             "export",
             "pp",

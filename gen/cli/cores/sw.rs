@@ -88,7 +88,9 @@ impl ValueEnum for Preset {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let (name, help) = match self {
-            Self::Course => ("course", "Match 2, mismatch 1, gaps of 1: the smallest hardware, but chance scores well"),
+            Self::Course => {
+                ("course", "Match 2, mismatch 1, gaps of 1: small hardware, but unrelated sequences score well")
+            }
             Self::Dna => ("dna", "Match 2, mismatch 3, open 7, extend 2, as in BLASTN"),
             Self::ShortReads => ("short-reads", "Match 1, mismatch 4, open 7, extend 1, as in BWA-MEM"),
             Self::Protein => ("protein", "BLOSUM62, open 12, extend 1, as in BLASTP"),

@@ -17,7 +17,7 @@ const MOST_FOLLOWED_MEMBERS: usize = 1024;
 /// Arrays in DRAM start at 0, so a pointer to the chip equals none of them, nor null.
 pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
 
-/// Short vectors of integers hold coordinates, which tests depend on.
+/// Short vectors of integers hold coordinates, which a kernel's conditions depend on.
 fn is_followed_vector(scalar: Scalar, lanes: u32) -> bool {
     !scalar.is_float() && (2..=4).contains(&lanes)
 }

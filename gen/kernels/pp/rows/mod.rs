@@ -73,7 +73,7 @@ impl Core for RowsDesign {
 
 impl Timed<PpSize> for RowsDesign {
     fn launches(&self, size: &PpSize, channel_bytes: u64) -> Result<Vec<Launch>> {
-        Ok(cost::work::in_blocks(self, size.count()?.into(), self.block(channel_bytes)? as u64))
+        Ok(cost::work::in_blocks(self, size.count()?.into(), self.block(channel_bytes)? as u64, channel_bytes))
     }
 
     fn alternatives(&self, _: &PpSize, fits: Fits) -> TimedDesigns<PpSize> {

@@ -86,6 +86,12 @@ impl Core for ScanDesign {
         Some(Arc::new(cost::search::shrunk(self, fits)?))
     }
 
+    fn fewer_bytes(&self) -> Option<&'static str> {
+        (!self.score_only).then_some(
+            "this job returns every direction; `align` scans as --score-only does, and fetches only its hits'",
+        )
+    }
+
     fn lacks(&self) -> Option<&'static str> {
         self.score_only.then_some("alignments")
     }

@@ -25,5 +25,7 @@ fn the_example_core_is_generated_checked_estimated_explored_and_exported() {
     let cycles = serde_json::from_str::<serde_json::Value>(&read("stats.json")).unwrap()["cycles"].as_u64();
     assert!((96_000..96_400).contains(&cycles.unwrap()));
     assert!(read("estimate.svg").contains("1 PE x 250 MHz") && read("explore.svg").contains("1 PE x 250 MHz"));
-    assert!(run("sw --core serial --pes 4").unwrap_err().is::<Usage>());
+    for line in ["sw --core serial --pes 4", "align examples/reads.fastq examples/reference.fa --core serial"] {
+        assert!(run(line).unwrap_err().is::<Usage>(), "{line}");
+    }
 }

@@ -39,7 +39,8 @@ pub fn launches<'a>(design: &RowsDesign, passes: impl Iterator<Item = Pass<'a>>,
 }
 
 /// One set, cut into blocks of at most `block`: each with itself, and each two of them once.
-pub fn in_blocks(design: &RowsDesign, particles: u64, block: u64) -> Vec<Launch> {
+/// If `room` holds them all, each is uploaded only for its pass with itself.
+pub fn in_blocks(design: &RowsDesign, particles: u64, block: u64, room: u64) -> Vec<Launch> {
     let (full, rest) = (particles / block, particles % block);
     let has_rest = u64::from(rest > 1 || full == 0);
     let passes = [
@@ -48,9 +49,11 @@ pub fn in_blocks(design: &RowsDesign, particles: u64, block: u64) -> Vec<Launch>
         (has_rest, rest, None),
         (full * u64::from(rest > 0), rest, Some(block)),
     ];
-    let repeated = |(repeats, first, second)| {
+    let repeated = |(repeats, first, second): (_, _, Option<_>)| {
         let one = launch(design, first, second);
-        Launch { repeats, updates: repeats * one.updates, ..one }
+        let are_resident = second.is_some() && particles * u64::from(Shape::of(design).particle_bits() / 8) <= room;
+        let resident_bytes = if are_resident { repeats * one.upload_bytes } else { 0 };
+        Launch { repeats, resident_bytes, updates: repeats * one.updates, ..one }
     };
     passes.into_iter().filter(|(repeats, ..)| *repeats > 0).map(repeated).collect()
 }
