@@ -95,7 +95,7 @@ def model_beside_parasail(work: Workload, queries: Path, targets: Path) -> None:
     table = common.Table(f"align --engine model, one thread: {work.name}")
     write_fasta(targets, [])
     write_fasta(queries, [])
-    peer_command = [sys.executable, __file__, work.alphabet, str(queries), str(targets)]
+    peer_command = [sys.executable, "-m", __spec__.name, work.alphabet, str(queries), str(targets)]
     start_up = common.run(peer_command).cpu_seconds
     for scale in (1, 10):
         cells = make_input(work, scale, queries, targets)

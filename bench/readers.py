@@ -114,7 +114,10 @@ def whole_jobs(path: Path, other: Path) -> None:
     runs = [common.hdlgen("spectrum", write(path, pdb(atoms)), *model) for atoms in (5_000, 50_000)]
     growth("spectrum of 5,000 atoms in solution; ten times as many have 100 times the pairs", runs, 10 * MOST_GROWTH)
     write(path, pdb(1_000))
-    runs = [common.hdlgen("spectrum", path, "--fit", write(other, curve(rows)), *model) for rows in (1_000, 10_000)]
+    runs = [
+        common.hdlgen("spectrum", path, "--fit", write(other, curve(rows)), "--q-unit", "A", *model)
+        for rows in (1_000, 10_000)
+    ]
     growth("spectrum of 1,000 atoms, fitted to a curve of 1,000 rows", runs)
 
 
