@@ -84,11 +84,13 @@ impl Room {
     }
 
     fn shortages(&self, design: &dyn Core) -> impl Iterator<Item = Demand> {
-        let demands = self.demands(shell::area(design).total());
-        demands
-            .into_iter()
-            .chain([self.channel_demand(design.interface().ports)])
-            .filter(|demand| demand.needed > demand.available)
+        let interface = design.interface();
+        self.short_of(shell::area_within(design, &interface).total(), interface.ports)
+    }
+
+    /// The resources of which more is needed than there is.
+    pub fn short_of(&self, needed: Resources, ports: usize) -> impl Iterator<Item = Demand> + use<> {
+        self.demands(needed).into_iter().chain([self.channel_demand(ports)]).filter(|it| it.needed > it.available)
     }
 
     /// The error says which resources run out, and what would fit.

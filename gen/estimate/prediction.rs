@@ -50,9 +50,10 @@ impl Prediction {
             !counts.contains(&u64::MAX),
             "the job's cycles or bytes are above the limit of 2^64; estimate a part of it"
         );
+        let area = shell::area_within(&*design, &interface);
         Ok(Self {
-            area: shell::area(&*design),
-            fits: Room::whole(board).holds(&*design),
+            fits: Room::whole(board).short_of(area.total(), interface.ports).next().is_none(),
+            area,
             roof: Roof::new(board, clock, channels)?,
             clock,
             total_seconds: overlapped_seconds(launches, &timing, target),

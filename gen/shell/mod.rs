@@ -14,7 +14,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use askama::Template;
-pub use cost::area;
+pub use cost::{area, area_within};
 pub use datapath::{Storage, StreamShape};
 pub use top::{Pin, axi_pins, master_name};
 

@@ -76,9 +76,9 @@ fn a_pass_that_outgrows_a_channel_is_pointed_out() {
 
 #[test]
 fn many_targets_take_as_many_passes_as_the_memory_needs() {
-    // 1,001 rows of 1 + 64 bytes and a result are 65,081 bytes, so 8 GiB hold 131,988 targets.
+    // 1,001 rows of 1 + 64 bytes and a result are 65,081 bytes, so half of 8 GiB holds 65,994 targets.
     let found = report("estimate sw --target-length 1000 --targets 3000000 --board ku3");
-    assert_eq!((&found["passes"], &found["fits_dram"]), (&23.into(), &true.into()));
+    assert_eq!((&found["passes"], &found["fits_dram"]), (&46.into(), &true.into()));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::datapath::{Storage, StreamShape};
 use crate::contract::Core;
 use crate::contract::cost::{Area, Coefficients, multiplexer};
-use crate::contract::interface::{Flow, Interface, Stream};
+use crate::contract::interface::{Flow, Interface};
 use crate::support::verilog::bits_for;
 
 /// Of an address, above a buffer's alignment.
@@ -15,18 +15,18 @@ static COEFFICIENTS: Coefficients = Coefficients::new(include_str!("coefficients
 
 /// The whole top's predicted area: the core and the shell around it.
 pub fn area(design: &dyn Core) -> Area {
-    let mut area = design.area().scaled_by(&COEFFICIENTS);
-    add_shell(&mut area, &design.interface(), |stream| design.live_bits(stream));
-    area
+    area_within(design, &design.interface())
 }
 
-/// `live_bits` gives the bits of a stream's items that the core uses.
-fn add_shell(area: &mut Area, interface: &Interface, live_bits: impl Fn(&Stream) -> Vec<Range<u32>>) {
+/// The same for a caller that has the design's interface already, as one that searches many designs should.
+pub fn area_within(design: &dyn Core, interface: &Interface) -> Area {
+    let mut whole = design.area().scaled_by(&COEFFICIENTS);
+    let area = &mut whole;
     add_control(area, interface);
     let streams: Vec<LiveStream> = (interface.streams.iter())
         .map(|stream| LiveStream {
             shape: StreamShape { stream, axi_width: interface.axi_width },
-            live: live_bits(stream),
+            live: design.live_bits(stream),
         })
         .collect();
     for path in &streams {
@@ -38,6 +38,7 @@ fn add_shell(area: &mut Area, interface: &Interface, live_bits: impl Fn(&Stream)
         let is_here = |path: &&LiveStream| (path.shape.stream.port, path.shape.stream.flow) == (port, flow);
         add_port(area, flow, streams.iter().filter(is_here).map(LiveStream::live_beat_bits).collect());
     }
+    whole
 }
 
 /// The host's copy of the arguments and the core's, the read-back multiplexer, and three counters of 48 bits.

@@ -35,9 +35,9 @@ pub fn launches(design: &ScanDesign, size: &SwSize, channel_bytes: u64) -> Resul
     let run =
         |targets| ScanRun { design: design.clone(), datapath: datapath.clone(), query_length, target_rows, targets };
     let counted = targets.min(design.max_target_bytes() / target_rows) as u32;
-    // One target that outgrows the memory is still timed, and the prediction says so.
-    let most =
-        largest(1..=counted, |targets| run(targets.into()).channel_bytes() <= channel_bytes).map_or(1, u64::from);
+    // A batch takes half the memory, so that the next can be uploaded meanwhile. One target that outgrows it is still timed.
+    let fits_twice = |targets: u32| run(targets.into()).channel_bytes() <= channel_bytes / 2;
+    let most = largest(1..=counted, fits_twice).map_or(1, u64::from);
     // A batch of targets stays on the device while all the queries go by.
     let rounds = queries.div_ceil(design.arrays.into());
     let launch = |(batches, targets)| Launch {
