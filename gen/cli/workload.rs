@@ -51,17 +51,15 @@ impl<K: Workload> JobArgs<K> {
     fn explore_size(&self, design: &DesignArgs<K>, explorer: &Explorer, most: usize) -> Result<Vec<Prediction>> {
         let (size, flags) = (K::Size::from(self.size), &design.flags);
         let candidates = |fits: Fits| {
-            let Some(fixed) = design.fixed()? else {
-                let cores = flags.open_cores()?.into_iter();
-                let found = cores.map(|core| core.candidates(flags.common().1, &size, &explorer.target.board, fits));
-                // A core that cannot take these flags leaves the job to the others.
-                let (able, unable): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
-                return Ok(if able.is_empty() { unable } else { able }
-                    .into_iter()
-                    .collect::<Result<Vec<_>>>()?
-                    .concat());
-            };
-            Ok(vec![fixed.0 as _])
+            if let Some(fixed) = design.fixed()? {
+                return Ok(vec![fixed.0 as _]);
+            }
+            let cores = flags.open_cores()?.into_iter();
+            let found = cores.map(|core| core.candidates(flags.common().1, &size, &explorer.target.board, fits));
+            // A core that cannot take these flags leaves the job to the others.
+            let (able, unable): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
+            let answers = if able.is_empty() { unable } else { able };
+            Ok(answers.into_iter().collect::<Result<Vec<_>>>()?.concat())
         };
         explorer.best(&size, candidates, most)
     }
