@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use crate::kernels::sw::matrix::NUCLEOTIDES;
 use crate::kernels::sw::scoring::{Preset, Scoring};
 
-const BASES: &[u8] = b"ACGTUN";
+pub const BASES: &[u8] = b"ACGTUN";
 /// A file with a smaller share of those is protein.
 const LEAST_PERCENT_BASES: u64 = 90;
 /// Fewer letters may be a peptide that happens to be spelt like DNA.

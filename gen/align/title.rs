@@ -1,5 +1,6 @@
 //! Tells a title above a file's first header from a record that has lost its own.
 
+use super::letters::BASES;
 use crate::kernels::sw::matrix::NUCLEOTIDES;
 
 const LONGEST_WORD: usize = 20;
@@ -65,8 +66,7 @@ impl LetterRun {
         let is_sayable = is_pronounceable(&self.letters.to_ascii_lowercase());
         // Hyphens join words too, and chemists have long ones.
         let is_long = length > LONGEST_WORD && (self.is_residues() || !self.has_gap && (is_upper || !is_sayable));
-        let is_oligo =
-            self.is_among(NUCLEOTIDES) && 10 * self.count(b"ACGTUN") >= if is_upper { 7 } else { 10 } * length;
+        let is_oligo = self.is_among(NUCLEOTIDES) && 10 * self.count(BASES) >= if is_upper { 7 } else { 10 } * length;
         let is_peptide = self.is_residues() && one_case && !self.has_gap && !is_sayable;
         is_long || length >= SHORTEST_SURE && (is_oligo || is_peptide) || self.has_stop && self.is_residues()
     }

@@ -9,11 +9,11 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::support::destination::{Destination, cannot_write};
-use crate::support::files::has_extension;
+use crate::support::files::{has_extension, is_standard};
 
 /// Streams results to standard output, or to a file that appears whole or not at all, gzipped if its name says so.
 pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+    let Some(path) = path.filter(|path| !is_standard(path)) else {
         return buffered(Labelled(io::stdout().lock(), "cannot write to standard output".to_owned()), produce);
     };
     let destination = Destination::new(path).with_context(|| cannot_write(path))?;

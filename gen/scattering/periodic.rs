@@ -1,7 +1,7 @@
 //! Makes whole what a simulation's periodic box has cut.
 
 use super::element::{Element, LONGEST_BOND};
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, around};
 use super::sample::{Point, dot};
 
 /// Molecules this close, in Å, touch.
@@ -106,8 +106,8 @@ impl Lattice {
             let along = self.duals.map(|dual| dot(&dual, point));
             let home = along.map(|edges| -edges.floor() as i32);
             inside.push((atom, home));
-            for step in (0..27).map(|at| [at % 3 - 1, at / 3 % 3 - 1, at / 9 - 1]).filter(|step| *step != [0; 3]) {
-                let shift = [0, 1, 2].map(|axis| home[axis] + step[axis]);
+            for step in around([0; 3]).filter(|step| *step != [0; 3]) {
+                let shift = [0, 1, 2].map(|axis| home[axis] + step[axis] as i32);
                 let is_near = |axis: usize| (along[axis] + f64::from(shift[axis]) - 0.5).abs() <= 0.5 + margins[axis];
                 outside.extend((0..3).all(is_near).then_some((atom, shift)));
             }

@@ -124,7 +124,8 @@ impl<'a> NamedFile<'a> {
     }
 }
 
-fn is_standard(path: &Path) -> bool {
+/// Whether this is `-`, which stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
     path == Path::new(STANDARD_STREAM)
 }
 

@@ -12,7 +12,7 @@ pub type TakeHistogram<'a> = &'a mut dyn FnMut(Term, Histogram);
 
 pub struct Gatherer<'a> {
     terms: &'a Terms,
-    take: &'a mut dyn FnMut(Term, Histogram),
+    take: TakeHistogram<'a>,
     /// The terms that have not been handed on. The sums so far are those of the first.
     open: VecDeque<Term>,
     sums: Histogram,
@@ -20,7 +20,7 @@ pub struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(terms: &'a Terms, take: &'a mut dyn FnMut(Term, Histogram)) -> Self {
+    pub fn new(terms: &'a Terms, take: TakeHistogram<'a>) -> Self {
         Self {
             terms,
             take,

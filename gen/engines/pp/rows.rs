@@ -30,7 +30,7 @@ fn passes<'a>(
 impl PpEngine for RowsEngine<'_> {
     fn histograms(&mut self, terms: &Terms, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
         let (design, whole, mut gatherer) = (self.design, BufferKey::new_whole(), Gatherer::new(terms, take));
-        observer.expect(terms.pairs().saturating_mul(terms.bins.div_ceil(design.bins).into()));
+        observer.expect(terms.pairs_through(design.bins));
         let jobs = passes(design, terms, self.device.memory_bytes())?.map(|(term, pass)| {
             let mut job = pass.job(design)?;
             // While the terms are borrowed, a block's address and length stand for its particles.

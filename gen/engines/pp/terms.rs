@@ -36,6 +36,11 @@ impl Terms {
         self.all().map(|term| self.particles(term).pairs()).sum()
     }
 
+    /// Each pair once for each window of `window` bins: what the passes count between them.
+    pub fn pairs_through(&self, window: u32) -> u64 {
+        self.pairs().saturating_mul(self.bins.div_ceil(window).into())
+    }
+
     /// For each term, each two of its blocks that have a pair of particles, through each window of `window` bins.
     pub fn passes(&self, block: usize, window: u32) -> impl Iterator<Item = (Term, Pass<'_>)> {
         let Self { bin_shift, bins, .. } = *self;

@@ -47,9 +47,8 @@ impl From<&str> for MatrixSource {
 
 impl MatrixSource {
     pub(crate) fn file(&self) -> Option<&Path> {
-        let is_built_in = || built_in().any(|matrix| matrix.name.eq_ignore_ascii_case(&self.text));
         let path = Path::new(&self.text);
-        ((self.text == "-" || path.exists()) && !is_built_in()).then_some(path)
+        ((self.text == "-" || path.exists()) && built_in_named(&self.text).is_none()).then_some(path)
     }
 
     pub(crate) fn matrix(&self) -> Result<Matrix> {
@@ -92,7 +91,7 @@ impl TryFrom<UncheckedMatrix> for Matrix {
 impl Matrix {
     /// A built-in matrix by name, in any letter case, or one that is spelt out: `AC:3,-1:-2,4`.
     fn find(text: &str) -> Result<Self> {
-        if let Some(matrix) = built_in().find(|matrix| matrix.name.eq_ignore_ascii_case(text)) {
+        if let Some(matrix) = built_in_named(text) {
             return Ok(matrix);
         }
         let Some((letters, rows)) = text.split_once(':').filter(|(_, rows)| rows.contains(',')) else {
@@ -230,6 +229,10 @@ fn whole_score(field: &str) -> Result<i32> {
     ensure!(number.fract() == 0.0, "{field:.20} is not a whole number; scale the matrix and round it");
     ensure!(number.abs() <= f64::from(MAX_SCORE), "{field:.20} is beyond ±{MAX_SCORE}; scale the matrix down");
     Ok(number as i32)
+}
+
+fn built_in_named(name: &str) -> Option<Matrix> {
+    built_in().find(|matrix| matrix.name.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

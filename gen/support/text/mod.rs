@@ -13,17 +13,18 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::gzip::Members;
 use self::line_ends::LineEnds;
+use super::files::is_standard;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// What a message calls the file.
 pub fn name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+    if is_standard(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 /// Streams a file, or standard input for `-`, as `decoded` gives it.
 pub fn open(path: &Path) -> Result<Box<dyn BufRead + Send>> {
-    let opened = if path == Path::new("-") { decoded(io::stdin()) } else { File::open(path).and_then(decoded) };
+    let opened = if is_standard(path) { decoded(io::stdin()) } else { File::open(path).and_then(decoded) };
     opened.with_context(|| format!("cannot read {}", name(path)))
 }
 

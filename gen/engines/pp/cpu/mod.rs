@@ -36,7 +36,7 @@ impl PpEngine for PairCpu {
         let bins = (2 * terms.bins).next_power_of_two().clamp(*BINS.start(), *BINS.end());
         let limits =
             Limits { bins, coord_bits: *COORD_BITS.end(), weight_bits: *WEIGHT_BITS.end(), moments: terms.moments };
-        observer.expect(terms.pairs().saturating_mul(terms.bins.div_ceil(bins).into()));
+        observer.expect(terms.pairs_through(bins));
         let mut gatherer = Gatherer::new(terms, take);
         for (term, pass) in terms.passes(MAX_PARTICLES as usize, bins) {
             pass.check(&limits)?;
