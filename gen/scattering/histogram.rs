@@ -9,6 +9,7 @@ use super::grid::{GridOptions, Purpose};
 use super::plan::{DesignChoice, Group, Plan};
 use super::sample::Sample;
 use crate::engines::{Engine, Observer};
+use crate::support::shard::Shard;
 use crate::support::units::rounded;
 
 /// A sum in the units of the file's weights.
@@ -58,7 +59,7 @@ pub fn compute(plan: &Plan, engine: &mut Engine, observer: &dyn Observer) -> Res
     let zero = if is_exact { Sum::Exact(0) } else { Sum::Real(0.0) };
     let bins = plan.grid.bins as usize;
     let (mut sums, mut moments) = (vec![zero; bins], vec![zero; if plan.design.moments { bins } else { 0 }]);
-    plan.run(engine, observer, &mut |term, part| {
+    plan.run(engine, Shard::WHOLE, observer, &mut |term, part| {
         for (total, &added) in sums.iter_mut().zip(&part.sums).chain(moments.iter_mut().zip(&part.moments)) {
             match total {
                 Sum::Exact(sum) => *sum += added,

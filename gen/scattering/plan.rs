@@ -5,11 +5,11 @@ use anyhow::Result;
 use super::grid::{Extent, Grid, GridOptions, GridRoom, Purpose};
 use super::sample::Point;
 use super::weights::{self, Band, Scale};
-use crate::contract::Timed;
-use crate::engines::pp::{TakeHistogram, Term, Terms};
+use crate::engines::pp::{TakeHistogram, Term, Terms, arrange, rows};
 use crate::engines::{Engine, Observer};
 use crate::kernels::pp::rows::{RowsDesign, RowsOptions};
 use crate::kernels::pp::{self, Particle};
+use crate::support::shard::Shard;
 use crate::support::units::{figure, rounded};
 
 /// Lanes times bins that fill about half the block RAM of the smallest board. Moments take a quarter as many.
@@ -77,7 +77,8 @@ impl Plan {
                         |axis: usize| ((points[members[at]][axis] - extent.corner[axis]) / grid.step).round() as u32;
                     Particle { x: steps(0), y: steps(1), z: steps(2), weight: scale.apply(weights[at]) }
                 };
-                let particles: Vec<Particle> = band.into_iter().map(particle).collect();
+                let mut particles: Vec<Particle> = band.into_iter().map(particle).collect();
+                arrange(&mut particles);
                 needed_bits =
                     particles.iter().map(|particle| weights::bits_for(particle.weight)).fold(needed_bits, u32::max);
                 terms.sets.push(particles);
@@ -110,13 +111,14 @@ impl Plan {
         ))
     }
 
-    /// Gives `take` the histogram of each term.
-    pub fn run(&self, engine: &mut Engine, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
-        let launches = self.design.launches(&self.terms, u64::MAX)?;
+    /// Gives `take` each term's histogram of the pairs that fall to `shard`.
+    pub fn run(&self, engine: &mut Engine, shard: Shard, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
+        let pieces = &self.terms.pieces(shard);
+        let launches = rows::launches(&self.design, &self.terms, pieces, u64::MAX)?;
         let cycles = launches.iter().flat_map(|it| it.steps.iter().map(|step| it.repeats as f64 * step.cycles as f64));
         observer.planned(&self.design, self.is_sized, cycles.sum());
         self.rounding().inspect(|note| observer.note(note));
-        engine.for_pp(&self.design, observer)?.histograms(&self.terms, observer, take)
+        engine.for_pp(&self.design, &self.terms, observer)?.histograms(pieces, observer, take)
     }
 }
 

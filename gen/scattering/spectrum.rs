@@ -21,6 +21,7 @@ use super::solution::{self, Solvent};
 use super::summary::Summary;
 use crate::engines::pp::weight_sum;
 use crate::engines::{Engine, Observer, with_notes};
+use crate::support::shard::Shard;
 use crate::support::units::{figure, rounded};
 
 const DEFAULT_Q_MAX: f64 = 0.5;
@@ -271,7 +272,7 @@ impl PlannedSpectrum<'_> {
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
         let mut intensities: Vec<_> = distinct.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
-        self.plan.run(engine, observer, &mut |term, histogram| {
+        self.plan.run(engine, Shard::WHOLE, observer, &mut |term, histogram| {
             let shells = Shells::new(&histogram, &self.plan.grid);
             let sets = [term.first, term.second].map(|set| &self.plan.sets[set]);
             let self_pairs =

@@ -7,6 +7,7 @@ pub mod errors;
 pub mod files;
 pub mod overlap;
 pub mod plot;
+pub mod shard;
 pub mod text;
 pub mod toml_file;
 pub mod tools;

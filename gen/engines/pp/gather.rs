@@ -1,10 +1,8 @@
-//! Joins the passes' blocks and windows into one histogram for each term, and checks its totals.
-
-use std::collections::VecDeque;
+//! Joins the passes' blocks and windows into one histogram for each piece, and checks its totals.
 
 use anyhow::Result;
 
-use super::terms::{Term, Terms};
+use super::terms::{Piece, Term, Terms};
 use crate::kernels::pp::{Histogram, Particle, Pass, Sets};
 use crate::support::errors::require;
 
@@ -13,30 +11,21 @@ pub type TakeHistogram<'a> = &'a mut dyn FnMut(Term, Histogram);
 pub struct Gatherer<'a> {
     terms: &'a Terms,
     take: TakeHistogram<'a>,
-    /// The terms that have not been handed on. The sums so far are those of the first.
-    open: VecDeque<Term>,
+    /// The pieces that have not been handed on. The sums so far are those of the first.
+    open: &'a [Piece],
     sums: Histogram,
     pairs_inside: i128,
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(terms: &'a Terms, take: TakeHistogram<'a>) -> Self {
-        Self {
-            terms,
-            take,
-            open: terms.all().collect(),
-            sums: Histogram::zeros(terms.bins, terms.moments),
-            pairs_inside: 0,
-        }
+    pub fn new(terms: &'a Terms, pieces: &'a [Piece], take: TakeHistogram<'a>) -> Self {
+        Self { terms, take, open: pieces, sums: Histogram::zeros(terms.bins, terms.moments), pairs_inside: 0 }
     }
 
-    /// The passes must come term by term.
-    pub fn add(&mut self, term: Term, pass: &Pass, part: &Histogram) -> Result<()> {
-        self.close_before(Some(term))?;
-        for (totals, part) in [(&mut self.sums.sums, &part.sums), (&mut self.sums.moments, &part.moments)] {
-            let totals = totals.iter_mut().skip(pass.first_bin as usize);
-            totals.zip(part).for_each(|(total, part)| *total = total.wrapping_add(*part));
-        }
+    /// The passes must come piece by piece.
+    pub fn add(&mut self, piece: &Piece, pass: &Pass, part: &Histogram) -> Result<()> {
+        self.close_before(Some(piece))?;
+        self.sums.add(pass.first_bin, part);
         self.pairs_inside += i128::from(pass.sets.pairs()) - i128::from(part.outside);
         Ok(())
     }
@@ -45,22 +34,25 @@ impl<'a> Gatherer<'a> {
         self.close_before(None)
     }
 
-    fn close_before(&mut self, next: Option<Term>) -> Result<()> {
-        while let Some(&term) = self.open.front().filter(|&&term| Some(term) != next) {
-            self.open.pop_front();
+    fn close_before(&mut self, next: Option<&Piece>) -> Result<()> {
+        while let Some((piece, later)) = self.open.split_first().filter(|(piece, _)| Some(*piece) != next) {
+            self.open = later;
             let histogram = std::mem::replace(&mut self.sums, Histogram::zeros(self.terms.bins, self.terms.moments));
-            // The host knows both totals from the weights alone, so a faulty card does not go unnoticed.
-            let (sets, inside) = (self.terms.particles(term), std::mem::take(&mut self.pairs_inside));
-            let found = histogram.sums.iter().fold(0i128, |all, sum| all.wrapping_add(*sum));
-            let (pairs, expected) = (sets.pairs(), total_product(sets));
-            require!(
-                (inside, found) == (pairs.into(), expected),
-                "the bins hold {inside} pairs that add up to {found}, but there are {pairs} that add up to {expected}"
-            );
-            (self.take)(term, histogram);
+            let (inside, pairs) = (std::mem::take(&mut self.pairs_inside), self.terms.pairs_of(piece));
+            require!(inside == pairs.into(), "the bins hold {inside} pairs, but there are {pairs}");
+            check_sum_rule(self.terms, piece, &histogram)?;
+            (self.take)(piece.term, histogram);
         }
         Ok(())
     }
+}
+
+/// The host knows the total of the bins from the weights alone, so a faulty device does not go unnoticed.
+pub fn check_sum_rule(terms: &Terms, piece: &Piece, histogram: &Histogram) -> Result<()> {
+    let found = histogram.sums.iter().fold(0i128, |all, sum| all.wrapping_add(*sum));
+    let expected: i128 = terms.particles(piece).map(total_product).sum();
+    require!(found == expected, "the bins add up to {found}, but the pairs' weights add up to {expected}");
+    Ok(())
 }
 
 /// The sum of the weight products of all pairs.
@@ -81,6 +73,7 @@ mod tests {
     use super::*;
     use crate::kernels::pp::{Limits, golden};
     use crate::support::errors::HardwareFault;
+    use crate::support::shard::Shard;
 
     const WINDOW: Limits = Limits { bins: 16, coord_bits: 6, weight_bits: 8, moments: true };
 
@@ -95,25 +88,51 @@ mod tests {
         Terms { sets, bin_shift: 0, bins: 64, moments: true }
     }
 
-    fn gather(terms: &Terms, block: usize, spoil: fn(&mut Histogram)) -> Result<Vec<Histogram>> {
+    fn gather(terms: &Terms, shard: Shard, block: usize, spoil: fn(&mut Histogram)) -> Result<Vec<Histogram>> {
         let mut all = Vec::new();
         let take = &mut |_, histogram| all.push(histogram);
-        let mut gatherer = Gatherer::new(terms, take);
-        for (term, pass) in terms.passes(block, WINDOW.bins) {
+        let pieces = &terms.pieces(shard);
+        let mut gatherer = Gatherer::new(terms, pieces, take);
+        for (piece, pass) in terms.passes(pieces, block, WINDOW.bins) {
             let mut part = golden::histogram(&WINDOW, &pass);
             spoil(&mut part);
-            gatherer.add(term, &pass, &part)?;
+            gatherer.add(piece, &pass, &part)?;
         }
         gatherer.finish().map(|()| all)
     }
 
+    fn one_pass_for_each_term(terms: &Terms) -> Vec<Histogram> {
+        let whole = |Term { first, second }| {
+            let [rows, columns] = [first, second].map(|set| &terms.sets[set][..]);
+            let sets = if first == second { Sets::One(rows) } else { Sets::Two(rows, columns) };
+            golden::histogram(&Limits { bins: 64, ..WINDOW }, &Pass { sets, bin_shift: 0, first_bin: 0 })
+        };
+        terms.all().map(whole).collect()
+    }
+
     #[test]
     fn blocks_and_windows_add_up_to_one_pass_over_everything() {
-        let (terms, wide) = (terms(), Limits { bins: 64, ..WINDOW });
-        let whole = |term| golden::histogram(&wide, &Pass { sets: terms.particles(term), bin_shift: 0, first_bin: 0 });
+        let terms = terms();
+        let pieces = &terms.pieces(Shard::WHOLE);
         for block in [1, 7, 39, 40] {
-            assert!(terms.passes(block, 16).flat_map(|(_, pass)| pass.sets.both()).all(|set| set.len() <= block));
-            assert_eq!(gather(&terms, block, |_| ()).unwrap(), terms.all().map(whole).collect::<Vec<_>>());
+            let mut blocks = terms.passes(pieces, block, 16).flat_map(|(_, pass)| pass.sets.both());
+            assert!(blocks.all(|set| set.len() <= block));
+            assert_eq!(gather(&terms, Shard::WHOLE, block, |_| ()).unwrap(), one_pass_for_each_term(&terms));
+        }
+    }
+
+    #[test]
+    fn shards_are_equal_and_add_up_to_the_whole() {
+        let terms = terms();
+        for count in [2, 3, 17, 2500] {
+            let mut totals = vec![Histogram::zeros(64, true); 6];
+            for shard in (1..=count).map(|number| Shard { number, count }) {
+                let pairs = terms.pairs_through(&terms.pieces(shard), 64);
+                assert!(pairs.abs_diff(64 * 63 / 2 / u64::from(count)) < 40, "{pairs} pairs in {shard}");
+                let parts = gather(&terms, shard, 7, |_| ()).unwrap();
+                totals.iter_mut().zip(&parts).for_each(|(total, part)| total.add(0, part));
+            }
+            assert_eq!(totals, one_pass_for_each_term(&terms));
         }
     }
 
@@ -121,7 +140,7 @@ mod tests {
     fn an_engine_that_miscounts_is_a_hardware_fault() {
         let faults: [fn(&mut Histogram); 2] = [|part| part.sums[3] += 1, |part| part.outside += 1];
         for fault in faults {
-            assert!(gather(&terms(), 40, fault).unwrap_err().is::<HardwareFault>());
+            assert!(gather(&terms(), Shard::WHOLE, 40, fault).unwrap_err().is::<HardwareFault>());
         }
     }
 }

@@ -1,12 +1,22 @@
 //! What an engine is asked, and the passes that answer it.
 
+use std::ops::Range;
+
 use crate::kernels::pp::{Particle, Pass, Sets};
+use crate::support::shard::Shard;
 
 /// One histogram: of a set with itself, or with an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Term {
     pub first: usize,
     pub second: usize,
+}
+
+/// Some of a term's pairs. Within one set, a pair is in the row of its later particle.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Piece {
+    pub term: Term,
+    pub rows: Range<usize>,
 }
 
 /// Sets of particles on one grid, of which every two get a histogram.
@@ -25,44 +35,91 @@ impl Terms {
         (0..self.sets.len()).flat_map(|first| (0..=first).map(move |second| Term { first, second }))
     }
 
-    /// The particles of a term, the shorter set first, as the lanes like it.
-    pub fn particles(&self, term: Term) -> Sets<'_> {
-        let [first, second] = [term.first, term.second].map(|set| &self.sets[set][..]);
-        if term.first == term.second { Sets::One(first) } else { shorter_first(first, second) }
-    }
-
     /// Each pair once, however many windows it is sent through.
     pub fn pairs(&self) -> u64 {
-        self.all().map(|term| self.particles(term).pairs()).sum()
+        self.all().map(|term| self.pairs_of(&self.whole(term))).sum()
+    }
+
+    /// A piece of each term, which may be empty. All shards have as many pairs, to within a row.
+    pub fn pieces(&self, shard: Shard) -> Vec<Piece> {
+        let (share, mut before) = (shard.of(self.pairs()), 0);
+        let piece = |term| {
+            let whole = self.whole(term);
+            let [start, end] = [share.start, share.end].map(|at| self.row_after(&whole, at.saturating_sub(before)));
+            before += self.pairs_of(&whole);
+            Piece { term, rows: start..end }
+        };
+        self.all().map(piece).collect()
+    }
+
+    /// Where to end `piece` so that it has at least so many pairs, or all of them.
+    pub fn row_after(&self, piece: &Piece, pairs: u64) -> usize {
+        let Range { start: mut low, end: mut high } = piece.rows;
+        while low < high {
+            let middle = low.midpoint(high);
+            let head = Piece { term: piece.term, rows: piece.rows.start..middle };
+            if self.pairs_of(&head) < pairs { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    pub fn pairs_of(&self, piece: &Piece) -> u64 {
+        self.particles(piece).map(Sets::pairs).sum()
+    }
+
+    /// The set that a term's rows are, which is the longer one, and the other.
+    pub fn rows_and_columns(&self, Term { first, second }: Term) -> [usize; 2] {
+        if self.sets[first].len() > self.sets[second].len() { [first, second] } else { [second, first] }
+    }
+
+    /// The pairs of a piece: its rows with each other, if the term has one set, and with their other partners.
+    pub fn particles(&self, piece: &Piece) -> impl Iterator<Item = Sets<'_>> + use<'_> {
+        let [all_rows, columns] = self.rows_and_columns(piece.term).map(|set| &self.sets[set][..]);
+        let (rows, is_one_set) = (&all_rows[piece.rows.clone()], piece.term.first == piece.term.second);
+        let partners = if is_one_set { &all_rows[..piece.rows.start] } else { columns };
+        is_one_set.then_some(Sets::One(rows)).into_iter().chain([shorter_first(partners, rows)])
     }
 
     /// Each pair once for each window of `window` bins: what the passes count between them.
-    pub fn pairs_through(&self, window: u32) -> u64 {
-        self.pairs().saturating_mul(self.bins.div_ceil(window).into())
+    pub fn pairs_through(&self, pieces: &[Piece], window: u32) -> u64 {
+        let pairs: u64 = pieces.iter().map(|piece| self.pairs_of(piece)).sum();
+        pairs.saturating_mul(self.bins.div_ceil(window).into())
     }
 
-    /// For each term, each two of its blocks that have a pair of particles, through each window of `window` bins.
-    pub fn passes(&self, block: usize, window: u32) -> impl Iterator<Item = (Term, Pass<'_>)> {
+    /// For each piece, each two of its blocks that have a pair of particles, through each window of `window` bins.
+    pub fn passes<'a>(
+        &'a self,
+        pieces: &'a [Piece],
+        block: usize,
+        window: u32,
+    ) -> impl Iterator<Item = (&'a Piece, Pass<'a>)> {
         let Self { bin_shift, bins, .. } = *self;
-        self.all().flat_map(move |term| {
+        pieces.iter().flat_map(move |piece| {
             let windows = move |sets| {
-                (0..bins).step_by(window as usize).map(move |first_bin| (term, Pass { sets, bin_shift, first_bin }))
+                (0..bins).step_by(window as usize).map(move |first_bin| (piece, Pass { sets, bin_shift, first_bin }))
             };
-            self.blocks(term, block).filter(|sets| sets.pairs() > 0).flat_map(windows)
+            let blocks = self.particles(piece).flat_map(move |sets| blocks(sets, block));
+            blocks.filter(|sets| sets.pairs() > 0).flat_map(windows)
         })
     }
 
-    fn blocks(&self, term: Term, block: usize) -> impl Iterator<Item = Sets<'_>> {
-        let [first, second] = [term.first, term.second].map(|set| self.sets[set].chunks(block).enumerate());
-        let one_set = term.first == term.second;
-        first.flat_map(move |(row, rows)| {
-            let partners = second.clone().take(if one_set { row + 1 } else { usize::MAX });
-            partners
-                .map(move |(at, other)| if one_set && at == row { Sets::One(rows) } else { shorter_first(rows, other) })
-        })
+    fn whole(&self, term: Term) -> Piece {
+        Piece { term, rows: 0..self.sets[self.rows_and_columns(term)[0]].len() }
     }
 }
 
+fn blocks(sets: Sets<'_>, block: usize) -> impl Iterator<Item = Sets<'_>> {
+    let (one_set, first, second) = match sets {
+        Sets::One(set) => (true, set, set),
+        Sets::Two(first, second) => (false, first, second),
+    };
+    first.chunks(block).enumerate().flat_map(move |(row, rows)| {
+        let partners = second.chunks(block).enumerate().take(if one_set { row + 1 } else { usize::MAX });
+        partners.map(move |(at, other)| if one_set && at == row { Sets::One(rows) } else { shorter_first(rows, other) })
+    })
+}
+
+/// As the lanes like it.
 fn shorter_first<'a>(a: &'a [Particle], b: &'a [Particle]) -> Sets<'a> {
     if a.len() <= b.len() { Sets::Two(a, b) } else { Sets::Two(b, a) }
 }

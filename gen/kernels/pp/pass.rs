@@ -42,10 +42,24 @@ pub struct Histogram {
     pub outside: u64,
 }
 
+impl Particle {
+    pub(crate) fn place(&self) -> [u32; 3] {
+        [self.x, self.y, self.z]
+    }
+}
+
 impl Histogram {
     pub fn zeros(bins: u32, moments: bool) -> Self {
         let bins = bins as usize;
         Self { sums: vec![0; bins], moments: vec![0; if moments { bins } else { 0 }], outside: 0 }
+    }
+
+    /// Adds a window that starts at `first_bin`. Bins past the end are dropped.
+    pub(crate) fn add(&mut self, first_bin: u32, part: &Histogram) {
+        for (totals, part) in [(&mut self.sums, &part.sums), (&mut self.moments, &part.moments)] {
+            let totals = totals.iter_mut().skip(first_bin as usize);
+            totals.zip(part).for_each(|(total, part)| *total = total.wrapping_add(*part));
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use self::general::TaskSums;
 use self::tile::Tile;
 use super::PpEngine;
 use super::gather::{Gatherer, TakeHistogram};
-use super::terms::Terms;
+use super::terms::{Piece, Terms};
 use crate::engines::Observer;
 use crate::kernels::pp::{BINS, COORD_BITS, Histogram, Limits, MAX_PARTICLES, Pass, Sets, WEIGHT_BITS};
 use crate::support::Progress;
@@ -27,20 +27,21 @@ const TILES_PER_TASK: usize = 256;
 /// No quick path takes a tile against itself, so it is halved down to this size.
 const SHORTEST_DIAGONAL: usize = 128;
 
-pub struct PairCpu;
+pub struct PairCpu<'a>(pub &'a Terms);
 
-impl PpEngine for PairCpu {
-    fn histograms(&mut self, terms: &Terms, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
+impl PpEngine for PairCpu<'_> {
+    fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
+        let terms = self.0;
         // There is no block RAM to save, so the windows are wide. The quick paths want room for the distances between
         // the corners of boxes, which reach further than any pair.
         let bins = (2 * terms.bins).next_power_of_two().clamp(*BINS.start(), *BINS.end());
         let limits =
             Limits { bins, coord_bits: *COORD_BITS.end(), weight_bits: *WEIGHT_BITS.end(), moments: terms.moments };
-        observer.expect(terms.pairs_through(bins));
-        let mut gatherer = Gatherer::new(terms, take);
-        for (term, pass) in terms.passes(MAX_PARTICLES as usize, bins) {
+        observer.expect(terms.pairs_through(pieces, bins));
+        let mut gatherer = Gatherer::new(terms, pieces, take);
+        for (piece, pass) in terms.passes(pieces, MAX_PARTICLES as usize, bins) {
             pass.check(&limits)?;
-            gatherer.add(term, &pass, &histogram(add_pairs, &limits, &pass, &|pairs| observer.advance(pairs)))?;
+            gatherer.add(piece, &pass, &histogram(add_pairs, &limits, &pass, &|pairs| observer.advance(pairs)))?;
         }
         gatherer.finish()
     }
@@ -77,9 +78,7 @@ fn histogram(add: AddPairs, limits: &Limits, pass: &Pass, progress: Progress) ->
         tally.into_histogram()
     };
     let merge = |mut total: Histogram, part: Histogram| {
-        for (totals, parts) in [(&mut total.sums, part.sums), (&mut total.moments, part.moments)] {
-            totals.iter_mut().zip(parts).for_each(|(total, part)| *total += part);
-        }
+        total.add(0, &part);
         total.outside += part.outside;
         total
     };
@@ -94,7 +93,7 @@ fn add_tiles(add: AddPairs, rows: &Tile, columns: &Tile, tally: &mut TaskSums) -
         return [(a, a), (a, b), (b, b)].into_iter().map(|(rows, columns)| add_tiles(add, rows, columns, tally)).sum();
     }
     let pairs = (if diagonal { rows.len() * (rows.len() - 1) / 2 } else { rows.len() * columns.len() }) as u64;
-    if !tally.try_skip(&rows.bins(columns, tally.bin_shift), pairs) {
+    if !tally.try_skip(&rows.bounds.bins(&columns.bounds, tally.bin_shift), pairs) {
         add(tally, rows, columns, diagonal);
     }
     pairs

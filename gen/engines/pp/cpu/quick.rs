@@ -19,8 +19,8 @@ const PAIRS_PER_ENTRY: usize = 6;
 /// False, with nothing added, if these tiles are no quick case.
 #[target_feature(enable = "avx2")]
 pub fn try_add_pairs(tally: &mut TaskSums, rows: &Tile, columns: &Tile) -> bool {
-    let bins = rows.bins(columns, tally.bin_shift);
-    let is_near = rows.gaps(columns).iter().all(|&(_, most)| most <= i16::MAX as u64);
+    let bins = rows.bounds.bins(&columns.bounds, tally.bin_shift);
+    let is_near = rows.bounds.gaps(&columns.bounds).iter().all(|&(_, most)| most <= i16::MAX as u64);
     if !is_near || bins.end > MOST_BINS || !columns.len().is_multiple_of(VECTOR) {
         return false;
     }

@@ -1,0 +1,27 @@
+//! One of several equal shares of a job.
+
+use std::fmt;
+use std::ops::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub number: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
+
+    /// Its stretch of so much work. The stretches of all the shards follow each other, from 0 to `total`.
+    pub fn of(self, total: u64) -> Range<u64> {
+        let edge = |number: u32| (u128::from(total) * u128::from(number) / u128::from(self.count)) as u64;
+        edge(self.number - 1)..edge(self.number)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}/{}", self.number, self.count)
+    }
+}
