@@ -138,7 +138,7 @@ impl<'a> Work<'a> {
                 return Ok(golden::hit(scoring, *mode, query, target));
             }
             let inside = |hit: &Hit| hit.query_end as usize <= query.len() && hit.target_end as usize <= target.len();
-            let outside = || HardwareFault("the kernel reported a best cell outside the matrix".into()).into();
+            let outside = || HardwareFault::new("the kernel reported a best cell outside the matrix").into();
             found.next().filter(inside).ok_or_else(outside)
         };
         queries.iter().map(|query| targets.iter().map(|target| hit(query, target)).collect()).collect()
@@ -162,8 +162,9 @@ impl<'a> Work<'a> {
     pub fn confirm(&self, score: i32, [query, target]: [&[u8]; 2], steps: &[Step], names: [&str; 2]) -> Result<()> {
         let earned: i64 = alignment::earnings(&self.design.scoring, query, target, steps).map(i64::from).sum();
         let [query, target] = names;
-        let fault =
-            || HardwareFault(format!("'{query}' against '{target}' scored {score}, but its directions earn {earned}"));
+        let fault = || {
+            HardwareFault::new(format!("'{query}' against '{target}' scored {score}, but its directions earn {earned}"))
+        };
         ensure!(earned == i64::from(score), fault());
         Ok(())
     }

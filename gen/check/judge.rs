@@ -13,7 +13,7 @@ pub fn judge(case: &Case, outcome: &Outcome) -> Result<()> {
         let found = outcome.output(&expected.argument)?.get(..expected.bytes.len());
         let found = found.with_context(|| format!("'{}' is shorter than its golden answer", expected.argument))?;
         if let Some(bit) = first_wrong_bit(expected, found) {
-            bail!(HardwareFault((expected.explain)(bit, &expected.bytes, found)));
+            bail!(HardwareFault::new((expected.explain)(bit, &expected.bytes, found)));
         }
     }
     Ok(())

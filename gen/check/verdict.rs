@@ -19,7 +19,7 @@ impl Examination<'_> {
     pub fn run(&self, device: &mut Device, progress: Progress, passed: impl Fn()) -> Result<()> {
         let simulated = device.bus().simulator().is_some();
         let reproduction = format!("to reproduce: {}", self.command);
-        let reproducible = |fault| HardwareFault(format!("{fault}\n{reproduction}")).into();
+        let reproducible = |fault| HardwareFault::new(format!("{fault}\n{reproduction}")).into();
         let identity = match device.check_identity() {
             // Nothing guards a card's memory from a kernel that reads its arguments differently.
             Err(error) if !simulated || !error.is::<HardwareFault>() => return Err(error),
@@ -39,7 +39,7 @@ impl Examination<'_> {
                             false => format!("to run it alone, add: --only {only}"),
                         });
                     }
-                    return Err(HardwareFault(lines.join("\n")).into());
+                    return Err(HardwareFault::new(lines.join("\n")).into());
                 }
                 // A violation while the identity was read has ended the simulator, and is the real cause.
                 Err(error) => return identity.map_err(reproducible).and(Err(error)),

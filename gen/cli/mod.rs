@@ -7,6 +7,8 @@ mod command;
 mod completions;
 pub mod cores;
 mod design;
+mod devices;
+mod engine;
 mod estimate;
 mod explore;
 mod export;
@@ -25,6 +27,7 @@ mod run;
 mod sim;
 mod spectrum;
 mod sphere;
+mod stats;
 mod synth;
 mod table;
 mod workload;
@@ -63,6 +66,7 @@ enum Subcommands {
     Roofline(roofline::RooflineArgs),
     Intensity(intensity::IntensityArgs),
     Boards(boards::BoardsArgs),
+    Devices(devices::DevicesArgs),
     Completions(completions::CompletionsArgs),
 }
 
@@ -94,6 +98,7 @@ fn run(line: Cli) -> Result<()> {
         Subcommands::Roofline(args) => args.execute(),
         Subcommands::Intensity(args) => args.execute(),
         Subcommands::Boards(args) => args.execute(),
+        Subcommands::Devices(args) => args.execute(),
         Subcommands::Completions(args) => args.print(Cli::command()),
     }
 }

@@ -4,34 +4,23 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde_json::{Map, Value, json};
 
 use super::board::BoardFlags;
-use super::output;
+use super::engine::{self, DeviceFlag, EngineFlag};
+use super::{output, stats};
 use crate::boards::Target;
-use crate::engines::{CardSetup, Engine, EngineChoice};
-use crate::runtime::Totals;
+use crate::engines::{CardSetup, DeviceWork, Engine, EngineChoice};
 use crate::runtime::simulator::SimSetup;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
 
-const FIRST_CARD: &str = "/dev/xdma0";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum EngineFlag {
-    /// The generated Verilog, in Verilator
-    Sim,
-    /// Software that gives the same bits, much faster than simulation
-    Model,
-    /// A card that holds the design, through the XDMA driver
-    Card,
-}
-
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// What runs the kernel
-    #[arg(long, value_enum, default_value = "sim")]
-    engine: EngineFlag,
+    /// What runs the kernel [default: sim]
+    #[arg(long, value_enum)]
+    engine: Option<EngineFlag>,
     #[command(flatten)]
     pub board: BoardFlags,
     /// Simulate this Verilog, or a netlist of it, in place of the generated one
@@ -40,9 +29,9 @@ pub struct RunArgs {
     /// Write a trace of the simulation, for GTKWave or Surfer
     #[arg(long, value_name = "FILE.fst")]
     waves: Option<PathBuf>,
-    /// What the names of the card's device files start with [default: /dev/xdma0]
-    #[arg(long, value_name = "PATH")]
-    device: Option<PathBuf>,
+    /// A card such as /dev/xdma0, an OpenCL device such as opencl:0, or sim. Repeat it to share the work
+    #[arg(long, value_parser = PathBufValueParser::new().try_map(DeviceFlag::parse))]
+    device: Vec<DeviceFlag>,
     /// How long one job may take on the card [default: 10 s more than 50 times its ideal time]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
@@ -55,29 +44,35 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn engine(&self, target: &Target) -> Result<Engine> {
-        self.choice(target, 1, None).map(Engine::new)
+        self.choices(target, 1, None).map(Engine::new)
     }
 
-    /// `seed` picks a simulation's power-up values.
-    pub fn choice(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<EngineChoice> {
-        let (sim, card) = ((EngineFlag::Sim, "sim"), (EngineFlag::Card, "card"));
-        for (flag, given, (engine, name)) in [
-            ("rtl", self.rtl.is_some(), sim),
-            ("waves", self.waves.is_some(), sim),
-            ("coverage", coverage.is_some(), sim),
-            ("device", self.device.is_some(), card),
-            ("timeout", self.timeout.is_some(), card),
+    /// One for each device. `seed` picks a simulation's power-up values.
+    pub fn choices(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<Vec<EngineChoice>> {
+        let devices = engine::devices(self.engine, &self.device)?;
+        let count = |engine| devices.iter().filter(|device| device.engine() == engine).count();
+        for (flag, given, engine) in [
+            ("rtl", self.rtl.is_some(), EngineFlag::Sim),
+            ("waves", self.waves.is_some(), EngineFlag::Sim),
+            ("coverage", coverage.is_some(), EngineFlag::Sim),
+            ("timeout", self.timeout.is_some(), EngineFlag::Card),
         ] {
-            ensure!(!given || self.engine == engine, Usage(format!("--{flag} goes only with --engine {name}")));
+            ensure!(!given || count(engine) > 0, Usage(format!("--{flag} goes only with --engine {engine}")));
         }
-        let (target, rtl, waves, coverage) =
-            (target.clone(), self.rtl.clone(), self.waves.clone(), coverage.map(PathBuf::from));
-        let device = self.device.clone().unwrap_or_else(|| FIRST_CARD.into());
-        Ok(match self.engine {
-            EngineFlag::Model => EngineChoice::Model,
-            EngineFlag::Sim => EngineChoice::Sim(SimSetup { target, rtl, waves, coverage, seed }),
-            EngineFlag::Card => EngineChoice::Card(CardSetup { target, device, timeout: self.timeout }),
-        })
+        let one_trace = || Usage("--waves traces one simulator, but --device names several".to_owned());
+        ensure!(self.waves.is_none() || count(EngineFlag::Sim) == 1, one_trace());
+        let choice = |device| {
+            let (target, rtl, waves) = (target.clone(), self.rtl.clone(), self.waves.clone());
+            match device {
+                DeviceFlag::Model => EngineChoice::Model,
+                DeviceFlag::Gpu(number) => EngineChoice::Gpu(number),
+                DeviceFlag::Card(device) => EngineChoice::Card(CardSetup { target, device, timeout: self.timeout }),
+                DeviceFlag::Sim => {
+                    EngineChoice::Sim(SimSetup { target, rtl, waves, coverage: coverage.map(PathBuf::from), seed })
+                }
+            }
+        };
+        Ok(devices.into_iter().map(choice).collect())
     }
 
     pub fn files(&self) -> Files {
@@ -89,30 +84,14 @@ impl RunArgs {
     /// `updates` are the useful cells or pairs of the whole run; `extra` holds the command's own keys.
     pub fn report(
         &self,
-        totals: Option<Totals>,
+        work: Vec<DeviceWork>,
         target: &Target,
         updates: u64,
         extra: Map<String, Value>,
     ) -> Result<Map<String, Value>> {
-        let mut fields = vec![("source", json!("model")), ("updates", json!(updates))];
-        if let Some(Totals { source, passes, counters, bytes_uploaded, bytes_downloaded, .. }) = totals {
-            let seconds = target.clock.seconds(counters.cycles);
-            fields.extend([
-                ("source", json!(source)),
-                ("board", json!(target.board.name)),
-                ("clock_mhz", json!(target.clock.mhz)),
-                ("passes", json!(passes)),
-                ("cycles", json!(counters.cycles)),
-                ("bytes_read", json!(counters.bytes_read)),
-                ("bytes_written", json!(counters.bytes_written)),
-                ("pcie_bytes_to_card", json!(bytes_uploaded)),
-                ("pcie_bytes_from_card", json!(bytes_downloaded)),
-                ("seconds", json!(seconds)),
-                ("updates_per_second", json!(if seconds > 0.0 { updates as f64 / seconds } else { 0.0 })),
-            ]);
-        }
-        fields.push(("wall_seconds", json!(self.began.elapsed().as_secs_f64())));
-        let report: Map<_, _> = fields.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(extra).collect();
+        let mut report = stats::fields(&work, target, updates);
+        report.insert("wall_seconds".to_owned(), json!(self.began.elapsed().as_secs_f64()));
+        report.extend(extra);
         if let Some(path) = &self.stats {
             output::json(Some(path), &report)?;
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use super::command::Command;
@@ -13,7 +13,7 @@ use super::progress::{self, Terminal};
 use super::run::RunArgs;
 use crate::check;
 use crate::check::verdict::Examination;
-use crate::engines::{EngineChoice, Observer};
+use crate::engines::{DeviceTotals, DeviceWork, EngineChoice, Observer};
 use crate::estimate::Prediction;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -65,9 +65,13 @@ impl<K: KernelFlags> Command for SimKernel<K> {
     fn run(self) -> Result<()> {
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
-        let choice = self.run.choice(&named.target, seed, self.coverage.as_deref())?;
         // Before the golden answers, which may take long.
-        ensure!(!matches!(choice, EngineChoice::Model), refusal());
+        let choice = match &self.run.choices(&named.target, seed, self.coverage.as_deref())?[..] {
+            [EngineChoice::Model] => bail!(refusal()),
+            [EngineChoice::Gpu(_)] => bail!(Usage("a GPU runs no Verilog; use --engine sim or card".to_owned())),
+            [only] => only.clone(),
+            _ => bail!(Usage("sim checks one device at a time; give --device once".to_owned())),
+        };
         let (design, size) = (self.design.design()?, K::Size::from(self.size));
         let (sized, simulated) = (size != K::Size::default(), matches!(choice, EngineChoice::Sim(_)));
         let warn_if_long = |cycles: u64| {
@@ -100,9 +104,10 @@ impl<K: KernelFlags> Command for SimKernel<K> {
         drop(terminal);
 
         let totals = device.close()?;
+        let work = DeviceWork { device: choice.name(), has_failed: false, totals: DeviceTotals::Core(totals) };
         let extra =
             [("checks", trials.len() as u64), ("seed", seed)].map(|(key, value)| (key.to_owned(), value.into()));
-        let report = self.run.report(Some(totals), &named.target, totals.updates, extra.into_iter().collect())?;
+        let report = self.run.report(vec![work], &named.target, totals.updates, extra.into_iter().collect())?;
         match self.json {
             true => output::json(None, &report),
             false => output::write(None, summary(&design.command(), &report, sized)),

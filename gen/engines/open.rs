@@ -12,12 +12,16 @@ use crate::runtime::simulator::{Build, Instruments, SimSetup, Simulator};
 use crate::runtime::{Bus, Device, Xdma};
 use crate::shell;
 
+#[derive(Clone)]
 pub enum EngineChoice {
     Model,
     Sim(SimSetup),
     Card(CardSetup),
+    /// The number of an OpenCL device, or else the first GPU.
+    Gpu(Option<usize>),
 }
 
+#[derive(Clone)]
 pub struct CardSetup {
     pub target: Target,
     /// What the names of its files start with.
@@ -27,11 +31,21 @@ pub struct CardSetup {
 }
 
 impl EngineChoice {
-    /// None for the CPU. Whether the hardware really is that design has not been checked.
+    /// As `--device` or `--engine` names it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Model => "model".to_owned(),
+            Self::Sim(_) => "sim".to_owned(),
+            Self::Card(setup) => setup.device.display().to_string(),
+            Self::Gpu(number) => number.map_or("gpu".to_owned(), |number| format!("opencl:{number}")),
+        }
+    }
+
+    /// None for what runs no Verilog. Whether the hardware really is that design has not been checked.
     pub fn open(&self, design: &dyn Core, observer: &dyn Observer) -> Result<Option<Device>> {
         let interface = design.interface();
         let bus: Box<dyn Bus> = match self {
-            Self::Model => return Ok(None),
+            Self::Model | Self::Gpu(_) => return Ok(None),
             Self::Sim(setup) => Box::new(simulator(setup, design, observer)?),
             Self::Card(CardSetup { target, device, timeout }) => {
                 Box::new(Xdma::open(device, &target.board, interface.ports, target.clock, *timeout)?)

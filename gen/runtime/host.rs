@@ -7,7 +7,7 @@ use super::layout::MemoryMap;
 use crate::contract::interface::registers::{self, AP_IDLE, CONTROL, Role};
 use crate::contract::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
 use crate::contract::job::{Buffer, Counters, Job, Outcome};
-use crate::support::errors::{HardwareFault, require};
+use crate::support::errors::{HardwareFault, require, require_working};
 
 /// Writes those of a job's inputs that are not there yet, which a running job does not mind. Gives the bytes sent.
 pub fn upload(bus: &mut dyn Bus, job: &Job, map: &MemoryMap) -> Result<u64> {
@@ -25,7 +25,10 @@ pub fn upload(bus: &mut dyn Bus, job: &Job, map: &MemoryMap) -> Result<u64> {
 pub fn expect_idle(bus: &mut dyn Bus) -> Result<()> {
     // This read also clears a done that an interrupted run left behind.
     let control = bus.read_register(CONTROL)?;
-    require!(control & AP_IDLE != 0, "the kernel is not idle (its control register reads {control:#x}); reset it");
+    require_working!(
+        control & AP_IDLE != 0,
+        "the kernel is not idle (its control register reads {control:#x}); reset it"
+    );
     Ok(())
 }
 
@@ -104,12 +107,14 @@ pub fn check_identity(bus: &mut dyn Bus, interface: &Interface) -> Result<()> {
         match register.offset {
             _ if found == expected => {}
             registers::MAGIC => {
-                bail!(HardwareFault(format!("the hardware is no hdlgen kernel: its magic register reads {found:#x}")))
+                bail!(HardwareFault::new(format!(
+                    "the hardware is no hdlgen kernel: its magic register reads {found:#x}"
+                )))
             }
             registers::KERNEL => {
                 let name = found.to_le_bytes();
                 let name = String::from_utf8_lossy(&name);
-                bail!(HardwareFault(format!(
+                bail!(HardwareFault::new(format!(
                     "the hardware holds the kernel {:?}, not {:?}",
                     name.trim_matches('\0'),
                     interface.kernel

@@ -1,13 +1,17 @@
 //! Runs a core's jobs. A `Device` takes buffers and jobs; the `Bus` below it is the simulator's or a card's.
+//!
+//! `opencl` reaches GPUs, and `pool` shares one job among several devices of any kind.
 
 mod bus;
 mod device;
 pub mod host;
 mod layout;
+pub mod opencl;
+pub mod pool;
 pub mod simulator;
 mod xdma;
 
 pub use bus::Bus;
 pub use device::{Device, Totals};
 pub use layout::{MemoryMap, Placement, job_bytes};
-pub use xdma::Xdma;
+pub use xdma::{Xdma, xdma_cards};

@@ -1,6 +1,6 @@
 //! A kernel on a card, through the XDMA driver's device files. A file's offset is an address on the card.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::bus::Bus;
 use super::layout::{Access, Region};
 use crate::boards::{Board, Clock};
 use crate::contract::interface::registers::{AP_DONE, CONTROL, MAGIC};
-use crate::support::errors::{HardwareFault, require};
+use crate::support::errors::{HardwareFault, require_working};
 use crate::support::units::scaled;
 
 /// After the device's name: the registers, and the first DMA engine each way.
@@ -84,6 +84,14 @@ impl Xdma {
     }
 }
 
+/// What the names of the files of each card in `folder` start with. No card is touched.
+pub fn xdma_cards(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))?;
+    let number = |name: &str| name.strip_prefix("xdma")?.strip_suffix(SUFFIXES[0])?.parse().ok();
+    let numbers: BTreeSet<u32> = entries.flatten().filter_map(|entry| number(entry.file_name().to_str()?)).collect();
+    Ok(numbers.into_iter().map(|number| folder.join(format!("xdma{number}"))).collect())
+}
+
 /// Room in `staging` that lies in its page as `address` does.
 fn stage(staging: &mut [u8], address: u64, bytes: usize) -> &mut [u8] {
     let skipped = (address as usize).wrapping_sub(staging.as_ptr().addr()) % PAGE_BYTES;
@@ -104,7 +112,7 @@ impl Bus for Xdma {
         let mut bytes = [0; 4];
         self.registers.read(offset.into(), &mut bytes)?;
         // PCIe gives all ones for a read that nothing answered, which would pass for ap_done.
-        require!(
+        require_working!(
             bytes != [0xff; 4] || ![CONTROL, MAGIC].contains(&offset),
             "the card does not answer: its registers read as all ones; after loading a bitstream, restart the host"
         );
@@ -160,7 +168,7 @@ impl Bus for Xdma {
             if self.read_register(CONTROL)? & AP_DONE != 0 {
                 return Ok(());
             }
-            require!(
+            require_working!(
                 waited <= limit,
                 "the kernel is not done after {}, with a job of about {}; raise --timeout, or load the bitstream again",
                 scaled(limit.as_secs_f64(), "s"),
@@ -207,7 +215,11 @@ impl DeviceFile {
             Some(_) => error.to_string(),
             None => "the transfer stopped short".to_owned(),
         };
-        HardwareFault(format!("cannot {verb} {bytes} bytes at {address:#x} of {}: {cause}", self.path.display())).into()
+        HardwareFault::breakdown(format!(
+            "cannot {verb} {bytes} bytes at {address:#x} of {}: {cause}",
+            self.path.display()
+        ))
+        .into()
     }
 }
 
@@ -220,6 +232,15 @@ mod tests {
         let [_, memory] = [&registers, &to_card].map(|path| File::create_new(path).unwrap());
         std::fs::hard_link(&to_card, &from_card).unwrap();
         (Xdma::open(&from_card, &Board::load("ku3").unwrap(), 2, Clock { mhz: 250.0 }, None).unwrap(), memory)
+    }
+
+    #[test]
+    fn cards_are_listed_by_number() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["xdma10_user", "xdma2_user", "xdma2_h2c_0", "xdma3_control", "tty_user"] {
+            File::create_new(folder.path().join(name)).unwrap();
+        }
+        assert_eq!(xdma_cards(folder.path()).unwrap(), ["xdma2", "xdma10"].map(|name| folder.path().join(name)));
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 mod cpu;
 mod gather;
+mod gpu;
 mod order;
 pub mod rows;
+mod shared;
 mod terms;
 
 use anyhow::Result;
@@ -11,11 +13,13 @@ pub use gather::{TakeHistogram, weight_sum};
 pub use order::arrange;
 pub use terms::{Piece, Term, Terms};
 
+use super::engine::Crew;
+use super::worker::Opened;
 use super::{Engine, Observer};
 use crate::kernels::pp::rows::RowsDesign;
 
-pub trait PpEngine {
-    /// Gives `take` each piece's histogram over all the bins, in their order.
+pub trait PpEngine: Send {
+    /// Gives `take` each piece's histogram over all the bins, in their order. No two are of one term.
     fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()>;
 }
 
@@ -26,9 +30,16 @@ impl Engine {
         terms: &'a Terms,
         observer: &dyn Observer,
     ) -> Result<Box<dyn PpEngine + 'a>> {
-        Ok(match self.device(design, observer)? {
-            Some(device) => Box::new(rows::RowsEngine::new(design, device, terms)),
-            None => Box::new(cpu::PairCpu(terms)),
+        let employ = |opened: &'a mut Opened| -> Box<dyn PpEngine + 'a> {
+            match opened {
+                Opened::Cpu => Box::new(cpu::PairCpu(terms)),
+                Opened::Core(device, _) => Box::new(rows::RowsEngine::new(design, device, terms)),
+                Opened::Gpu(gpu) => Box::new(gpu::PairGpu::new(gpu, terms)),
+            }
+        };
+        Ok(match self.crew(design, observer, employ)? {
+            Crew::One(engine) => engine,
+            Crew::Several(pool) => Box::new(shared::SharedPairs { pool, terms }),
         })
     }
 }

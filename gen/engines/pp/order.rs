@@ -25,7 +25,7 @@ pub fn bring_neighbours_together(particles: &mut [Particle]) {
     if particles.len() < 2 {
         return;
     }
-    let edges = Bounds::of(particles).0.map(|(least, most)| most - least);
+    let edges = Bounds::of(&*particles).0.map(|(least, most)| most - least);
     let longest = (0..3).max_by_key(|&axis| edges[axis]).unwrap_or(0);
     let middle = particles.len().next_power_of_two() / 2;
     particles.select_nth_unstable_by_key(middle, |it| (it.place()[longest], it.place(), it.weight));
@@ -44,8 +44,8 @@ pub struct Bounds(pub [(u32, u32); 3]);
 
 impl Bounds {
     /// For at least one particle.
-    pub fn of(particles: &[Particle]) -> Self {
-        Self(particles.iter().map(Particle::place).fold([(u32::MAX, 0); 3], |bounds, place| {
+    pub fn of<'a>(particles: impl IntoIterator<Item = &'a Particle>) -> Self {
+        Self(particles.into_iter().map(Particle::place).fold([(u32::MAX, 0); 3], |bounds, place| {
             [0, 1, 2].map(|axis| (bounds[axis].0.min(place[axis]), bounds[axis].1.max(place[axis])))
         }))
     }

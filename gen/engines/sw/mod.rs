@@ -3,16 +3,21 @@
 pub mod cpu;
 mod pieces;
 mod scan;
+pub mod shared;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::cpu::AlignCpu;
 use self::scan::ScanEngine;
+use self::shared::SharedScan;
+use super::engine::Crew;
+use super::worker::Opened;
 use super::{Engine, Observer};
 use crate::contract::job::BufferKey;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scan::ScanDesign;
 use crate::kernels::sw::traceback::Step;
+use crate::support::errors::Usage;
 
 /// Sequences are codes, and none is empty.
 pub trait SwEngine: Send {
@@ -36,10 +41,18 @@ impl Engine {
         traceback_bytes: u64,
         observer: &'a dyn Observer,
     ) -> Result<Box<dyn SwEngine + 'a>> {
-        let host = AlignCpu { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
-        Ok(match self.device(design, observer)? {
-            Some(device) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
-            None => Box::new(host),
+        let way_out = "a GPU runs only histogram and spectrum; align with --engine model, sim or card";
+        ensure!(!self.has_gpu(), Usage(way_out.to_owned()));
+        let employ = |opened: &'a mut Opened| -> Box<dyn SwEngine + 'a> {
+            let host = AlignCpu { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
+            match opened {
+                Opened::Core(device, _) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
+                Opened::Cpu | Opened::Gpu(_) => Box::new(host),
+            }
+        };
+        Ok(match self.crew(design, observer, employ)? {
+            Crew::One(engine) => engine,
+            Crew::Several(pool) => Box::new(SharedScan { pool, round: design.arrays as usize, observer }),
         })
     }
 }

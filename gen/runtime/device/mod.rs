@@ -13,7 +13,7 @@ use super::layout::{self, MemoryMap, Placement, Region};
 use crate::contract::interface::Interface;
 use crate::contract::job::{Counters, Job, Outcome};
 use crate::support::Progress;
-use crate::support::errors::require;
+use crate::support::errors::require_working;
 
 /// The sums over all that a device ran.
 #[derive(Debug, Clone, Copy, Default)]
@@ -123,6 +123,10 @@ impl Device {
         self.has_failed
     }
 
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
     pub fn close(mut self) -> Result<Totals> {
         self.bus.close().map(|()| self.totals)
     }
@@ -139,7 +143,7 @@ impl Device {
         let outcome = self.wait(progress)?;
         let errors = self.interface.error_bits().into_iter().filter(|bit| outcome.errors.iter().any(|e| e == bit.name));
         let errors: Vec<_> = errors.map(|error| format!("{} ({})", error.name, error.description)).collect();
-        require!(errors.is_empty(), "the kernel ended with {}", errors.join(" and "));
+        require_working!(errors.is_empty(), "the kernel ended with {}", errors.join(" and "));
         Ok(outcome)
     }
 

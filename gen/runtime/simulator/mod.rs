@@ -81,6 +81,7 @@ pub struct Observation {
 }
 
 /// The surroundings of one simulation.
+#[derive(Clone)]
 pub struct SimSetup {
     pub target: Target,
     /// Verilog to simulate in place of the generated one.

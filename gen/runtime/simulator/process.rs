@@ -83,7 +83,7 @@ impl Process {
         self.commands = None;
         let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
         if let Some(cause) = last_words.strip_prefix("fail ") {
-            return HardwareFault(cause.trim_end().to_owned()).into();
+            return HardwareFault::new(cause.trim_end().to_owned()).into();
         }
         let mut log = Vec::new();
         let _ = self.log.rewind().and_then(|()| self.log.read_to_end(&mut log));

@@ -1,0 +1,81 @@
+//! Several devices as one engine.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::SwEngine;
+use crate::contract::job::BufferKey;
+use crate::engines::Observer;
+use crate::kernels::sw::golden::Hit;
+use crate::kernels::sw::traceback::Step;
+use crate::runtime::pool::{Pool, Row};
+
+/// With so many rounds of queries for each device, all end at about the same time.
+const ROUNDS_PER_DEVICE: usize = 8;
+
+pub struct SharedScan<'a> {
+    pub pool: Pool<'a, Box<dyn SwEngine + 'a>>,
+    /// The queries that a device scans at a time.
+    pub round: usize,
+    pub observer: &'a dyn Observer,
+}
+
+/// Sharing out the queries lets every device keep the same targets, so that is preferred.
+pub fn shares_queries(rounds: usize, targets: usize, devices: usize) -> bool {
+    rounds >= targets.min(ROUNDS_PER_DEVICE * devices)
+}
+
+impl SharedScan<'_> {
+    /// What the devices make of ranges of things with these costs, in their order.
+    fn share<Made: Send>(
+        &mut self,
+        costs: impl Iterator<Item = u64>,
+        perform: impl Fn(&mut dyn SwEngine, Range<usize>) -> Result<Made> + Sync,
+    ) -> Result<impl Iterator<Item = Made>> {
+        let (row, mut all) = (Row::new(costs), Vec::new());
+        self.pool.run(
+            &row,
+            vec![row.whole()],
+            &|text| self.observer.note(text),
+            |engine, range| perform(engine.as_mut(), range.clone()),
+            |range, made| all.push((range.start, made)),
+        )?;
+        all.sort_by_key(|(start, _)| *start);
+        Ok(all.into_iter().map(|(_, made)| made))
+    }
+}
+
+impl SwEngine for SharedScan<'_> {
+    fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
+        let (round, rounds) = (self.round, queries.chunks(self.round));
+        if shares_queries(rounds.len(), targets.len(), self.pool.0.len()) {
+            let rows = letters(targets);
+            let parts = self.share(rounds.map(|round| letters(round) * rows), |engine, Range { start, end }| {
+                engine.scan(&queries[start * round..queries.len().min(end * round)], targets, key)
+            });
+            return Ok(parts?.flatten().collect());
+        }
+        let (columns, mut hits) = (letters(queries), vec![Vec::new(); queries.len()]);
+        let parts = self.share(targets.iter().map(|target| target.len() as u64 * columns), |engine, range| {
+            // The next scan may cut the targets elsewhere, so these last only through this one's rounds.
+            engine.scan(queries, &targets[range], Some(BufferKey { whole: BufferKey::new_whole(), part: [0; 2] }))
+        });
+        parts?.for_each(|part| hits.iter_mut().zip(part).for_each(|(hits, part)| hits.extend(part)));
+        Ok(hits)
+    }
+
+    fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
+        let costs = targets.iter().map(|target| target.len() as u64 * query.len() as u64);
+        let parts = self.share(costs, |engine, range| engine.trace(query, &targets[range.clone()], &query_ends[range]));
+        Ok(parts?.flatten().collect())
+    }
+
+    fn host_pairs(&self) -> Option<u64> {
+        self.pool.0.iter().map(|(engine, _)| engine.host_pairs()).sum()
+    }
+}
+
+fn letters(sequences: &[&[u8]]) -> u64 {
+    sequences.iter().map(|sequence| sequence.len() as u64).sum()
+}
