@@ -8,7 +8,7 @@ use super::design::DesignArgs;
 use super::kernels::{Kernels, PpFlags, SwFlags};
 use super::output;
 use super::table::{row, table};
-use super::workload::{JobArgs, Workload};
+use super::workload::{Estimated, JobArgs, Workload};
 use crate::estimate::explore::Explorer;
 use crate::estimate::fit::{Room, USUAL_FILL_PERCENT, amount};
 use crate::estimate::roofline::Roofline;
@@ -31,6 +31,9 @@ pub struct EstimateKernel<K: Workload> {
     job: JobArgs<K>,
     #[command(flatten)]
     design: DesignArgs<K>,
+    /// Also predict the job shared among this many cards
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    devices: Option<u16>,
 }
 
 impl<K: Workload> Command for EstimateKernel<K> {
@@ -44,7 +47,8 @@ impl<K: Workload> Command for EstimateKernel<K> {
         let target = &self.design.target(&self.job.board)?.target;
         let (board, whole) = (&target.board, Room::whole(&target.board));
         let explorer = Explorer { target, room: Room::share(board, USUAL_FILL_PERCENT) };
-        let (prediction, faster) = K::estimate(&self.job, &self.design, &explorer)?;
+        let cards = self.devices.unwrap_or(1).into();
+        let Estimated { prediction, faster, shared_seconds } = K::estimate(&self.job, &self.design, &explorer, cards)?;
         let advice = advice::lines(&prediction, &whole, &explorer.room, &faster);
         if let Some(path) = &self.job.plot {
             let (roofs, ceilings) = (vec![prediction.roof.clone()], vec![prediction.ceiling()]);
@@ -55,6 +59,10 @@ impl<K: Workload> Command for EstimateKernel<K> {
         }
         if self.job.json {
             let mut report = prediction.json();
+            if let Some(devices) = self.devices {
+                report["devices"] = json!(devices);
+                report["shared_seconds"] = json!(shared_seconds);
+            }
             report["parts"] = json!(prediction.area.parts().collect::<Vec<_>>());
             report["advice"] = json!(advice);
             report["left_out"] = json!(K::KERNEL.host_work);
@@ -67,7 +75,10 @@ impl<K: Workload> Command for EstimateKernel<K> {
             prediction.clock.mhz
         );
         let advice = format!("What to change\n{}", advice.iter().map(|line| format!("  {line}\n")).collect::<String>());
-        output::write(None, [heading, area(&prediction, &whole), speed(&prediction), advice].join("\n"))
+        output::write(
+            None,
+            [heading, area(&prediction, &whole), speed(&prediction, cards, shared_seconds), advice].join("\n"),
+        )
     }
 }
 
@@ -82,7 +93,7 @@ fn area(prediction: &Prediction, room: &Room) -> String {
     format!("Area: {verdict} {}\n{}", room.name(), table("lrlrr", &rows))
 }
 
-fn speed(prediction: &Prediction) -> String {
+fn speed(prediction: &Prediction, cards: usize, shared_seconds: f64) -> String {
     let Prediction { timing, roof, .. } = prediction;
     let (bytes, seconds) = (|count: u64| scaled(count as f64, "B"), |time: f64| scaled(time, "s"));
     let (units, wording) = (prediction.units(), prediction.design.wording());
@@ -120,7 +131,7 @@ fn speed(prediction: &Prediction) -> String {
         counted(prediction.passes, "pass"),
         seconds(LAUNCH_SECONDS)
     );
-    let rows = [
+    let mut rows = vec![
         row!["  kernel", format!("{}, {} cycles", seconds(prediction.seconds()), grouped(timing.cycles()))],
         row!["  work", work],
         row!["  DRAM", format!("{} read, {} written", bytes(timing.bytes_read), bytes(timing.bytes_written))],
@@ -131,7 +142,12 @@ fn speed(prediction: &Prediction) -> String {
             "  total",
             format!("{}: kernel, PCIe and launches, as far as they do not overlap", seconds(prediction.total_seconds))
         ],
-        row!["  left out", wording.kernel.host_work],
     ];
+    if cards > 1 {
+        let (time, gain) = (seconds(shared_seconds), figure(prediction.total_seconds / shared_seconds));
+        let gain = if shared_seconds > 0.0 { format!(", {gain} times as fast as one") } else { String::new() };
+        rows.push(row![format!("  {cards} cards"), format!("{time}{gain}, if each has a PCIe link of its own")]);
+    }
+    rows.push(row!["  left out", wording.kernel.host_work]);
     format!("Speed: {}-bound, {limit}\n{}", prediction.bound(), table("ll", &rows))
 }

@@ -12,9 +12,10 @@ use super::output;
 use super::particles::SpectrumFlags;
 use super::progress::with_notes;
 use crate::api::pp::{self, Particles};
-use crate::contract::{Fits, timed};
+use crate::contract::{Fits, Timed, timed};
 use crate::engines::pp::rows;
 use crate::estimate::Prediction;
+use crate::estimate::devices::Shared;
 use crate::estimate::explore::Explorer;
 use crate::scattering::plan::Plan;
 use crate::scattering::spectrum::Subject;
@@ -44,8 +45,8 @@ impl<K: Workload> JobArgs<K> {
         K::input_files(&self.input).and(self.board.files()).prints().writes("--plot", &self.plot)
     }
 
-    fn estimate_size(&self, design: &DesignArgs<K>, explorer: &Explorer) -> Result<(Prediction, Vec<Prediction>)> {
-        explorer.estimate(&K::Size::from(self.size), design.design()?.0)
+    fn estimate_size(&self, design: &DesignArgs<K>, explorer: &Explorer, cards: usize) -> Result<Estimated> {
+        Estimated::new(&K::Size::from(self.size), design.design()?.0, explorer, cards)
     }
 
     fn explore_size(&self, design: &DesignArgs<K>, explorer: &Explorer, most: usize) -> Result<Vec<Prediction>> {
@@ -65,7 +66,27 @@ impl<K: Workload> JobArgs<K> {
     }
 }
 
-pub trait Workload: KernelFlags {
+pub struct Estimated {
+    pub prediction: Prediction,
+    /// The faster designs one change away.
+    pub faster: Vec<Prediction>,
+    /// On all the cards together.
+    pub shared_seconds: f64,
+}
+
+impl Estimated {
+    fn new<Work: Shared + 'static>(
+        work: &Work,
+        design: Arc<dyn Timed<Work>>,
+        explorer: &Explorer,
+        cards: usize,
+    ) -> Result<Self> {
+        let (prediction, faster) = explorer.estimate(work, design)?;
+        Ok(Self { shared_seconds: prediction.seconds_on(cards, work, explorer.target)?, prediction, faster })
+    }
+}
+
+pub trait Workload: KernelFlags<Size: Shared> {
     /// The arguments that stand in for a SIZE.
     type Input: clap::Args;
 
@@ -74,13 +95,13 @@ pub trait Workload: KernelFlags {
         Files::default()
     }
 
-    /// The design's prediction, and those of the faster designs one change away.
     fn estimate(
         job: &JobArgs<Self>,
         design: &DesignArgs<Self>,
         explorer: &Explorer,
-    ) -> Result<(Prediction, Vec<Prediction>)> {
-        job.estimate_size(design, explorer)
+        cards: usize,
+    ) -> Result<Estimated> {
+        job.estimate_size(design, explorer, cards)
     }
 
     fn explore(
@@ -133,9 +154,10 @@ impl Workload for PpFlags {
         job: &JobArgs<Self>,
         design: &DesignArgs<Self>,
         explorer: &Explorer,
-    ) -> Result<(Prediction, Vec<Prediction>)> {
-        let Some(plan) = job.input.plan(design)? else { return job.estimate_size(design, explorer) };
-        explorer.estimate(&plan.terms, Arc::new(plan.design))
+        cards: usize,
+    ) -> Result<Estimated> {
+        let Some(plan) = job.input.plan(design)? else { return job.estimate_size(design, explorer, cards) };
+        Estimated::new(&plan.terms, Arc::new(plan.design), explorer, cards)
     }
 
     fn explore(

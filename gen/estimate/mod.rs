@@ -1,6 +1,7 @@
 //! Speed and area before anything is built.
 
 pub mod advice;
+pub mod devices;
 pub mod explore;
 pub mod fit;
 mod prediction;

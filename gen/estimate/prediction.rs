@@ -182,7 +182,7 @@ impl Prediction {
 
 /// As `runtime::Device` runs them: during one run, the last one's outputs come back and the next one's inputs go out.
 /// The first upload and the last download have no run to hide behind, nor has any where memory holds only one job.
-fn overlapped_seconds(launches: &[Launch], timing: &Timing, Target { board, clock }: &Target) -> f64 {
+pub(super) fn overlapped_seconds(launches: &[Launch], timing: &Timing, Target { board, clock }: &Target) -> f64 {
     let over_pcie = |bytes: f64| bytes / (board.pcie.peak_gb_per_s() * 1e9);
     let seconds = launches.iter().zip(&timing.runs).enumerate().map(|(index, (launch, cycles))| {
         let (repeats, run) = (launch.repeats as f64, cycles / (clock.mhz * 1e6) + LAUNCH_SECONDS);

@@ -20,6 +20,16 @@ impl Shard {
     }
 }
 
+/// The first place in `range` that `is_enough`, or else its end. All later places must be enough too.
+pub fn first_reaching(range: Range<u64>, is_enough: impl Fn(u64) -> bool) -> u64 {
+    let Range { start: mut low, end: mut high } = range;
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_enough(middle) { high = middle } else { low = middle + 1 }
+    }
+    low
+}
+
 impl fmt::Display for Shard {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}/{}", self.number, self.count)

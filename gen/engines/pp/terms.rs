@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::kernels::pp::{Particle, Pass, Sets};
-use crate::support::shard::Shard;
+use crate::support::shard::{Shard, first_reaching};
 
 /// One histogram: of a set with itself, or with an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,13 +54,9 @@ impl Terms {
 
     /// Where to end `piece` so that it has at least so many pairs, or all of them.
     pub fn row_after(&self, piece: &Piece, pairs: u64) -> usize {
-        let Range { start: mut low, end: mut high } = piece.rows;
-        while low < high {
-            let middle = low.midpoint(high);
-            let head = Piece { term: piece.term, rows: piece.rows.start..middle };
-            if self.pairs_of(&head) < pairs { low = middle + 1 } else { high = middle }
-        }
-        low
+        let Range { start, end } = piece.rows;
+        let is_enough = |cut| self.pairs_of(&Piece { term: piece.term, rows: start..cut as usize }) >= pairs;
+        first_reaching(start as u64..end as u64, is_enough) as usize
     }
 
     pub fn pairs_of(&self, piece: &Piece) -> u64 {

@@ -40,7 +40,7 @@ impl Pace {
         };
     }
 
-    fn rate(&self) -> Option<f64> {
+    pub fn rate(&self) -> Option<f64> {
         (self.seconds > 0.0).then(|| self.done as f64 / self.seconds)
     }
 }
@@ -49,7 +49,7 @@ impl Pace {
 pub struct Dealer<'a, Work: Divisible> {
     work: &'a Work,
     waiting: VecDeque<Work::Piece>,
-    cost: u64,
+    pub cost: u64,
 }
 
 impl<'a, Work: Divisible> Dealer<'a, Work> {
@@ -123,29 +123,5 @@ impl Divisible for Row {
     fn split(&self, Range { start, end }: Range<usize>, cost: u64) -> [Range<usize>; 2] {
         let cut = start + self.before[start..end].partition_point(|before| before - self.before[start] < cost);
         [start..cut, cut..end]
-    }
-}
-
-/// When so many devices would end, if each piece takes the device with that index these seconds.
-pub fn rehearse<Work: Divisible>(
-    work: &Work,
-    pieces: Vec<Work::Piece>,
-    devices: usize,
-    mut seconds: impl FnMut(usize, &Work::Piece) -> f64,
-) -> f64 {
-    let (mut dealer, mut paces, mut now) = (Dealer::new(work, pieces), vec![Pace::default(); devices], 0.0);
-    // When each piece ends, and its cost and time.
-    let mut running: Vec<Option<(f64, u64, f64)>> = vec![None; devices];
-    loop {
-        for (at, slot) in running.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
-            *slot = dealer.deal(&paces[at], &paces).map(|piece| {
-                let time = seconds(at, &piece);
-                (now + time, work.cost(&piece), time)
-            });
-        }
-        let ends = running.iter().enumerate().filter_map(|(at, slot)| Some((at, (*slot)?)));
-        let Some((at, (end, cost, time))) = ends.min_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)) else { return now };
-        paces[at].record(cost, time);
-        (running[at], now) = (None, end);
     }
 }

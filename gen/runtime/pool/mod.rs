@@ -1,6 +1,7 @@
 //! Several devices on one job. Each takes the next piece when it is free, and the others redo a failed one's.
 
 mod deal;
+mod rehearse;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
@@ -9,7 +10,8 @@ use std::time::Instant;
 
 use anyhow::{Error, Result};
 use deal::{Dealer, Pace};
-pub use deal::{Divisible, Row, rehearse};
+pub use deal::{Divisible, Row};
+pub use rehearse::rehearse;
 
 use crate::support::errors::HardwareFault;
 

@@ -55,7 +55,8 @@ fn a_wrong_answer_ends_the_run() {
 fn devices_of_any_speeds_end_together() {
     let row = Row::new([1_000_000; 100_000]);
     for rates in [&[1e9; 4][..], &[1e6, 1e10], &[3e9, 1e9, 1e7]] {
-        let seconds = rehearse(&row, vec![row.whole()], rates.len(), |at, piece| row.cost(piece) as f64 / rates[at]);
+        let time = |at: usize, piece: &Range<usize>| Ok(row.cost(piece) as f64 / rates[at]);
+        let seconds = rehearse(&row, vec![row.whole()], rates.len(), time).unwrap();
         let ideal = 1e11 / rates.iter().sum::<f64>();
         assert!((ideal..1.02 * ideal).contains(&seconds), "{rates:?} take {seconds} s");
     }

@@ -1,0 +1,119 @@
+//! One job on several like cards. The runtime's own dealer cuts the pieces, and each is predicted as a job.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::prediction::{Prediction, overlapped_seconds};
+use super::timing::Ports;
+use crate::boards::Target;
+use crate::contract::cost::Launch;
+use crate::contract::{Core, Timed};
+use crate::engines::pp::{Terms, rows};
+use crate::engines::sw::shared::shares_queries;
+use crate::kernels::pp::PpSize;
+use crate::kernels::pp::rows::RowsDesign;
+use crate::kernels::pp::rows::cost::work::launch;
+use crate::kernels::sw::SwSize;
+use crate::kernels::sw::scan::ScanDesign;
+use crate::runtime;
+use crate::runtime::pool::{Divisible, rehearse};
+use crate::support::shard::{Shard, first_reaching};
+
+/// So many cards with one design. Each has a PCIe link of its own.
+pub struct Cards<'a> {
+    pub count: usize,
+    pub design: &'a dyn Core,
+    pub target: &'a Target,
+}
+
+/// A job that several cards can share.
+pub trait Shared {
+    /// The kernel, PCIe and the launches, until the last card is done.
+    fn seconds_on(&self, cards: &Cards) -> Result<f64>;
+}
+
+impl Prediction {
+    /// How long so many cards take for the work that this predicts for one.
+    pub fn seconds_on(&self, count: usize, work: &impl Shared, target: &Target) -> Result<f64> {
+        if count == 1 {
+            Ok(self.total_seconds)
+        } else {
+            work.seconds_on(&Cards { count, design: &*self.design, target })
+        }
+    }
+}
+
+impl Cards<'_> {
+    fn room(&self) -> u64 {
+        runtime::job_bytes(&self.design.interface(), self.target.board.memory.channel_bytes())
+    }
+
+    /// Of one piece.
+    fn seconds(&self, launches: &[Launch]) -> f64 {
+        let timing = Ports::new(&self.design.interface(), &self.target.board.memory, self.target.clock).time(launches);
+        overlapped_seconds(launches, &timing, self.target)
+    }
+}
+
+impl Shared for Terms {
+    fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        let (design, room) = (cards.design.concrete::<RowsDesign>()?, cards.room());
+        rehearse(self, self.pieces(Shard::WHOLE), cards.count, |_, piece| {
+            Ok(cards.seconds(&rows::launches(design, self, std::slice::from_ref(piece), room)?))
+        })
+    }
+}
+
+impl Shared for PpSize {
+    fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        let design = cards.design.concrete::<RowsDesign>()?;
+        let triangle = Counted(|rows: u64| rows * rows.saturating_sub(1) / 2);
+        let all = 0..self.count()?.into();
+        rehearse(&triangle, vec![all], cards.count, |_, &Range { start, end }| {
+            let rows = end - start;
+            let passes = [launch(design, rows, None), launch(design, rows.min(start), Some(rows.max(start)))];
+            Ok(cards.seconds(&passes.into_iter().filter(|pass| pass.updates > 0).collect::<Vec<_>>()))
+        })
+    }
+}
+
+impl Shared for SwSize {
+    fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        let (design, room) = (cards.design.concrete::<ScanDesign>()?, cards.room());
+        let cells: u64 = design.launches(self, room)?.iter().map(|launch| launch.updates).sum();
+        let (queries, targets, round) = (self.queries.unwrap_or(1), self.targets.unwrap_or(1), design.arrays.into());
+        let by_queries = shares_queries(queries.div_ceil(round) as usize, targets as usize, cards.count);
+        let (all, step) = if by_queries { (queries, round) } else { (targets, 1) };
+        let before = |steps: u64| all.min(steps * step);
+        let mut has_targets = vec![false; cards.count];
+        let row = Counted(|steps| before(steps) * (cells / all));
+        let whole = 0..all.div_ceil(step);
+        rehearse(&row, vec![whole], cards.count, |card, piece| {
+            let some = Some(before(piece.end) - before(piece.start));
+            let part = if by_queries { SwSize { queries: some, ..*self } } else { SwSize { targets: some, ..*self } };
+            let mut launches = design.launches(&part, room)?;
+            if std::mem::replace(&mut has_targets[card], by_queries) {
+                // They are there from its first piece, and the queries are next to nothing.
+                launches.iter_mut().for_each(|launch| (launch.upload_bytes, launch.resident_bytes) = (0, 0));
+            }
+            Ok(cards.seconds(&launches))
+        })
+    }
+}
+
+/// Things in a row that are too many to list. The function gives the cost of the first so many.
+struct Counted<F>(F);
+
+impl<F: Fn(u64) -> u64> Divisible for Counted<F> {
+    type Piece = Range<u64>;
+
+    fn cost(&self, piece: &Range<u64>) -> u64 {
+        self.0(piece.end) - self.0(piece.start)
+    }
+
+    fn split(&self, Range { start, end }: Range<u64>, cost: u64) -> [Range<u64>; 2] {
+        let cut = first_reaching(start..end, |cut| self.cost(&(start..cut)) >= cost);
+        [start..cut, cut..end]
+    }
+}
