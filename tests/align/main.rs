@@ -3,6 +3,7 @@
 mod answers;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod devices;
 mod formats;
 mod input;
 mod mapping;

@@ -4,6 +4,7 @@ mod accuracy;
 mod boards;
 #[path = "../common/mod.rs"]
 pub mod common;
+mod devices;
 mod explore;
 mod report;
 mod roofline;

@@ -174,10 +174,37 @@ fn a_transfer_that_fails_names_its_file_and_its_cause() {
 }
 
 #[test]
+fn a_simulator_redoes_the_work_of_a_card_that_breaks_down_but_a_wrong_answer_ends_the_run() {
+    let (export, mut card) = histogram();
+    let atoms = export.scratch.file("atoms.xyz", "5\n\nC 0 0 0\nC 1.2 0 0\nC 0 1.5 0\nC 1 1 1\nC 0 0 2\n");
+    let (command, result) = (["histogram", &atoms, "--bin-width", "0.125"], export.scratch.path("result.txt"));
+    let mut both = hdlgen();
+    both.args(command).args(["--design", &export.path("design.toml"), "-o", &result]);
+    both.args(["--device", &card.device, "--device", "sim"]);
+    // Verilator must not build with the stand-in's driver preloaded.
+    stdout(&[&command[..], &["--design", &export.path("design.toml")]].concat());
+    let mut expect = |card: &mut StandIn, behaviour, has_failed: bool| {
+        let notes = card.serve(&mut both, behaviour, 0);
+        assert_eq!(notes.contains("card failed, and the other devices do its work"), has_failed, "{notes}");
+        assert_eq!(export.scratch.read("result.txt"), on_model(&export, &command));
+        std::fs::remove_file(&result).unwrap();
+    };
+    expect(&mut card, Behaviour::Works, false);
+    expect(&mut card, Behaviour::Vanishes, true);
+    expect(&mut card, Behaviour::Pretends(0b10), true);
+    let magic = card.get(0x100);
+    card.set(0x100, u32::MAX);
+    expect(&mut card, Behaviour::Works, true);
+    card.set(0x100, magic);
+    assert!(card.serve(&mut both, Behaviour::Pretends(0), 3).contains("card gave a wrong answer"));
+    assert!(card.serve(both.args(["--timeout", "0.05"]), Behaviour::Hangs, 0).contains("not done after 50 ms"));
+}
+
+#[test]
 fn the_cards_flags_go_with_the_card() {
     let folder = Folder::new();
     let device = folder.path("card");
-    assert!(fails(&["sim", "sw", "--pes", "2", "--device", &device], 2).contains("only with --engine card"));
+    assert!(fails(&["sim", "sw", "--pes", "2", "--device", &device], 1).contains("card_user: No such file"));
     let on_card =
         |flags| [&["sim", "sw", "--pes", "4", "--engine", "card", "--device", &device], &words(flags)[..]].concat();
     assert!(fails(&on_card("--waves w.fst"), 2).contains("only with --engine sim"));

@@ -6,6 +6,7 @@ pub mod common;
 mod answers;
 mod assemblies;
 mod curves;
+mod gpu;
 mod hardware;
 mod histograms;
 mod pitfalls;
@@ -21,6 +22,11 @@ struct Printed {
 }
 
 impl Printed {
+    fn of(output: &std::process::Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
     /// The table's numbers, without its comments.
     fn rows(&self) -> Vec<Vec<f64>> {
         let rows = self.stdout.lines().filter(|line| !line.starts_with('#'));
@@ -53,9 +59,7 @@ impl Printed {
 fn exits(code: i32, line: &str, paths: &[&str], input: impl Into<Vec<u8>>) -> Printed {
     let mut paths = paths.iter();
     let arguments = line.split_whitespace().map(|word| if word == "{}" { paths.next().unwrap() } else { word });
-    let run = common::hdlgen().args(arguments).write_stdin(input).assert().code(code);
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Printed { stdout: text(&run.get_output().stdout), stderr: text(&run.get_output().stderr) }
+    Printed::of(common::hdlgen().args(arguments).write_stdin(input).assert().code(code).get_output())
 }
 
 /// A run of the model engine on files.
