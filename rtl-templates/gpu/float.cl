@@ -1,11 +1,11 @@
 // Distances are so short that floats hold their squares exactly. With a half added to the square, the root is further
 // from any whole number than the 3 units in the last place by which OpenCL's sqrt may be off.
 
-// x, y, z and the sum of their squares.
+// -2x, -2y, -2z and x*x + y*y + z*z.
 typedef float4 Point;
 typedef float4 Row;
 
-Row as_row(Point point) { return (Row)(-2.0f * point.xyz, point.w + 0.5f); }
+Row as_row(Point point) { return (Row)(-0.5f * point.xyz, point.w + 0.5f); }
 
 // Adding 2^23 - 0.5 leaves a number's whole part in the low bits of the float.
 #define BIAS (0x4b000000u >> SHIFT)

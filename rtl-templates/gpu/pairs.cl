@@ -21,12 +21,16 @@
 #define SUMS_CAN_OVERFLOW <{ planes.sums.can_overflow }>
 #define MOMENT_DIGITS <{ planes.moments.digits }>
 #define PLANES (SUM_DIGITS + MOMENT_DIGITS)
-#define PLANE_WORDS <{ planes.words }>
+// After a tile's bins come words that take the pairs outside them, which is quicker than to branch for each pair.
+#define SPARE_WORDS <{ MOST_COPIES }>
+#define PLANE_WORDS (<{ planes.words }> + SPARE_WORDS)
 
 typedef struct {
     uint first_row, rows, first_column, columns, first_bin, bins;
     // Each bin is kept this many times, a power of two, so that threads seldom meet in a bank of local memory.
     uint copies;
+    // The bytes from one bin to the next.
+    uint stride;
 } Tile;
 
 // A pair's bin plus BIAS, and by how much the square of its distance exceeds that of the bin's lower edge.
@@ -72,26 +76,32 @@ void add_pairs(global const Point *restrict points, global const int *restrict w
     for (uint word = thread; word < tile.bins * tile.copies; word += THREADS)
         for (int plane = 0; plane < PLANES; plane++) planes[plane * PLANE_WORDS + word] = 0;
 
-    // A missing row stands where the first one does, and weighs nothing.
+    // A thread's rows are neighbours, at most `spread` bins from its first. A missing one weighs nothing.
+    const uint first_held = thread * HELD;
+    const Point first_point = points[tile.first_row + min(first_held, tile.rows - 1)];
     Row rows[HELD];
     int row_weights[HELD];
+    uint spread = 0;
 #pragma unroll
     for (int held = 0; held < HELD; held++) {
-        const uint row = held * THREADS + thread;
-        rows[held] = as_row(points[tile.first_row + (row < tile.rows ? row : 0)]);
-        row_weights[held] = row < tile.rows ? weights[tile.first_row + row] : 0;
+        const uint row = tile.first_row + min(first_held + held, tile.rows - 1);
+        rows[held] = as_row(points[row]);
+        row_weights[held] = first_held + held < tile.rows ? weights[row] : 0;
+        spread = max(spread, measure(rows[held], first_point).biased_bin - BIAS + 1);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // In bytes, and wrapping, so that one multiply-add leads from a biased bin to this thread's copy of it.
-    const uint stride = tile.copies * sizeof(int);
-    const uint origin = (thread & (tile.copies - 1)) * sizeof(int) - (BIAS + tile.first_bin) * stride;
-    const uint columns = thread < tile.rows ? tile.columns : 0;
+    const uint origin = ((thread & (tile.copies - 1)) - (BIAS + tile.first_bin) * tile.copies) * sizeof(int);
+    const uint end = tile.bins * tile.stride, spare = end + thread % SPARE_WORDS * sizeof(int);
+    const uint columns = first_held < tile.rows ? tile.columns : 0;
     points += tile.first_column;
     weights += tile.first_column;
-#pragma unroll <{ shape.unroll }>
+#pragma unroll <{ variant.unroll() }>
     for (uint column = 0; column < columns; column++) {
         const Point point = points[column];
+        if (IS_CLIPPED && measure(rows[0], point).biased_bin - BIAS + spread - tile.first_bin >= tile.bins + 2 * spread)
+            continue;
         const int weight = weights[column];
         uint offsets[HELD];
         int sum_overflows[HELD], moment_overflows[HELD], any_overflow = 0;
@@ -99,24 +109,21 @@ void add_pairs(global const Point *restrict points, global const int *restrict w
         for (int held = 0; held < HELD; held++) {
             const Pair pair = measure(rows[held], point);
             const int product = IS_COUNTED ? 1 : row_weights[held] * weight;
-            offsets[held] = pair.biased_bin * stride + origin;
-            sum_overflows[held] = moment_overflows[held] = 0;
-            if (!IS_CLIPPED || offsets[held] < tile.bins * stride) {
-                local int *const sum = (local int *)((local char *)planes + offsets[held]);
-                if (IS_COUNTED) atomic_inc(sum);
-                else if (SUMS_CAN_OVERFLOW) sum_overflows[held] = add_local(sum, SUM_DIGITS, product);
-                else atomic_add(sum, product);
-                if (HAS_MOMENTS)
-                    moment_overflows[held] =
-                        add_local(sum + SUM_DIGITS * PLANE_WORDS, MOMENT_DIGITS, (long)product * pair.excess);
-            }
+            offsets[held] = pair.biased_bin * tile.stride + origin;
+            if (IS_CLIPPED) offsets[held] = min(offsets[held], spare);
+            local int *const sum = (local int *)((local char *)planes + offsets[held]);
+            if (!SUMS_CAN_OVERFLOW) atomic_add(sum, product);
+            sum_overflows[held] = SUMS_CAN_OVERFLOW ? add_local(sum, SUM_DIGITS, product) : 0;
+            moment_overflows[held] = !HAS_MOMENTS ? 0
+                : add_local(sum + SUM_DIGITS * PLANE_WORDS, MOMENT_DIGITS, (long)product * pair.excess);
             any_overflow |= sum_overflows[held] | moment_overflows[held];
         }
         // Seldom true, and asked once for all the rows, so that their additions need not wait for each other.
         if (any_overflow) {
 #pragma unroll
             for (int held = 0; held < HELD; held++) {
-                const uint bin = tile.first_bin + offsets[held] / stride;
+                if (offsets[held] >= end) continue;
+                const uint bin = tile.first_bin + offsets[held] / tile.stride;
                 add_total(sums + bin, SUM_DIGITS, sum_overflows[held], factor);
                 add_total(moments + bin, MOMENT_DIGITS, moment_overflows[held], factor);
             }

@@ -65,9 +65,9 @@ impl Job {
 
     /// The kernel's `Point`.
     pub fn point(&self, particle: &Particle) -> [u32; 4] {
-        let [x, y, z] = [0, 1, 2].map(|axis| particle.place()[axis] - self.corner[axis]);
-        let square = [x, y, z].map(|it| it.wrapping_mul(it)).into_iter().fold(0, u32::wrapping_add);
-        [x, y, z, square].map(|it| if self.arithmetic == Arithmetic::Float { (it as f32).to_bits() } else { it })
+        let [x, y, z] = [0, 1, 2].map(|axis| i64::from(particle.place()[axis] - self.corner[axis]));
+        let word = |it: i64| if self.arithmetic == Arithmetic::Float { (it as f32).to_bits() } else { it as u32 };
+        [-2 * x, -2 * y, -2 * z, x * x + y * y + z * z].map(word)
     }
 
     pub fn total_words(&self) -> usize {

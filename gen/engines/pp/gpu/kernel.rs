@@ -28,22 +28,24 @@ pub struct Variant {
     pub is_clipped: bool,
 }
 
+impl Variant {
+    /// Columns in one turn of the loop. A clipped tile skips columns, so they cannot overlap anyway.
+    fn unroll(&self) -> u32 {
+        if self.is_clipped { 1 } else { 4 }
+    }
+}
+
 /// A work-group on one device.
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
     pub threads: usize,
     local_words: u32,
-    unroll: u64,
 }
 
 impl Shape {
     pub fn new(device: &DeviceInfo) -> Self {
         let local_bytes = device.local_bytes.min(MOST_LOCAL_BYTES).saturating_sub(SPARE_LOCAL_BYTES);
-        Self {
-            threads: 1 << device.group_threads.clamp(1, MOST_THREADS).ilog2(),
-            local_words: local_bytes as u32 / 4,
-            unroll: 4,
-        }
+        Self { threads: 1 << device.group_threads.clamp(1, MOST_THREADS).ilog2(), local_words: local_bytes as u32 / 4 }
     }
 
     fn held(&self) -> usize {
@@ -70,7 +72,7 @@ impl LocalSum {
 pub struct Planes {
     sums: LocalSum,
     moments: LocalSum,
-    /// In each plane.
+    /// For bins, in each plane.
     pub words: u32,
 }
 
@@ -79,7 +81,9 @@ impl Planes {
         let product = if is_counted { 1 } else { job.largest_product };
         let (sums, none) = (LocalSum::of(product), LocalSum { digits: 0, can_overflow: false });
         let moments = if job.moments { LocalSum::of(product * job.largest_excess()) } else { none };
-        let words = (shape.local_words / (sums.digits + moments.digits)).clamp(1, job.bins * MOST_COPIES);
+        let words = (shape.local_words / (sums.digits + moments.digits))
+            .saturating_sub(MOST_COPIES)
+            .clamp(1, job.bins * MOST_COPIES);
         Self { sums, moments, words }
     }
 }

@@ -8,7 +8,7 @@ use crate::engines::pp::order::{Bounds, LEAF};
 use crate::engines::pp::terms::{Piece, Terms};
 use crate::kernels::pp::Particle;
 
-pub const TILE_WORDS: usize = 7;
+pub const TILE_WORDS: usize = 8;
 
 /// One work-group's work.
 pub struct Tile {
@@ -96,7 +96,16 @@ impl<'a> Tiler<'a> {
         let copies = 1 << (room / width).min(MOST_COPIES).ilog2();
         (start..end).step_by(width as usize).map(move |first_bin| Tile {
             variant: Variant { is_counted, is_clipped: windows > 1 },
-            words: [first_row, rows_count, first_column, columns_count, first_bin, width.min(end - first_bin), copies],
+            words: [
+                first_row,
+                rows_count,
+                first_column,
+                columns_count,
+                first_bin,
+                width.min(end - first_bin),
+                copies,
+                4 * copies,
+            ],
             columns: columns_count.into(),
             pairs: if first_bin == start { pairs.into() } else { 0 },
         })
