@@ -85,6 +85,11 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 }
 
 #[test]
+fn the_commands_for_devices_work() {
+    run_commands_of("docs/devices.md");
+}
+
+#[test]
 fn the_worked_example_of_intensity_prints_what_it_shows() {
     run_commands_of("docs/intensity.md");
 }
