@@ -1,6 +1,7 @@
 //! One query against one target, as it is reported.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::sequence::{Alphabet, Strand};
 use crate::kernels::sw::golden::Hit;
@@ -62,6 +63,11 @@ impl Alignment {
         Self::new(hit.score, strand, query_span, Span::new(target_end, Some(target_end - row)), Cigar(runs))
     }
 
+    /// The target's letters that the CIGAR covers, from 0.
+    pub fn traced_target(&self) -> Range<usize> {
+        if self.cigar.0.is_empty() { 0..0 } else { self.target.letters() }
+    }
+
     fn new(score: i32, strand: Strand, query: Span, target: Span, cigar: Cigar) -> Self {
         let aligned = query.start.or(query.end).or(target.end).is_some();
         Self { score, strand: aligned.then_some(strand), query, target, cigar }
@@ -88,6 +94,11 @@ impl Span {
             true => Self::default(),
             false => Self { start: length.map(|length| end + 1 - length), end: Some(end) },
         }
+    }
+
+    /// From 0, and empty unless both ends are known.
+    pub fn letters(self) -> Range<usize> {
+        self.start.zip(self.end).map_or(0..0, |(start, end)| start.min(end + 1) - 1..end)
     }
 
     fn forward(self, strand: Strand, length: usize) -> Self {

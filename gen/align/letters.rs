@@ -14,7 +14,7 @@ const FOR_PROTEINS: &str = "for proteins pass --matrix BLOSUM62 with its gap pen
 const FOR_DEGENERATE_DNA: &str = "for DNA with many ambiguous bases, pass --preset dna --matrix NUC.4.4";
 
 /// The letters of one file.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Census {
     pub file: String,
     /// By letter, in upper case.

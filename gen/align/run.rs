@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::formats::{AlignmentSink, Sam};
+use super::formats::{AlignmentSink, PlaceSink};
 use super::mapping::Mapping;
 use super::search::{AlignOptions, Search};
 use super::sizing;
@@ -28,6 +28,14 @@ pub struct AlignRun<'a> {
     pub observer: &'a dyn Observer,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    /// Every query against every target.
+    Search,
+    /// Where each read belongs.
+    Map { most_places: usize },
+}
+
 /// What a run did, beyond what its device counted.
 pub struct Effort {
     pub updates: u64,
@@ -48,7 +56,8 @@ impl AlignRun<'_> {
     }
 
     /// Announces the work and opens the engine, so that nothing has been written if that fails.
-    pub fn open(&self, engine: &mut Engine, is_mapping: bool) -> Result<()> {
+    pub fn open(&self, engine: &mut Engine, task: Task) -> Result<()> {
+        let is_mapping = task != Task::Search;
         let AlignOptions { score_only, min_score, top, .. } = self.options;
         let traced_a_query = match top {
             _ if score_only || self.design.score_only => 0,
@@ -66,11 +75,9 @@ impl AlignRun<'_> {
     }
 
     /// Where each read belongs, with up to `most_places` for each.
-    pub fn map(&self, engine: &mut Engine, most_places: usize, sam: &mut Sam) -> Result<Effort> {
+    pub fn map(&self, engine: &mut Engine, most_places: usize, sink: &mut dyn PlaceSink) -> Result<Effort> {
         let min_score = self.options.min_score;
-        self.on(engine, true, |work, engine| {
-            Mapping { work, engine, most_places, min_score }.run(|read, places| sam.read(read, places))
-        })
+        self.on(engine, true, |work, engine| Mapping { work, engine, most_places, min_score }.run(sink))
     }
 
     fn work(&self, is_mapping: bool) -> Work<'_> {

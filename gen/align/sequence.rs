@@ -4,6 +4,8 @@ use crate::kernels::sw::scoring::Scoring;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Sequence {
+    /// How many come before it in its file. The store counts them.
+    pub index: usize,
     /// The first word of the header; may be empty.
     pub name: String,
     /// Upper case.

@@ -6,7 +6,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +14,7 @@ use super::letters::Census;
 use super::reader::Reader;
 use super::sequence::Sequence;
 use crate::contract::job::BufferKey;
+use crate::support::cursor::Cursor;
 use crate::support::text;
 
 const NO_ROOM: &str = "cannot keep the sequences in a temporary file; set TMPDIR to a folder with room for them";
@@ -32,9 +32,10 @@ pub struct Sequences {
     /// By which a device knows the batches that it has already.
     pub(crate) key: u64,
     parked: File,
+    first: Offset,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Longest {
     pub name: String,
     pub line: u64,
@@ -69,7 +70,7 @@ impl Sequences {
         let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
         let (mut count, mut longest, mut occurrences) = (0, Longest::default(), [0; 256]);
         while let Some((sequence, line)) = reader.record()? {
-            write(&mut parked, &sequence).context(NO_ROOM)?;
+            write(&mut parked, count, &sequence).context(NO_ROOM)?;
             count += 1;
             sequence.letters.iter().for_each(|&letter| occurrences[usize::from(letter)] += 1);
             if sequence.letters.len() > longest.length {
@@ -79,11 +80,32 @@ impl Sequences {
         }
         let parked = parked.into_inner().context(NO_ROOM)?;
         let census = Census { file: file.clone(), occurrences, first_lines: reader.first_lines };
-        Ok(Self { file, count, letters: census.total(), longest, census, key: BufferKey::new_whole(), parked })
+        let (letters, key) = (census.total(), BufferKey::new_whole());
+        Ok(Self { file, count, letters, longest, census, key, parked, first: Offset(0) })
+    }
+
+    /// Some of them. `longest` and `census` still describe the whole file.
+    pub(crate) fn slice(&self, indices: Range<usize>) -> Result<Self> {
+        let (mut first, mut letters) = (None, 0);
+        for found in self.sequences().take(indices.end).skip(indices.start) {
+            let (place, sequence) = found?;
+            first.get_or_insert(place);
+            letters += sequence.letters.len() as u64;
+        }
+        Ok(Self {
+            file: self.file.clone(),
+            count: indices.len(),
+            letters,
+            longest: self.longest.clone(),
+            census: self.census.clone(),
+            key: BufferKey::new_whole(),
+            parked: self.parked.try_clone().context(LOST)?,
+            first: first.unwrap_or(self.first),
+        })
     }
 
     pub(crate) fn sequences(&self) -> impl Iterator<Item = Result<(Offset, Sequence)>> {
-        let mut source = BufReader::with_capacity(1 << 16, Cursor { file: &self.parked, offset: 0 });
+        let mut source = BufReader::with_capacity(1 << 16, Cursor { file: &self.parked, offset: self.first.0 });
         (0..self.count).map(move |_| {
             let place = Offset(source.get_ref().offset - source.buffer().len() as u64);
             Ok((place, read(&mut source)?))
@@ -98,14 +120,14 @@ impl Sequences {
     pub(crate) fn part(&self, place: Offset, range: Range<usize>) -> Result<Sequence> {
         let mut source = Cursor { file: &self.parked, offset: place.0 };
         let mut part = || -> io::Result<_> {
-            let (name, length) = (read_field(&mut source)?, read_length(&mut source)?);
+            let (index, name, length) = (read_index(&mut source)?, read_field(&mut source)?, read_length(&mut source)?);
             let mut letters = vec![0; range.end.min(length).saturating_sub(range.start)];
             source.offset += range.start as u64;
             source.read_exact(&mut letters)?;
-            Ok((name, letters))
+            Ok((index, name, letters))
         };
-        let (name, letters) = part().context(LOST)?;
-        Ok(Sequence { name: String::from_utf8(name)?, letters, qualities: Vec::new() })
+        let (index, name, letters) = part().context(LOST)?;
+        Ok(Sequence { index, name: String::from_utf8(name)?, letters, qualities: Vec::new() })
     }
 
     /// The file, line and name of the longest sequence, and its length, to open a message with.
@@ -114,7 +136,8 @@ impl Sequences {
     }
 }
 
-fn write(sink: &mut impl Write, sequence: &Sequence) -> io::Result<()> {
+fn write(sink: &mut impl Write, index: usize, sequence: &Sequence) -> io::Result<()> {
+    sink.write_all(&index.to_le_bytes())?;
     for field in [sequence.name.as_bytes(), &sequence.letters, &sequence.qualities] {
         sink.write_all(&(field.len() as u32).to_le_bytes())?;
         sink.write_all(field)?;
@@ -123,8 +146,9 @@ fn write(sink: &mut impl Write, sequence: &Sequence) -> io::Result<()> {
 }
 
 fn read(source: &mut impl Read) -> Result<Sequence> {
+    let index = read_index(source).context(LOST)?;
     let mut field = || read_field(source).context(LOST);
-    Ok(Sequence { name: String::from_utf8(field()?)?, letters: field()?, qualities: field()? })
+    Ok(Sequence { index, name: String::from_utf8(field()?)?, letters: field()?, qualities: field()? })
 }
 
 fn read_field(source: &mut impl Read) -> io::Result<Vec<u8>> {
@@ -133,22 +157,14 @@ fn read_field(source: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn read_index(source: &mut impl Read) -> io::Result<usize> {
+    let mut index = [0; size_of::<usize>()];
+    source.read_exact(&mut index)?;
+    Ok(usize::from_le_bytes(index))
+}
+
 fn read_length(source: &mut impl Read) -> io::Result<usize> {
     let mut length = [0; 4];
     source.read_exact(&mut length)?;
     Ok(u32::from_le_bytes(length) as usize)
-}
-
-/// Reads at an offset of its own, so that several can share a file.
-struct Cursor<'a> {
-    file: &'a File,
-    offset: u64,
-}
-
-impl Read for Cursor<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.offset)?;
-        self.offset += count as u64;
-        Ok(count)
-    }
 }

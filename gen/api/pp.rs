@@ -31,6 +31,7 @@ pub use crate::scattering::histogram::{Bin, Sum};
 use crate::scattering::plan::DesignChoice;
 use crate::scattering::read::{self, Selection};
 use crate::scattering::sample::Sample;
+use crate::scattering::source::PairSource;
 pub use crate::scattering::spectrum::SpectrumOptions;
 use crate::scattering::spectrum::Subject;
 use crate::support::text;
@@ -100,7 +101,7 @@ pub fn histogram(
     grid: GridOptions,
 ) -> Result<Vec<Bin>> {
     let plan = histogram::plan(&particles.sample, grid, &choice(design, Options::default())?)?;
-    histogram::compute(&plan, engine, &())
+    histogram::compute(&plan, PairSource::Engine(engine), &())
 }
 
 /// The X-ray spectrum, fitted if the options name a curve. Without a design, one is sized from the particles.
@@ -112,7 +113,7 @@ pub fn spectrum(
 ) -> Result<Spectrum> {
     let heard = Mutex::new(Vec::new());
     let subject = with_notes(&heard, |notes| Subject::new(particles.sample.clone(), &particles.name, options, notes))?;
-    let found = subject.compute(&choice(design, Options::default())?, engine, &heard)?;
+    let found = subject.compute(&choice(design, Options::default())?, PairSource::Engine(engine), &heard)?;
     let notes = heard.into_inner().unwrap_or_default();
     Ok(Spectrum { notes, q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
 }

@@ -11,10 +11,12 @@ use super::command::Command;
 use super::design::DesignArgs;
 use super::kernels::{KernelFlags, SwFlags};
 use super::output;
+use super::parts::{PartArgs, write_part};
 use super::progress::{self, Terminal, with_notes};
 use super::run::RunArgs;
-use crate::align::formats::{Json, Pretty, Sam, Tsv};
-use crate::align::run::{AlignRun, Effort, USUAL_TRACEBACK_MIB, check_strands};
+use crate::align::formats::{AlignmentSink, Json, Pretty, Sam, Tsv};
+use crate::align::parts::{self, AlignParts};
+use crate::align::run::{AlignRun, Effort, Task, USUAL_TRACEBACK_MIB, check_strands};
 use crate::align::sizing;
 use crate::api::sw::{AlignOptions, Sequences};
 use crate::contract::Core;
@@ -80,12 +82,14 @@ pub struct AlignArgs {
     design: DesignArgs<SwFlags>,
     #[command(flatten, next_help_heading = "Run")]
     run: RunArgs,
+    #[command(flatten, next_help_heading = "Cluster")]
+    parts: PartArgs,
 }
 
 impl Command for AlignArgs {
     fn files(&self) -> Files {
         let files = Files::default().reads("QUERIES", [&self.queries]).reads("TARGETS", [&self.targets]);
-        files.prints_or_writes(&self.output).and(self.design.files()).and(self.run.files())
+        files.prints_or_writes(&self.output).and(self.design.files()).and(self.run.files()).and(self.parts.files())
     }
 
     fn run(mut self) -> Result<()> {
@@ -97,7 +101,7 @@ impl Command for AlignArgs {
         let options = AlignOptions { both_strands, score_only, min_score, top };
         let (fixed, named) = (self.design.fixed()?, self.design.target(&self.run.board)?);
         let fixed = fixed.map(|design| design.core().concrete::<ScanDesign>().cloned()).transpose()?;
-        let (is_sized, mut engine) = (fixed.is_none(), self.run.engine(&named.target)?);
+        let (is_sized, mut engine) = (fixed.is_none(), self.parts.engine(&self.run, &named.target)?);
         self.check_usage(&fixed.clone().map_or_else(|| sizing::smallest(&given), Ok)?, options)?;
 
         let (queries, targets) = (&read(&self.queries)?, &read(&self.targets)?);
@@ -114,12 +118,26 @@ impl Command for AlignArgs {
         if self.format == OutputFormat::Sam {
             Sam::check_names(queries, targets)?;
         }
-        run.open(&mut engine, self.format == OutputFormat::Sam)?;
-        output::stream(self.output.as_deref(), |sink| self.write(&run, &mut engine, &named, sink))
+        if let Some(shard) = self.parts.shard {
+            return write_part(self.output.as_deref(), |sink| {
+                let effort = parts::write(sink, &run, self.task(), shard, &mut engine)?;
+                self.report(&run, effort, &mut engine, &named).map(drop)
+            });
+        }
+        let parts = self.parts.to_merge().map(|paths| AlignParts::read(paths, &run, self.task())).transpose()?;
+        if parts.is_none() {
+            run.open(&mut engine, self.task())?;
+        }
+        output::stream(self.output.as_deref(), |sink| self.write(&run, parts.as_ref(), &mut engine, &named, sink))
     }
 }
 
 impl AlignArgs {
+    fn task(&self) -> Task {
+        let most_places = if self.secondary { self.top.unwrap_or(MOST_PLACES) } else { 1 };
+        if self.format == OutputFormat::Sam { Task::Map { most_places } } else { Task::Search }
+    }
+
     fn check_usage(&self, design: &ScanDesign, options: AlignOptions) -> Result<()> {
         let score_only = options.score_only || design.score_only;
         let output_is = |kinds| self.output.as_ref().is_some_and(|path| files::has_extension(path, kinds));
@@ -137,19 +155,34 @@ impl AlignArgs {
         check_strands(options, &design.scoring)
     }
 
-    fn write(&self, run: &AlignRun, engine: &mut Engine, named: &NamedTarget, sink: &mut dyn Write) -> Result<()> {
+    /// The alignments come from the parts, if there are any.
+    fn write(
+        &self,
+        run: &AlignRun,
+        parts: Option<&AlignParts>,
+        engine: &mut Engine,
+        named: &NamedTarget,
+        sink: &mut dyn Write,
+    ) -> Result<()> {
         let scoring = &run.design.scoring;
-        let effort = match self.format {
-            _ if self.json => {
+        let mut search = |sink: &mut dyn AlignmentSink| match parts {
+            Some(parts) => parts.search(sink),
+            None => run.search(engine, sink),
+        };
+        let effort = match self.task() {
+            Task::Search if self.json => {
                 let mut json = Json::new(sink)?;
-                let effort = run.search(engine, &mut json)?;
+                let effort = search(&mut json)?;
                 return json.finish(&self.report(run, effort, engine, named)?);
             }
-            OutputFormat::Tsv => run.search(engine, &mut Tsv::new(sink)?)?,
-            OutputFormat::Pretty => run.search(engine, &mut Pretty { sink, scoring })?,
-            OutputFormat::Sam => {
-                let most_places = if self.secondary { self.top.unwrap_or(MOST_PLACES) } else { 1 };
-                run.map(engine, most_places, &mut Sam::new(sink, run.targets, scoring.is_nucleotide())?)?
+            Task::Search if self.format == OutputFormat::Pretty => search(&mut Pretty { sink, scoring })?,
+            Task::Search => search(&mut Tsv::new(sink)?)?,
+            Task::Map { most_places } => {
+                let sam = &mut Sam::new(sink, run.targets, scoring.is_nucleotide())?;
+                match parts {
+                    Some(parts) => parts.map(sam)?,
+                    None => run.map(engine, most_places, sam)?,
+                }
             }
         };
         self.report(run, effort, engine, named).map(drop)
@@ -168,7 +201,7 @@ impl AlignArgs {
             ("flags", run.design.flags().into()),
         ];
         let own = own.into_iter().chain(effort.host_pairs.map(|pairs| ("host_pairs", pairs.into())));
-        let own = own.map(|(key, value)| (key.to_owned(), value)).collect();
+        let own = own.map(|(key, value)| (key.to_owned(), value)).chain(self.parts.keys()).collect();
         self.run.report(engine.close()?, &named.target, effort.updates, own)
     }
 }

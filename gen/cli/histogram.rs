@@ -14,7 +14,10 @@ use super::particles::ParticleFlags;
 use super::progress::Terminal;
 use crate::scattering::histogram::{self, Bin};
 use crate::scattering::plan::Plan;
+use crate::scattering::source::PairSource;
 use crate::support::files::Files;
+
+const COMMAND: &str = "histogram";
 
 /// Sum the weight products of all pairs of particles, by their distance
 #[derive(clap::Args)]
@@ -45,10 +48,17 @@ impl Command for HistogramArgs {
         let (choice, named, mut engine) = self.shared.resolve()?;
         let sample = self.flags.read(&self.particles)?.sample;
         let (plan, particles) = (histogram::plan(&sample, self.flags.grid(), &choice)?, sample.points.len());
+        let parts = self.shared.read_parts(COMMAND)?;
+        if let Some(parts) = &parts {
+            parts.check_exact(&plan, &|grid| histogram::plan(&sample, grid, &choice))?;
+        }
         drop(sample);
+        if let Some(shard) = self.shared.shard() {
+            return self.shared.run_shard(COMMAND, &plan, shard, &named, engine);
+        }
         output::stream(self.shared.output.as_deref(), |sink| {
             let terminal = Terminal::new("pairs", &named, engine.choice());
-            let bins = histogram::compute(&plan, &mut engine, &terminal)?;
+            let bins = histogram::compute(&plan, PairSource::new(parts.as_ref(), &mut engine), &terminal)?;
             drop(terminal);
             let run = self.shared.finish(&plan, &named, engine, json!({ "particles": particles }))?;
             match self.shared.json {

@@ -20,6 +20,7 @@ pub mod kernels;
 mod output;
 mod pairs;
 mod particles;
+mod parts;
 mod progress;
 mod report;
 mod roofline;

@@ -30,7 +30,7 @@ pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Re
     Ok(value)
 }
 
-fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+pub fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut sink = BufWriter::new(sink);
     let value = produce(&mut sink)?;
     sink.flush()?;

@@ -8,13 +8,18 @@ use serde_json::{Map, Value, json};
 use super::board::NamedTarget;
 use super::design::DesignArgs;
 use super::kernels::{KernelFlags, PpFlags};
+use super::output;
+use super::parts::{PartArgs, write_part};
+use super::progress::Terminal;
 use super::run::RunArgs;
 use crate::api::pp;
 use crate::contract::Core;
 use crate::engines::Engine;
 use crate::kernels::pp::rows;
+use crate::scattering::parts::{self, PairParts};
 use crate::scattering::plan::{DesignChoice, Plan};
 use crate::support::files::Files;
+use crate::support::shard::Shard;
 use crate::support::units::counted;
 
 #[derive(clap::Args)]
@@ -29,27 +34,63 @@ pub struct PairArgs {
     design: DesignArgs<PpFlags>,
     #[command(flatten, next_help_heading = "Run")]
     run: RunArgs,
+    #[command(flatten, next_help_heading = "Cluster")]
+    parts: PartArgs,
 }
 
 impl PairArgs {
     pub fn files(&self) -> Files {
-        self.design.files().prints_or_writes(&self.output).and(self.run.files())
+        self.design.files().prints_or_writes(&self.output).and(self.run.files()).and(self.parts.files())
     }
 
     pub fn resolve(&self) -> Result<(DesignChoice, NamedTarget, Engine)> {
         self.design.flags.require_core(&rows::WORDING)?;
         let choice = pp::choice(self.design.fixed()?.as_ref(), self.design.flags.rows_options())?;
         let named = self.design.target(&self.run.board)?;
-        let engine = self.run.engine(&named.target)?;
+        let engine = self.parts.engine(&self.run, &named.target)?;
         Ok((choice, named, engine))
     }
 
+    pub fn shard(&self) -> Option<Shard> {
+        self.parts.shard
+    }
+
+    /// Those of `--merge`, if it was given.
+    pub fn read_parts(&self, command: &str) -> Result<Option<PairParts>> {
+        self.parts.to_merge().map(|paths| PairParts::read(paths, command)).transpose()
+    }
+
+    /// All that is left of a command with `--shard` once it has its plan.
+    pub fn run_shard(
+        &self,
+        command: &str,
+        plan: &Plan,
+        shard: Shard,
+        named: &NamedTarget,
+        mut engine: Engine,
+    ) -> Result<()> {
+        write_part(self.output.as_deref(), |sink| {
+            let terminal = Terminal::new("pairs", named, engine.choice());
+            let pairs = parts::write(sink, command, plan, shard, &mut engine, &terminal)?;
+            drop(terminal);
+            if pairs == 0 {
+                output::note(format_args!("note: no pairs fall to shard {shard}"));
+            }
+            self.report(plan, named, engine, pairs, json!({})).map(drop)
+        })
+    }
+
     /// Closes the engine, writes `--stats` and gives the report, which ends with the command's `own` keys.
-    pub fn finish(
+    pub fn finish(&self, plan: &Plan, named: &NamedTarget, engine: Engine, own: Value) -> Result<Map<String, Value>> {
+        self.report(plan, named, engine, plan.terms.pairs(), own)
+    }
+
+    fn report(
         &self,
         plan: &Plan,
         named: &NamedTarget,
         mut engine: Engine,
+        pairs: u64,
         own: Value,
     ) -> Result<Map<String, Value>> {
         let shared = json!({
@@ -61,7 +102,7 @@ impl PairArgs {
             "weight_scale": 1.0,
         });
         let keys = [shared, own].into_iter().filter_map(|keys| keys.as_object().cloned()).flatten();
-        self.run.report(engine.close()?, &named.target, plan.terms.pairs(), keys.collect())
+        self.run.report(engine.close()?, &named.target, pairs, keys.chain(self.parts.keys()).collect())
     }
 }
 

@@ -16,10 +16,13 @@ use crate::api::pp::{Particles, SpectrumOptions};
 use crate::scattering::fit::Fit;
 use crate::scattering::plot;
 use crate::scattering::solution::Solvent;
+use crate::scattering::source::PairSource;
 use crate::scattering::spectrum::{Computed, PlannedSpectrum, Subject};
 use crate::scattering::summary::Summary;
 use crate::support::files::Files;
 use crate::support::units::{compact, counted, figure, rounded};
+
+const COMMAND: &str = "spectrum";
 
 /// Compute the X-ray spectrum of a structure, and fit it to a measured curve
 #[derive(clap::Args)]
@@ -56,8 +59,14 @@ impl Command for SpectrumArgs {
         let Particles { sample, name, .. } = self.flags.particle_flags.read(&self.particles)?;
         let options = SpectrumOptions { points: self.points, offset: self.offset, ..self.flags.options() };
         let subject = with_notes(|notes| Subject::new(sample, &name, &options, notes))?;
+        if let Some(shard) = self.shared.shard() {
+            let spectrum = with_notes(|notes| subject.spectrum(&choice, notes))?;
+            self.note_what_waits(&spectrum);
+            return self.shared.run_shard(COMMAND, &spectrum.plan, shard, &named, engine);
+        }
+        let parts = self.shared.read_parts(COMMAND)?;
         let terminal = Terminal::new("pairs", &named, engine.choice());
-        let computed = subject.compute(&choice, &mut engine, &terminal)?;
+        let computed = subject.compute(&choice, PairSource::new(parts.as_ref(), &mut engine), &terminal)?;
         drop(terminal);
 
         let (Computed { spectrum, fit, .. }, solvent) = (&computed, computed.solvent());
@@ -99,6 +108,19 @@ impl Command for SpectrumArgs {
 }
 
 impl SpectrumArgs {
+    /// What a shard leaves to the merge.
+    fn note_what_waits(&self, spectrum: &PlannedSpectrum) {
+        if let Some((curve, unit)) = spectrum.curve.as_ref().zip(spectrum.guessed_unit) {
+            let (file, unit) = (&curve.name, unit.name());
+            output::note(format_args!(
+                "note: {file}: the bins are for q in 1/{unit}, a guess that only the merge can test; --q-unit settles it"
+            ));
+        }
+        if self.plot.is_some() {
+            output::note("note: a shard draws no plot; the merge does");
+        }
+    }
+
     fn draw(&self, spectrum: &PlannedSpectrum, fit: Option<&Fit>, columns: &[Column]) -> Result<String> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = if self.particles == Path::new("-") { "Spectrum".to_owned() } else { name(&self.particles) };

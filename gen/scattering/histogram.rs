@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::grid::{GridOptions, Purpose};
 use super::plan::{DesignChoice, Group, Plan};
 use super::sample::Sample;
-use crate::engines::{Engine, Observer};
-use crate::support::shard::Shard;
+use super::source::PairSource;
+use crate::engines::Observer;
 use crate::support::units::rounded;
 
 /// A sum in the units of the file's weights.
@@ -54,12 +54,12 @@ pub fn plan(sample: &Sample, options: GridOptions, choice: &DesignChoice) -> Res
 }
 
 /// From distance 0 to the last bin that holds anything.
-pub fn compute(plan: &Plan, engine: &mut Engine, observer: &dyn Observer) -> Result<Vec<Bin>> {
+pub fn compute(plan: &Plan, mut source: PairSource, observer: &dyn Observer) -> Result<Vec<Bin>> {
     let is_exact = plan.sets.iter().all(|set| set.scale.factor == 1.0);
     let zero = if is_exact { Sum::Exact(0) } else { Sum::Real(0.0) };
     let bins = plan.grid.bins as usize;
     let (mut sums, mut moments) = (vec![zero; bins], vec![zero; if plan.design.moments { bins } else { 0 }]);
-    plan.run(engine, Shard::WHOLE, observer, &mut |term, part| {
+    source.histograms(plan, observer, &mut |term, part| {
         for (total, &added) in sums.iter_mut().zip(&part.sums).chain(moments.iter_mut().zip(&part.moments)) {
             match total {
                 Sum::Exact(sum) => *sum += added,

@@ -3,6 +3,7 @@
 //! `read` gives a `Sample`, for PDB and mmCIF by way of `structure`, which finds the particle among the listed atoms.
 //! `histogram` and `spectrum` sort it into groups, from which a `Plan` chooses the grid, the
 //! design and the passes. An engine runs the passes, and `debye` and `fit` work on the sums that come back.
+//! `parts` stores one shard's sums, and can stand in for the engine once it has those of all shards.
 
 pub mod curve;
 mod debye;
@@ -13,6 +14,7 @@ pub mod grid;
 pub mod histogram;
 pub mod intensity;
 mod neighbours;
+pub mod parts;
 mod periodic;
 pub mod plan;
 pub mod plot;
@@ -20,6 +22,7 @@ pub mod read;
 pub mod sample;
 mod scatterer;
 pub mod solution;
+pub mod source;
 pub mod spectrum;
 pub mod sphere;
 mod structure;

@@ -13,15 +13,16 @@ use super::element::Q_LIMIT;
 use super::fit::{Fit, Freedom};
 use super::grid::{self, Extent, GridOptions, Purpose};
 use super::intensity::Intensity;
+use super::parts::PairParts;
 use super::plan::{DesignChoice, Group, Plan};
 use super::read;
 use super::sample::Sample;
 use super::scatterer::{self, Scatterer};
 use super::solution::{self, Solvent};
+use super::source::PairSource;
 use super::summary::Summary;
 use crate::engines::pp::weight_sum;
-use crate::engines::{Engine, Observer, with_notes};
-use crate::support::shard::Shard;
+use crate::engines::{Observer, with_notes};
 use crate::support::units::{figure, rounded};
 
 const DEFAULT_Q_MAX: f64 = 0.5;
@@ -75,7 +76,7 @@ pub struct PlannedSpectrum<'a> {
     /// In 1/Å, and cut at `--q-max`.
     pub curve: Option<Curve>,
     /// The unit that the curve was read in, if that is a guess which the fit has yet to bear out.
-    guessed_unit: Option<QUnit>,
+    pub guessed_unit: Option<QUnit>,
     pub q_max: f64,
 }
 
@@ -156,15 +157,23 @@ impl<'a> Subject<'a> {
     }
 
     /// Runs a second time if the fit shows that the curve's unit was guessed wrong.
-    pub fn compute(&self, choice: &DesignChoice, engine: &mut Engine, observer: &dyn Observer) -> Result<Computed<'_>> {
-        let mut spectrum = with_notes(observer, |notes| self.spectrum(choice, notes))?;
+    pub fn compute(
+        &self,
+        choice: &DesignChoice,
+        mut source: PairSource,
+        observer: &dyn Observer,
+    ) -> Result<Computed<'_>> {
+        let parts = source.parts();
+        let mut spectrum = with_notes(observer, |notes| self.first_spectrum(choice, parts, notes))?;
         loop {
-            match with_notes(observer, |notes| spectrum.compute(engine, observer, notes))? {
+            match with_notes(observer, |notes| spectrum.compute(&mut source, observer, notes))? {
                 Round::Done(intensities, fit) => return Ok(Computed { spectrum, intensities, fit }),
                 Round::OtherUnit(unit) => {
                     // The run's figures are those of the passes that gave the result.
-                    engine.close()?;
-                    spectrum = with_notes(observer, |notes| self.spectrum_in(unit, choice, notes))?;
+                    if let PairSource::Engine(engine) = &mut source {
+                        engine.close()?;
+                    }
+                    spectrum = with_notes(observer, |notes| self.spectrum_in(unit, choice, parts, notes))?;
                 }
             }
         }
@@ -172,19 +181,35 @@ impl<'a> Subject<'a> {
 
     /// Plans the passes, and computes no pair. A curve whose unit is not known is read in the likelier one.
     pub fn spectrum(&self, choice: &DesignChoice, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
-        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, choice, notes) };
+        self.first_spectrum(choice, None, notes)
+    }
+
+    /// The same, on bins that `parts` can give. If they are too coarse for the likelier unit, the other is tried.
+    fn first_spectrum(
+        &self,
+        choice: &DesignChoice,
+        parts: Option<&PairParts>,
+        notes: &mut Vec<String>,
+    ) -> Result<PlannedSpectrum<'_>> {
+        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, choice, parts, notes) };
         if let Some(unit) = self.options.q_unit.or(curve.stated_unit) {
-            return self.spectrum_in(unit, choice, notes);
+            return self.spectrum_in(unit, choice, parts, notes);
         }
         // Few solutions are measured beyond 1 1/Å.
         let likelier = if self.sample.is_solute() && curve.q_max() > 1.0 { QUnit::Nanometre } else { QUnit::Angstrom };
         let mut guess =
-            |unit| Ok(PlannedSpectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, choice, notes)? });
+            |unit| Ok(PlannedSpectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, choice, parts, notes)? });
         guess(likelier).or_else(|error: anyhow::Error| guess(likelier.other()).map_err(|_| error))
     }
 
     /// The same for a curve in this unit.
-    fn spectrum_in(&self, unit: QUnit, choice: &DesignChoice, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
+    fn spectrum_in(
+        &self,
+        unit: QUnit,
+        choice: &DesignChoice,
+        parts: Option<&PairParts>,
+        notes: &mut Vec<String>,
+    ) -> Result<PlannedSpectrum<'_>> {
         let Self { options, sample, groups, .. } = self;
         let curve =
             self.curve.as_ref().map(|curve| curve.converted(unit).up_to(options.q_max.unwrap_or(f64::INFINITY)));
@@ -203,7 +228,11 @@ impl<'a> Subject<'a> {
         let q_max = curve.as_ref().map(Curve::q_max).or(options.q_max).unwrap_or(DEFAULT_Q_MAX);
         let bunched = !sample.is_solute() && grid::is_bunched(&sample.points);
         let purpose = Purpose::Spectrum { q_max, bunched, many_terms: sample.is_solute() };
-        let plan = Plan::new(&sample.points, groups, purpose, options.grid, choice)?;
+        let plan_on = |grid| Plan::new(&sample.points, groups, purpose, grid, choice);
+        let mut plan = plan_on(options.grid)?;
+        if let Some(parts) = parts {
+            plan = parts.suit(plan, options.grid, q_max, &plan_on, notes)?;
+        }
         if bunched && !plan.design.moments {
             notes.push(
                 "these distances bunch, as on a lattice: a design with --moments is more accurate, in fewer passes"
@@ -220,12 +249,12 @@ impl<'a> Subject<'a> {
 
 impl PlannedSpectrum<'_> {
     /// At the curve's q values, with the best fit to it, or else at values from 0 up.
-    fn compute(&self, engine: &mut Engine, observer: &dyn Observer, notes: &mut Vec<String>) -> Result<Round> {
+    fn compute(&self, source: &mut PairSource, observer: &dyn Observer, notes: &mut Vec<String>) -> Result<Round> {
         let (freedom, offset) = (self.subject.freedom(), self.subject.options.offset);
         let trials = self.trials();
         let own = self.q_values();
         let all = [own.clone()].into_iter().chain(trials.iter().map(Curve::q_values)).flatten();
-        let mut intensities = self.intensities(all.collect(), engine, observer)?;
+        let mut intensities = self.intensities(all.collect(), source, observer)?;
         let tried = intensities.split_off(own.len());
 
         if let (Some(guess), [first, second]) = (self.guessed_unit, &trials[..]) {
@@ -266,13 +295,18 @@ impl PlannedSpectrum<'_> {
         (0..=steps).map(|step| self.q_max * step as f64 / steps as f64).collect()
     }
 
-    fn intensities(&self, q_values: Vec<f64>, engine: &mut Engine, observer: &dyn Observer) -> Result<Vec<Intensity>> {
+    fn intensities(
+        &self,
+        q_values: Vec<f64>,
+        source: &mut PairSource,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Intensity>> {
         // Each q is computed once, though the trials repeat the curve's.
         let mut distinct = q_values.clone();
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
         let mut intensities: Vec<_> = distinct.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
-        self.plan.run(engine, Shard::WHOLE, observer, &mut |term, histogram| {
+        source.histograms(&self.plan, observer, &mut |term, histogram| {
             let shells = Shells::new(&histogram, &self.plan.grid);
             let sets = [term.first, term.second].map(|set| &self.plan.sets[set]);
             let self_pairs =
@@ -315,6 +349,7 @@ fn settle(file: &str, tried: Tried, with_offset: impl Fn() -> Option<Tried>, not
 mod tests {
     use super::super::sample::squared_distance;
     use super::*;
+    use crate::engines::Engine;
 
     /// Here and not among the commands' tests, because it needs each atom's own form factor.
     #[test]
@@ -324,7 +359,8 @@ mod tests {
         let sample = read::particles(&path, Default::default(), &mut Vec::new()).unwrap();
         let options = SpectrumOptions { points: Some(51), ..SpectrumOptions::default() };
         let subject = Subject::new(sample, "", &options, &mut Vec::new()).unwrap();
-        let computed = subject.compute(&DesignChoice::Open(Default::default()), &mut Engine::model(), &()).unwrap();
+        let source = PairSource::Engine(&mut Engine::model());
+        let computed = subject.compute(&DesignChoice::Open(Default::default()), source, &()).unwrap();
         let (q_values, found) = (computed.q(), computed.intensity());
 
         let (points, groups) = (&subject.sample.points, scatterer::sort(&subject.sample, true));

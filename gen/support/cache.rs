@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use sha2::{Digest, Sha256};
+
+use super::digest::Digest;
 
 /// An entry that has gone unused for this long is deleted by the next build.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -36,7 +37,7 @@ impl Cache {
 
     /// The file that `inputs` lead to. If it is absent or damaged, `build` gets an empty folder and names a file in it.
     pub fn get(&self, inputs: &[&[u8]], build: impl FnOnce(&Path) -> Result<PathBuf>) -> Result<PathBuf> {
-        let entry = self.folder.join(format!("{PREFIX}{}", digest(inputs)));
+        let entry = self.folder.join(format!("{PREFIX}{}", Digest::of(inputs)));
         let (checksum, work) = (entry.with_extension("sha256"), entry.with_extension("work"));
         let cannot_use = || unusable(&self.folder);
         let _lock = lock(&entry.with_extension("lock")).with_context(cannot_use)?;
@@ -86,24 +87,15 @@ fn lock(path: &Path) -> io::Result<File> {
 /// Changes when the file's bytes do, or its right to be run.
 fn describe(path: &Path) -> io::Result<String> {
     let executable = std::os::unix::fs::MetadataExt::mode(&fs::metadata(path)?) & 0o100 != 0;
-    Ok(digest(&[&fs::read(path)?, &[executable.into()]]))
+    Ok(Digest::of(&[&fs::read(path)?, &[executable.into()]]))
 }
 
 fn remove(path: &Path) {
     let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
-fn digest(parts: &[&[u8]]) -> String {
-    let mut hash = Sha256::new();
-    for part in parts {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 fn is_digest(text: &str) -> bool {
-    text.len() == 2 * Sha256::output_size() && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+    text.len() == Digest::HEX_DIGITS && text.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 #[cfg(test)]

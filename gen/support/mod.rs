@@ -2,10 +2,13 @@
 
 pub mod cache;
 pub mod cells;
+pub mod cursor;
 pub mod destination;
+pub mod digest;
 pub mod errors;
 pub mod files;
 pub mod overlap;
+pub mod parts;
 pub mod plot;
 pub mod shard;
 pub mod text;

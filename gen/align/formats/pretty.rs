@@ -31,8 +31,9 @@ impl AlignmentSink for Pretty<'_> {
         let share = |count: usize| format!("{count}/{columns} ({:.1}%)", 100.0 * count as f64 / columns as f64);
         writeln!(self.sink, "identical {}, gaps {}\n", share(same), share(gaps))?;
 
-        let mut upper = PrettyLine::new("query ", query, alignment.query, strand, cigar, 'D');
-        let mut lower = PrettyLine::new("target", target, alignment.target, Strand::Forward, cigar, 'I');
+        let aligned = &query.letters[alignment.query.letters()];
+        let mut upper = PrettyLine::new("query ", aligned, alignment.query, strand, cigar, 'D');
+        let mut lower = PrettyLine::new("target", &target.letters, alignment.target, Strand::Forward, cigar, 'I');
         let marks: Vec<char> =
             cigar.operations().enumerate().map(|(at, it)| self.mark(it, upper.text[at], lower.text[at])).collect();
         let digits = alignment.query.end.max(alignment.target.end).unwrap_or_default().to_string().len();
@@ -72,9 +73,9 @@ struct PrettyLine {
 }
 
 impl PrettyLine {
-    fn new(label: &'static str, sequence: &Sequence, span: Span, strand: Strand, cigar: &Cigar, gap: char) -> Self {
+    fn new(label: &'static str, aligned: &[u8], span: Span, strand: Strand, cigar: &Cigar, gap: char) -> Self {
         let (start, end) = (span.start.unwrap_or(1), span.end.unwrap_or(0));
-        let aligned = Sequence { letters: sequence.letters[start - 1..end].to_vec(), ..Sequence::default() };
+        let aligned = Sequence { letters: aligned.to_vec(), ..Sequence::default() };
         let mut letters = aligned.on(strand).into_iter();
         let text = cigar.operations().map(|it| if it == gap { None } else { letters.next() }.unwrap_or(b'-')).collect();
         let (next, step) = if strand == Strand::Forward { (start, 1) } else { (end, -1) };

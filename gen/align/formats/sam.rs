@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 
-use super::or_star;
+use super::{PlaceSink, or_star};
 use crate::align::alignment::{Alignment, Cigar};
 use crate::align::mapping::ReadPlace;
 use crate::align::sequence::{Sequence, Strand};
@@ -62,27 +62,6 @@ impl<'a> Sam<'a> {
         Ok(Self { sink, nucleotides })
     }
 
-    /// The first place is the primary one.
-    pub fn read(&mut self, read: &Sequence, places: &[ReadPlace]) -> Result<()> {
-        let name = or_star(Some(&read.name));
-        if places.is_empty() {
-            let letters = self.letters_and_qualities(read, Strand::Forward);
-            writeln!(self.sink, "{name}\t{UNMAPPED}\t*\t0\t0\t*\t*\t0\t0\t{letters}")?;
-        }
-        for (index, ReadPlace { target, alignment, quality }) in places.iter().enumerate() {
-            let strand = alignment.strand.unwrap_or(Strand::Forward);
-            let flag = if index > 0 { SECONDARY } else { 0 } | if strand == Strand::Reverse { REVERSE } else { 0 };
-            let Clipped { before, skipped, cigar, after } = Clipped::of(alignment, read.letters.len());
-            let edits = self.edits(&cigar, &read.on(strand)[before..], &target.letters[skipped..]);
-            let [before, after] =
-                [before, after].map(|length| if length > 0 { format!("{length}S") } else { String::new() });
-            let (position, score) = (alignment.target.start.unwrap_or(1) + skipped, alignment.score);
-            write!(self.sink, "{name}\t{flag}\t{}\t{position}\t{quality}\t{before}{cigar}{after}", target.name)?;
-            writeln!(self.sink, "\t*\t0\t0\t{}\tAS:i:{score}\tNM:i:{edits}", self.letters_and_qualities(read, strand))?;
-        }
-        Ok(())
-    }
-
     /// SAM has neither a U among bases nor a stop among amino acids.
     fn spelt(&self, letter: u8) -> char {
         match letter {
@@ -110,6 +89,29 @@ impl<'a> Sam<'a> {
             ours.zip(theirs).is_none_or(|(ours, theirs)| self.spelt(ours) != self.spelt(theirs) || is_unknown(ours))
         };
         cigar.operations().filter(is_edit).count()
+    }
+}
+
+impl PlaceSink for Sam<'_> {
+    /// The first place is the primary one.
+    fn read(&mut self, read: &Sequence, places: &[ReadPlace]) -> Result<()> {
+        let name = or_star(Some(&read.name));
+        if places.is_empty() {
+            let letters = self.letters_and_qualities(read, Strand::Forward);
+            writeln!(self.sink, "{name}\t{UNMAPPED}\t*\t0\t0\t*\t*\t0\t0\t{letters}")?;
+        }
+        for (index, ReadPlace { target, alignment, quality }) in places.iter().enumerate() {
+            let strand = alignment.strand.unwrap_or(Strand::Forward);
+            let flag = if index > 0 { SECONDARY } else { 0 } | if strand == Strand::Reverse { REVERSE } else { 0 };
+            let Clipped { before, skipped, cigar, after } = Clipped::of(alignment, read.letters.len());
+            let edits = self.edits(&cigar, &read.on(strand)[before..], &target.letters[skipped..]);
+            let [before, after] =
+                [before, after].map(|length| if length > 0 { format!("{length}S") } else { String::new() });
+            let (position, score) = (alignment.target.start.unwrap_or(1) + skipped, alignment.score);
+            write!(self.sink, "{name}\t{flag}\t{}\t{position}\t{quality}\t{before}{cigar}{after}", target.name)?;
+            writeln!(self.sink, "\t*\t0\t0\t{}\tAS:i:{score}\tNM:i:{edits}", self.letters_and_qualities(read, strand))?;
+        }
+        Ok(())
     }
 }
 

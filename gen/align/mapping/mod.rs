@@ -13,6 +13,7 @@ use self::chance::{Chance, Level};
 use self::path::TracedPath;
 use self::places::{Places, TileHit};
 use super::alignment::Alignment;
+use super::formats::PlaceSink;
 use super::sequence::Sequence;
 use super::work::{Query, Work};
 use crate::engines::sw::SwEngine;
@@ -53,8 +54,8 @@ struct Traced {
 }
 
 impl Mapping<'_> {
-    /// Reports every read in input order, with its places: the best first, and none if it is unmapped.
-    pub fn run(mut self, mut report: impl FnMut(&Sequence, &[ReadPlace]) -> Result<()>) -> Result<()> {
+    /// Reports every read in input order.
+    pub fn run(mut self, sink: &mut dyn PlaceSink) -> Result<()> {
         let mut chance = Chance::new(self.work)?;
         // One place more gives the quality.
         let wanted = self.most_places.saturating_add(1 + MOST_OTHER_PARTS);
@@ -69,7 +70,7 @@ impl Mapping<'_> {
             }
             Ok(())
         };
-        overlap(place_all, |(read, places)| report(&read, &places))
+        overlap(place_all, |(read, places)| sink.read(&read, &places))
     }
 
     /// One pass over the targets for a group of reads.

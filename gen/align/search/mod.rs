@@ -5,8 +5,8 @@ mod tracing;
 
 use anyhow::Result;
 
-pub use self::selection::AlignOptions;
-use self::selection::{Candidate, KeptHits};
+use self::selection::Candidate;
+pub use self::selection::{AlignOptions, KeptHits, Ranked};
 use super::alignment::Alignment;
 use super::formats::AlignmentSink;
 use super::sequence::Sequence;
@@ -30,7 +30,10 @@ impl Search<'_> {
         overlap(
             |hand| work.groups(work.targets.count.min(top)).try_for_each(|group| self.pass(&group?, hand)),
             |(query, found): Aligned| {
-                found.into_iter().try_for_each(|(target, it)| sink.alignment(&query, &target, it))
+                found.into_iter().try_for_each(|(target, it)| {
+                    let target = Sequence { letters: target.letters[it.traced_target()].to_vec(), ..target };
+                    sink.alignment(&query, &target, it)
+                })
             },
         )
     }
@@ -58,7 +61,7 @@ impl Search<'_> {
         group.iter().zip(&mut selections).try_for_each(|(query, selection)| self.hand_on(query, selection, hand))
     }
 
-    fn hand_on(&mut self, query: &Query, selection: &mut KeptHits, hand: Hand<Aligned>) -> Result<()> {
+    fn hand_on(&mut self, query: &Query, selection: &mut KeptHits<Candidate>, hand: Hand<Aligned>) -> Result<()> {
         let Work { design, targets, .. } = self.work;
         let kept = selection.take().into_iter().map(|it| Ok((it, targets.at(it.target)?)));
         for batch in work::batches(kept, |(_, target)| target.letters.len()) {

@@ -13,6 +13,24 @@ pub struct Candidate {
     pub hit: Hit,
 }
 
+/// What a query's hits are chosen by.
+pub trait Ranked {
+    fn score(&self) -> i32;
+
+    /// Sorts in input order.
+    fn target(&self) -> impl Ord + use<Self>;
+}
+
+impl Ranked for Candidate {
+    fn score(&self) -> i32 {
+        self.hit.score
+    }
+
+    fn target(&self) -> impl Ord + use<> {
+        self.target
+    }
+}
+
 /// Which alignments are wanted. The default is one for every query and target.
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
@@ -27,18 +45,18 @@ pub struct AlignOptions {
     pub top: Option<usize>,
 }
 
-pub struct KeptHits {
+pub struct KeptHits<T> {
     options: AlignOptions,
-    kept: Vec<Candidate>,
+    kept: Vec<T>,
 }
 
-impl KeptHits {
+impl<T: Ranked> KeptHits<T> {
     pub fn new(options: AlignOptions) -> Self {
         Self { options, kept: Vec::new() }
     }
 
-    pub fn offer(&mut self, candidate: Candidate) {
-        if self.options.min_score.is_none_or(|least| candidate.hit.score >= least) {
+    pub fn offer(&mut self, candidate: T) {
+        if self.options.min_score.is_none_or(|least| candidate.score() >= least) {
             self.kept.push(candidate);
             if self.options.top.is_some_and(|top| self.kept.len() / 2 > top) {
                 self.prune();
@@ -47,16 +65,16 @@ impl KeptHits {
     }
 
     /// What is kept so far, in input order.
-    pub fn take(&mut self) -> Vec<Candidate> {
+    pub fn take(&mut self) -> Vec<T> {
         self.prune();
-        self.kept.sort_unstable_by_key(|candidate| candidate.target);
+        self.kept.sort_unstable_by_key(T::target);
         std::mem::take(&mut self.kept)
     }
 
     /// Among equal scores the earlier target stays.
     fn prune(&mut self) {
         if let Some(top) = self.options.top.filter(|&top| top < self.kept.len()) {
-            self.kept.select_nth_unstable_by_key(top, |candidate| (Reverse(candidate.hit.score), candidate.target));
+            self.kept.select_nth_unstable_by_key(top, |candidate| (Reverse(candidate.score()), candidate.target()));
             self.kept.truncate(top);
         }
     }

@@ -9,7 +9,7 @@ mod shared;
 mod terms;
 
 use anyhow::Result;
-pub use gather::{TakeHistogram, weight_sum};
+pub use gather::{TakeHistogram, check_sum_rule, weight_sum};
 pub use order::arrange;
 pub use terms::{Piece, Term, Terms};
 

@@ -1,0 +1,70 @@
+//! `--shard` and `--merge`, which spread one command over several machines.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::{Map, Value};
+
+use super::output;
+use super::run::RunArgs;
+use crate::boards::Target;
+use crate::engines::Engine;
+use crate::support::files::{Files, has_extension};
+use crate::support::shard::Shard;
+
+#[derive(clap::Args)]
+pub struct PartArgs {
+    /// Do share I of N, counted from 1, and write it to -o as a part for --merge
+    #[arg(long, value_name = "I/N", value_parser = parse_shard, requires = "output")]
+    pub shard: Option<Shard>,
+    /// Finish the same command from the parts of all its shards, without any device
+    #[arg(long, value_name = "PART", num_args = 1.., conflicts_with = "shard")]
+    merge: Vec<PathBuf>,
+}
+
+impl PartArgs {
+    pub fn files(&self) -> Files {
+        Files::default().reads("--merge", &self.merge)
+    }
+
+    pub fn to_merge(&self) -> Option<&[PathBuf]> {
+        Some(&self.merge[..]).filter(|paths| !paths.is_empty())
+    }
+
+    /// A merge may run on a machine that lacks the shards' device, so there the flags that choose one are passed over.
+    pub fn engine(&self, run: &RunArgs, target: &Target) -> Result<Engine> {
+        if self.merge.is_empty() { run.engine(target) } else { Ok(Engine::model()) }
+    }
+
+    /// What they add to a report, or replace in it.
+    pub fn keys(&self) -> Map<String, Value> {
+        let keys = match (self.shard, self.merge.len()) {
+            (Some(Shard { number, count }), _) => vec![("shard", number.into()), ("shards", count.into())],
+            (None, 0) => Vec::new(),
+            (None, count) => vec![("source", "parts".into()), ("shards", count.into())],
+        };
+        keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+}
+
+/// As `output::stream`, but gzipped whatever the name.
+pub fn write_part<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    if path.is_some_and(|path| has_extension(path, &["gz"])) {
+        return output::stream(path, produce);
+    }
+    output::stream(path, |sink| {
+        let mut packer = GzEncoder::new(sink, Compression::default());
+        let value = output::buffered(&mut packer, produce)?;
+        packer.finish()?;
+        Ok(value)
+    })
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let shard = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+    let shard = shard.filter(|(number, count)| (1..=*count).contains(number));
+    shard.map(|(number, count)| Shard { number, count }).ok_or("expected I/N with I from 1 to N, such as 1/8")
+}
