@@ -2,7 +2,8 @@
 # make sim        both designs against their golden models, in Verilator
 # make test       all the tests; those on real data too, if HDLGEN_SHARED names its folder
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
-# make verify     cocotb, proofs, netlist, coverage, slow-tests and package; make verify-NAME runs one of them
+# make verify     cocotb, proofs, netlist, coverage, slow-tests, package and workflow; make verify-NAME runs one
+# make verify-cluster   the workflow on a Slurm of one node, which it starts and stops
 # make mutate     the suites against mutants of each kernel's Verilog
 # make combinations   every combination of Smith-Waterman's options, against rust-bio
 # make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
@@ -20,9 +21,9 @@ SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
 BENCHES := $(filter-out common refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
-CHECKS := cocotb proofs netlist coverage slow-tests package
+CHECKS := cocotb proofs netlist coverage slow-tests package workflow
 
-.PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS)) mutate combinations bench refit clean
+.PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS) cluster) mutate combinations bench refit clean
 .NOTPARALLEL:
 
 all: out/sw.v out/pp.v
@@ -43,7 +44,7 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa
+	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa pocl
 	$(CARGO) test --locked --no-fail-fast
 	$(CARGO) run --locked --quiet --example generate -- out/example
 	$(CARGO) run --locked --quiet --example best_hits
@@ -88,6 +89,13 @@ verify-slow-tests:
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)
 	CARGO="$(CARGO)" scripts/check-package
+
+verify-workflow: test-binary $(VENV)/workflow.installed
+	$(CHECK) testbench.cluster.local $(ONLY)
+
+verify-cluster: test-binary $(VENV)/workflow.installed
+	@scripts/need slurm munge
+	$(CHECK) testbench.cluster.slurm $(ONLY)
 
 mutate: test-binary $(PYTHON)
 	@scripts/need $(SIMULATOR_TOOLS)
