@@ -83,18 +83,23 @@ impl Purpose {
         matches!(self, Purpose::Spectrum { bunched: true, .. })
     }
 
-    /// A power of two. Binning changes a smooth curve by (q width)^2 / 24.
-    fn bin_width(self, extent: &Extent, particles: usize, has_moments: bool) -> f64 {
-        let filling = |bins: f64| (extent.diameter.max(1.0) * 1.001 / bins).log2().ceil().exp2();
-        let Purpose::Spectrum { q_max, bunched, many_terms } = self else { return filling(FREE_BINS).max(0.125) };
-        let q_width = match (bunched, has_moments) {
+    /// The widest bin that is accurate enough, a power of two. Binning changes a smooth curve by (q width)^2 / 24.
+    pub fn widest_bin(self, particles: usize, has_moments: bool) -> f64 {
+        let Purpose::Spectrum { q_max, bunched, .. } = self else { return f64::INFINITY };
+        let q_width: f64 = match (bunched, has_moments) {
             (true, true) if particles < MANY_PARTICLES => 1.0 / 6.0,
             (true, true) => 1.0 / 12.0,
             (true, false) => 1.0 / 96.0,
             (false, _) => 1.0 / 32.0,
         };
-        let width = (q_width / q_max).log2().floor().exp2();
-        width.min(filling(if many_terms { FREE_BINS / 8.0 } else { FREE_BINS }))
+        (q_width / q_max).log2().floor().exp2()
+    }
+
+    /// A power of two, and finer than it need be where that costs nothing.
+    fn bin_width(self, extent: &Extent, particles: usize, has_moments: bool) -> f64 {
+        let filling = |bins: f64| (extent.diameter.max(1.0) * 1.001 / bins).log2().ceil().exp2();
+        let Purpose::Spectrum { many_terms, .. } = self else { return filling(FREE_BINS).max(0.125) };
+        self.widest_bin(particles, has_moments).min(filling(if many_terms { FREE_BINS / 8.0 } else { FREE_BINS }))
     }
 }
 

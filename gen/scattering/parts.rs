@@ -42,6 +42,15 @@ struct TermRecord {
     moments: Vec<i128>,
 }
 
+/// What a spectrum asks of bins that were not made for it.
+pub struct BinNeeds {
+    /// By the user.
+    pub given: GridOptions,
+    pub q_max: f64,
+    /// The widest bin that is accurate enough, in Å.
+    pub widest: f64,
+}
+
 /// Makes the command's plan for other grid flags.
 pub type Replan<'a> = &'a dyn Fn(GridOptions) -> Result<Plan>;
 
@@ -52,6 +61,10 @@ impl Binning {
 
     fn width(self) -> f64 {
         self.grid * f64::from(self.bin_shift).exp2()
+    }
+
+    fn options(self) -> GridOptions {
+        GridOptions { grid: Some(self.grid), bin_width: Some(self.width()) }
     }
 
     fn flags(self) -> String {
@@ -115,27 +128,25 @@ impl PairParts {
         Ok(())
     }
 
-    /// The plan of a spectrum up to `q_max`: `wanted` if the parts' bins add up to its own, or else one on finer bins.
-    pub fn suit(
-        &self,
-        wanted: Plan,
-        given: GridOptions,
-        q_max: f64,
-        replan: Replan,
-        notes: &mut Vec<String>,
-    ) -> Result<Plan> {
-        let on_parts_grid = self.check_particles(&wanted, replan)?;
+    /// A spectrum's plan: `wanted` if the parts' bins add up to its own, or else one on theirs if they meet its needs.
+    pub fn suit(&self, wanted: Plan, needs: BinNeeds, replan: Replan, notes: &mut Vec<String>) -> Result<Plan> {
+        let on_other_grid = self.check_particles(&wanted, replan)?;
         let (held, asked, made_with) = (self.bins, Binning::of(&wanted), self.made_with());
         let contradicted = || format!("{made_with}, and this command has {}", asked.flags());
-        let too_coarse = || {
-            let (q_max, flags) = (figure(q_max), asked.flags());
-            format!("{made_with}, too coarse for q up to {q_max} 1/A, which takes {flags}; run the shards again for it")
-        };
         ensure!(held.moments || !asked.moments, contradicted());
-        ensure!(held.width() <= asked.width(), if given.bin_width.is_some() { contradicted() } else { too_coarse() });
-        let Some(plan) = on_parts_grid else { return Ok(wanted) };
-        ensure!(given.grid.is_none() && given.bin_width.is_none_or(|_| held.width() == asked.width()), contradicted());
-        ensure!(held.grid < asked.grid || !plan.grid.is_too_coarse_for(q_max), too_coarse());
+        if held.grid == asked.grid && held.bin_shift <= asked.bin_shift {
+            return Ok(wanted);
+        }
+        let BinNeeds { given, q_max, widest } = needs;
+        let agrees = |flag: Option<f64>, value| flag.is_none_or(|flag| flag == value);
+        ensure!(agrees(given.grid, held.grid) && agrees(given.bin_width, held.width()), contradicted());
+        let plan = on_other_grid.map_or_else(|| replan(held.options()), Ok)?;
+        ensure!(
+            held.width() <= widest.max(asked.width())
+                && (held.grid <= asked.grid || !plan.grid.is_too_coarse_for(q_max)),
+            "{made_with}, too coarse for q up to {} 1/A; run the shards again with this command",
+            figure(q_max)
+        );
         notes.push(format!(
             "{made_with}, which is fine enough; an unsharded run takes {}, so its last digits differ",
             asked.flags()
@@ -167,8 +178,7 @@ impl PairParts {
 
     /// Particles are hashed on the grid. If the parts' is not that of `wanted`, this gives the plan on theirs.
     fn check_particles(&self, wanted: &Plan, replan: Replan) -> Result<Option<Plan>> {
-        let theirs = GridOptions { grid: Some(self.bins.grid), bin_width: Some(self.bins.width()) };
-        let other = (self.bins.grid != wanted.grid.step).then(|| replan(theirs)).transpose();
+        let other = (self.bins.grid != wanted.grid.step).then(|| replan(self.bins.options())).transpose();
         let other = other.with_context(|| format!("{}, which does not suit this command", self.made_with()))?;
         self.parts.check_job(&job_hashes(&other.as_ref().unwrap_or(wanted).terms, self.bins)?)?;
         Ok(other)

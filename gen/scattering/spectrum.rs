@@ -13,7 +13,7 @@ use super::element::Q_LIMIT;
 use super::fit::{Fit, Freedom};
 use super::grid::{self, Extent, GridOptions, Purpose};
 use super::intensity::Intensity;
-use super::parts::PairParts;
+use super::parts::{BinNeeds, PairParts};
 use super::plan::{DesignChoice, Group, Plan};
 use super::read;
 use super::sample::Sample;
@@ -231,7 +231,8 @@ impl<'a> Subject<'a> {
         let plan_on = |grid| Plan::new(&sample.points, groups, purpose, grid, choice);
         let mut plan = plan_on(options.grid)?;
         if let Some(parts) = parts {
-            plan = parts.suit(plan, options.grid, q_max, &plan_on, notes)?;
+            let widest = purpose.widest_bin(sample.points.len(), plan.terms.moments);
+            plan = parts.suit(plan, BinNeeds { given: options.grid, q_max, widest }, &plan_on, notes)?;
         }
         if bunched && !plan.design.moments {
             notes.push(
