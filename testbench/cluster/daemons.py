@@ -2,8 +2,11 @@
 
 import getpass
 import os
+import shlex
+import signal
 import socket
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -39,9 +42,20 @@ PartitionName=all Nodes=ALL Default=YES State=UP
 GRES_CONF = "Name=gpu File=/dev/null\nName=fpga Count=1\n"
 
 
-def wait_until(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
+_interrupted = threading.Event()
+
+
+def stop_on_signals() -> None:
+    """A signal then fails the wait that is under way, so the jobs and the daemons are stopped in their order."""
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: _interrupted.set())
+
+
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 120, *, is_cleanup: bool = False) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
+        if _interrupted.is_set() and not is_cleanup:
+            raise Failure("interrupted")
         if time.monotonic() > deadline:
             raise Failure(f"waited {seconds} s for {what}")
         time.sleep(0.2)
@@ -49,16 +63,22 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 120)
 
 @contextmanager
 def started(command: list[str | Path], log: Path, env: dict[str, str]) -> Iterator[subprocess.Popen[bytes]]:
-    """A process that runs in the log's folder, until it ends or the block does."""
+    """A process that runs in the log's folder, until it ends or the block does. Ctrl-C does not reach it."""
     with log.open("w") as sink:
-        environment = {**os.environ, **env}
         child = subprocess.Popen(
-            command, cwd=log.parent, env=environment, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink
+            command,
+            cwd=log.parent,
+            env={**os.environ, **env},
+            stdin=subprocess.DEVNULL,
+            stdout=sink,
+            stderr=sink,
+            start_new_session=True,
         )
     try:
         yield child
     finally:
-        child.terminate()
+        # Snakemake cancels its jobs on SIGINT, and would wait for them on SIGTERM.
+        child.send_signal(signal.SIGINT)
         try:
             child.wait(30)
         except subprocess.TimeoutExpired:
@@ -83,14 +103,19 @@ def cluster(logs: Path) -> Iterator[dict[str, str]]:
         (state / "gres.conf").write_text(GRES_CONF)
         (state / "munge.key").touch(0o600)
         (state / "munge.key").write_bytes(os.urandom(128))
-        env = {"SLURM_CONF": str(state / "slurm.conf")}
+        (state / "node").mkdir()
+        env = {"SLURM_CONF": str(state / "slurm.conf"), "PATH": f"{state}:{os.environ['PATH']}"}
+        # The plugin calls srun without SLURM_CONF, which would then look for the site's own cluster.
+        srun = shlex.join(["env", f"SLURM_CONF={env['SLURM_CONF']}", "/usr/bin/srun"])
+        (state / "srun").write_text(f'#!/bin/sh\nexec {srun} "$@"\n')
+        (state / "srun").chmod(0o755)
 
         def start(daemon: str, *flags: str) -> None:
             stack.enter_context(started([f"/usr/sbin/{daemon}", *flags], logs / f"{daemon}.log", env))
 
         def stop_jobs() -> None:
             attempt("scancel", "--partition=all", env=env)
-            wait_until(lambda: not attempt("squeue", "--noheader", env=env).stdout, "the jobs to end")
+            wait_until(lambda: not attempt("squeue", "--noheader", env=env).stdout, "the jobs to end", is_cleanup=True)
 
         munge_files = [f"--{kind}-file={state}/munge.{kind}" for kind in ["key", "pid", "seed"]]
         start("munged", "--foreground", f"--socket={state}/munge.socket", *munge_files)

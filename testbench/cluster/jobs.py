@@ -8,8 +8,9 @@ from pathlib import Path
 
 from testbench.harness import BINARY, ROOT, Failure, run, workspace
 
-# Every file's name starts with this, and must reach hdlgen as it is.
-AWKWARD = 'it\'s "$HOME" '
+# The names of inputs and of results start with these, and must reach hdlgen as they are.
+ODD_INPUT = 'a "b" $c `d` '
+ODD_RESULT = "5' end "
 
 
 @dataclass
@@ -42,20 +43,20 @@ def empty_folder(check: str, subject: str) -> Path:
 
 
 def example(folder: Path, name: str) -> str:
-    shutil.copy(ROOT / "examples" / name, folder / (AWKWARD + name))
-    return AWKWARD + name
+    shutil.copy(ROOT / "examples" / name, folder / (ODD_INPUT + name))
+    return ODD_INPUT + name
 
 
 def fitted_spectrum(folder: Path) -> Job:
     particles, curve = example(folder, "gold.xyz"), example(folder, "gold.dat")
-    results = {"output": AWKWARD + "fit.dat", "plot": AWKWARD + "fit.svg"}
+    results = {"output": ODD_RESULT + "fit.dat", "plot": ODD_RESULT + "fit.svg"}
     config: dict[str, str | int] = {"particles": particles, "fit": curve, "flags": "--offset", "shards": 3, **results}
     return Job(folder, config, ["spectrum", particles, "--fit", curve, "--offset"])
 
 
 def long_spectrum(folder: Path) -> Job:
     """Its shards take some seconds each."""
-    particles = AWKWARD + "sphere.txt"
+    particles = ODD_INPUT + "sphere.txt"
     run(BINARY, "sphere", "--particles", "100000", "--max-weight", "8", "-o", particles, cwd=folder)
     return Job(folder, {"particles": particles, "shards": 3, "output": "sphere.dat"}, ["spectrum", particles])
 
@@ -63,4 +64,4 @@ def long_spectrum(folder: Path) -> Job:
 def mapped_reads(folder: Path) -> Job:
     reads, genome = example(folder, "reads.fastq"), example(folder, "reference.fa")
     config: dict[str, str | int] = {"queries": reads, "targets": genome, "flags": "--format sam", "shards": 2}
-    return Job(folder, {**config, "output": AWKWARD + "reads.sam"}, ["align", reads, genome, "--format", "sam"])
+    return Job(folder, {**config, "output": ODD_RESULT + "reads.sam"}, ["align", reads, genome, "--format", "sam"])

@@ -37,7 +37,12 @@ def plan(job: Job, profile: str, expected: list[str]) -> str:
 
 
 def refuse(folder: Path) -> str:
-    slips = {"shard=2": "'shard' was unexpected", "queries=a.fa": "set either particles", "fit=a{1}.dat": "braces"}
+    slips = {
+        "shard=2": "'shard' was unexpected",
+        "queries=a.fa": "set either particles",
+        "fit=a{1}.dat": "misread {",
+        "fit=a'$b": "rename a'$b",
+    }
     for setting, message in slips.items():
         done = attempt(*fitted_spectrum(folder).snakemake("--cores=1", "--config", setting), cwd=folder)
         if done.returncode == 0 or message not in done.stdout + done.stderr:

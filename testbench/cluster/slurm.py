@@ -1,11 +1,10 @@
 """Runs the workflow with its Slurm profiles on a real Slurm, and cancels a shard in mid-run."""
 
 import json
-import subprocess
 import time
 from pathlib import Path
 
-from testbench.cluster.daemons import cluster, started, wait_until
+from testbench.cluster.daemons import cluster, started, stop_on_signals, wait_until
 from testbench.cluster.jobs import Job, empty_folder, long_spectrum, mapped_reads
 from testbench.harness import BINARY, ROOT, TIMEOUT_SECONDS, Failure, main, run
 
@@ -43,11 +42,9 @@ def check(subject: str) -> str:
     log = job.folder / "snakemake.log"
     with cluster(job.folder) as env, started(command, log, {**env, "HDLGEN": str(BINARY)}) as snakemake:
         cancelled = cancel_first_shard(job, env) if make_job is long_spectrum else None
-        try:
-            if snakemake.wait(TIMEOUT_SECONDS) != 0:
-                raise Failure(f"the workflow failed; see {log}")
-        except subprocess.TimeoutExpired:
-            raise Failure(f"the workflow took over {TIMEOUT_SECONDS} s; see {log}") from None
+        wait_until(lambda: snakemake.poll() is not None, f"the workflow; see {log}", TIMEOUT_SECONDS)
+        if snakemake.returncode != 0:
+            raise Failure(f"the workflow failed; see {log}")
         for call in calls(job):
             is_shard, granted = "--shard" in call["line"], run("scontrol", "show", "job", call["job"], env=env)
             if (resource in granted, run_flags in call["line"]) != (is_shard, is_shard):
@@ -59,4 +56,5 @@ def check(subject: str) -> str:
 
 
 if __name__ == "__main__":
+    stop_on_signals()
     main(check, list(CASES), jobs=1)

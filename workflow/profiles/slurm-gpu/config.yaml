@@ -3,6 +3,8 @@ executor: slurm
 jobs: 100
 retries: 2
 latency-wait: 60
+# Otherwise a shell expands what is in the names of files.
+slurm-pass-command-as-script: true
 default-resources:
   # Add slurm_account and slurm_partition if your cluster needs them.
   runtime: 60 # minutes
