@@ -93,3 +93,8 @@ fn the_commands_for_devices_work() {
 fn the_worked_example_of_intensity_prints_what_it_shows() {
     run_commands_of("docs/intensity.md");
 }
+
+#[test]
+fn the_commands_for_a_cluster_work() {
+    run_commands_of("docs/cluster.md");
+}

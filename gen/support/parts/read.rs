@@ -58,14 +58,20 @@ impl<S: DeserializeOwned> Part<S> {
 
 fn header<S: DeserializeOwned>(line: &[u8], command: &str) -> Result<Header<S>> {
     const DAMAGED: &str = "the part's header is cut short or damaged; run its shard again";
-    ensure!(line.starts_with(br#"{"hdlgen_part""#), "not a part; --merge takes the files that --shard wrote");
-    let fields: Value = serde_json::from_slice(line).context(DAMAGED)?;
-    let version = &fields["hdlgen_part"];
-    ensure!(*version == VERSION, "the part has format {version}, and this hdlgen reads {VERSION}; use a newer one");
+    ensure!(
+        String::from_utf8_lossy(line).contains("\"hdlgen_part\""),
+        "not a part; --merge takes the files that --shard wrote"
+    );
+    let fields: Value = serde_json::from_slice(line).ok().context(DAMAGED)?;
+    let version = fields["hdlgen_part"].as_u64().context(DAMAGED)?;
+    ensure!(
+        version == u64::from(VERSION),
+        "the part has format {version}, and this hdlgen reads {VERSION}; use a newer one"
+    );
     if let Some(other) = fields["command"].as_str().filter(|other| *other != command) {
         bail!("a part of `hdlgen {other}`, not of `hdlgen {command}`");
     }
-    let header: Header<S> = serde_json::from_value(fields).context(DAMAGED)?;
+    let header: Header<S> = serde_json::from_value(fields).ok().context(DAMAGED)?;
     ensure!((1..=header.shards).contains(&header.shard), DAMAGED);
     Ok(header)
 }
