@@ -6,6 +6,8 @@ from testbench.cluster.jobs import Job, empty_folder, fitted_spectrum, mapped_re
 from testbench.harness import ROOT, Failure, attempt, main, run
 
 JOBS = {"spectrum": fitted_spectrum, "align": mapped_reads}
+# Each changes the parts.
+OTHER_FLAGS = {"spectrum": "--bin-width=0.125", "align": "--preset=short-reads"}
 # What a shard's job must show in a dry run.
 PROFILES = {
     "spectrum slurm-gpu": ["gpu=1", "--engine gpu --shard 1/3"],
@@ -15,7 +17,7 @@ PROFILES = {
 }
 
 
-def run_and_resume(job: Job) -> str:
+def run_and_resume(job: Job, other_flag: str) -> str:
     run(*job.snakemake("--cores=2"), cwd=job.folder)
     job.check_result()
     lost, *kept = job.parts()
@@ -25,7 +27,11 @@ def run_and_resume(job: Job) -> str:
     run(*job.snakemake("--cores=2"), cwd=job.folder)
     if [part.stat().st_mtime_ns for part in kept] != written:
         raise Failure(f"in {job.folder}: a part that was done was made again")
-    return f"{job.check_result()}, also after one was lost"
+    job.check_result()
+    job.config["flags"] = f"{job.config['flags']} {other_flag}"
+    job.unsharded.append(other_flag)
+    run(*job.snakemake("--cores=2"), cwd=job.folder)
+    return f"{job.check_result()}, also after one was lost and after a change of flags"
 
 
 def plan(job: Job, profile: str, expected: list[str]) -> str:
@@ -55,7 +61,7 @@ def check(subject: str) -> str:
     if subject in PROFILES:
         command, profile = subject.split()
         return plan(JOBS[command](folder), profile, PROFILES[subject])
-    return run_and_resume(JOBS[subject](folder)) if subject in JOBS else refuse(folder)
+    return run_and_resume(JOBS[subject](folder), OTHER_FLAGS[subject]) if subject in JOBS else refuse(folder)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ impl Site {
 
     #[track_caller]
     fn exits(&self, code: i32, line: &str) -> Printed {
-        let run = common::hdlgen().current_dir(self.0.root()).args(words(line)).assert().code(code);
+        let mut command = common::hdlgen();
+        command.env("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd").env_remove("OCL_ICD_FILENAMES");
+        let run = command.current_dir(self.0.root()).args(words(line)).assert().code(code);
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Printed { stdout: text(&run.get_output().stdout), stderr: text(&run.get_output().stderr) }
     }

@@ -52,9 +52,11 @@ fn shards_share_the_pairs_equally() {
 }
 
 #[test]
-fn parts_of_the_simulator_and_of_the_model_merge() {
-    let (site, line) = (Site::new(), "histogram gold.xyz --grid 1 --bin-width 1");
+fn parts_of_the_model_the_simulator_and_two_opencl_devices_merge() {
+    let (site, line) = (Site::new(), "histogram decades --grid 1 --bin-width 1");
+    site.0.file("decades", cloud(200, 40.0, |share| 10f64.powf(6.0 * share)));
     let merge = site.shards(line, "part", 3);
+    site.exits(0, &format!("{line} --device opencl:0 --device opencl:0 --shard 3/3 -o part3"));
     site.exits(0, &format!("{line} --lanes 2 --engine sim --shard 2/3 -o part2"));
     assert_eq!(site.exits(0, &format!("{line} {merge}")).stdout, site.whole(line));
 }
