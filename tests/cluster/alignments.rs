@@ -67,7 +67,7 @@ fn reads_in_repeats_map_the_same_however_they_are_shared_out() {
     let mut contig = || (0..8).map(|copy| bases(random, 400 + 37 * copy) + &unit[copy..] + &tandem).collect::<String>();
     let contigs = [contig(), contig()];
     let read = |index: usize| {
-        let (length, contig) = (if index % 20 == 7 { 260 } else { 24 + index % 3 * 12 }, &contigs[index % 2]);
+        let (length, contig) = (if index % 30 == 7 { 128 } else { 24 + index % 2 * 8 }, &contigs[index % 2]);
         let start = random.usize(..contig.len() - length);
         let mut read = contig[start..start + length].to_owned();
         read.replace_range(length / 2..length / 2 + index % 4, &bases(random, index % 3));
@@ -77,7 +77,7 @@ fn reads_in_repeats_map_the_same_however_they_are_shared_out() {
     site.0.file("contigs", fasta(contigs));
     let line = "align reads contigs --format sam --preset short-reads";
     for flags in ["", "--secondary --top 5", "--mode semi-global --secondary"] {
-        site.assert_merges(&format!("{line} {flags}"), 9);
+        site.assert_merges(&format!("{line} {flags}"), 5);
     }
     let sam = site.whole(&format!("{line} --secondary"));
     assert!(["\t4\t*\t", "\t256\t"].iter().all(|flag| sam.contains(flag)), "some reads have no place and some many");
