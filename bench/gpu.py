@@ -1,4 +1,4 @@
-"""`--engine gpu` beside a CUDA kernel with float distances, on the first GPU. Each result is compared with the model's."""
+"""`--engine gpu` beside a CUDA kernel with float distances, and its results beside the model's."""
 
 import argparse
 import itertools
