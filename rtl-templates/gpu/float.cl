@@ -12,6 +12,6 @@ Row as_row(Point point) { return (Row)(-0.5f * point.xyz, point.w + 0.5f); }
 
 Pair measure(Row row, Point point) {
     const float square = fma(row.x, point.x, fma(row.y, point.y, fma(row.z, point.z, row.w + point.w)));
-    const Pair pair = {as_uint(sqrt(square) + 8388607.5f) >> SHIFT, 0};
+    const Pair pair = {as_uint(root_of(square) + 8388607.5f) >> SHIFT, 0};
     return pair;
 }

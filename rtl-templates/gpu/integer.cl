@@ -23,9 +23,9 @@ Pair measure(Row row, Point point) {
         row.terms.x * point.x + (row.terms.y * point.y + (row.terms.z * point.z + (row.terms.w + point.w)));
 <%- if job.arithmetic == Arithmetic::Wide %>
     const float3 gap = row.place - convert_float3(as_int3(point.xyz));
-    const float root = sqrt(fma(gap.x, gap.x, fma(gap.y, gap.y, gap.z * gap.z))), to_bins = 0.5f / (1 << SHIFT);
+    const float root = root_of(fma(gap.x, gap.x, fma(gap.y, gap.y, gap.z * gap.z))), to_bins = 0.5f / (1 << SHIFT);
 <%- else %>
-    const float root = sqrt((float)square_and_one), to_bins = 1.0f / (1 << SHIFT);
+    const float root = root_of((float)square_and_one), to_bins = 1.0f / (1 << SHIFT);
 <%- endif %>
     const uint biased_edge = as_uint(fma(root, to_bins, 8388608.0f));
     const uint edge = (biased_edge - EDGE_BIAS) << SHIFT;

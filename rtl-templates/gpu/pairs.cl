@@ -38,6 +38,17 @@ typedef struct {
     uint biased_bin, excess;
 } Pair;
 
+<% if shape.has_ptx -%>
+// NVIDIA's sqrt is this instruction, with three more for subnormal numbers. No square here is one.
+float root_of(float square) {
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(square));
+    return root;
+}
+<%- else -%>
+float root_of(float square) { return sqrt(square); }
+<%- endif %>
+
 <% if job.arithmetic == Arithmetic::Float -%>
 <% include "gpu/float.cl" %>
 <%- else -%>

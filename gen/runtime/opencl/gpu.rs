@@ -99,8 +99,7 @@ impl Gpu {
     }
 
     pub fn compile(&self, source: &str, name: &str, threads: usize) -> Result<Kernel> {
-        // Without subnormal numbers, a square root is one instruction.
-        let program = Program::create_and_build_from_source(&self.context, source, "-w -cl-denorms-are-zero");
+        let program = Program::create_and_build_from_source(&self.context, source, "-w");
         let program =
             program.map_err(|log| anyhow!("{} cannot compile the kernel: {}", self.info.device, log.trim()))?;
         Ok(Kernel { kernel: self.checked(opencl3::kernel::Kernel::create(&program, name))?, threads })

@@ -40,12 +40,18 @@ impl Variant {
 pub struct Shape {
     pub threads: usize,
     local_words: u32,
+    /// Its compiler takes NVIDIA's assembly language.
+    has_ptx: bool,
 }
 
 impl Shape {
     pub fn new(device: &DeviceInfo) -> Self {
         let local_bytes = device.local_bytes.min(MOST_LOCAL_BYTES).saturating_sub(SPARE_LOCAL_BYTES);
-        Self { threads: 1 << device.group_threads.clamp(1, MOST_THREADS).ilog2(), local_words: local_bytes as u32 / 4 }
+        Self {
+            threads: 1 << device.group_threads.clamp(1, MOST_THREADS).ilog2(),
+            local_words: local_bytes as u32 / 4,
+            has_ptx: device.platform == "NVIDIA CUDA",
+        }
     }
 
     fn held(&self) -> usize {
