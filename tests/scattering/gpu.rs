@@ -29,11 +29,13 @@ fn sphere(folder: &Folder, flags: &str) -> String {
     folder.file("sphere", common::stdout(&words(&format!("sphere {flags}"))))
 }
 
-/// Runs with one of the faults of opencl_faults.c.
+/// Runs with one of the faults of opencl_faults.c, on a driver that also refuses to release anything.
 #[track_caller]
 fn faulty(fault: &str, line: &str, paths: &[&str], code: i32) -> Printed {
     let (folder, source) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scattering/opencl_faults.c"));
-    let flags = "-Wall -Wextra -Werror -shared -fPIC -o faults.so -Wl,--no-as-needed -l:libOpenCL.so.1";
+    let objects = ["CommandQueue", "Context", "Event", "Kernel", "MemObject", "Program"];
+    folder.file("release.c", objects.map(|object| format!("int clRelease{object}() {{ return -5; }}\n")).concat());
+    let flags = "release.c -Wall -Wextra -Werror -shared -fPIC -o faults.so -Wl,--no-as-needed -l:libOpenCL.so.1";
     folder.tool("cc", &[&[source], &words(flags)[..]].concat());
     ends(with_drivers(POCL, line, paths).env("OPENCL_DYLIB_PATH", folder.path("faults.so")).env("FAULT", fault), code)
 }

@@ -12,14 +12,15 @@ use opencl3::program::Program;
 use opencl3::types::CL_BLOCKING;
 
 use super::list::{self, DeviceInfo};
+use super::owned::{Owned, Release};
 use crate::support::units::scaled;
 
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 
 pub struct Gpu {
     pub info: DeviceInfo,
-    queue: CommandQueue,
-    context: Context,
+    queue: Owned<CommandQueue>,
+    context: Owned<Context>,
     pub totals: GpuTotals,
 }
 
@@ -31,24 +32,24 @@ pub struct GpuTotals {
 }
 
 pub struct Buffer {
-    memory: memory::Buffer<u32>,
+    memory: Owned<memory::Buffer<u32>>,
     words: usize,
 }
 
 pub struct Kernel {
-    kernel: opencl3::kernel::Kernel,
+    kernel: Owned<opencl3::kernel::Kernel>,
     /// In each work-group.
     threads: usize,
 }
 
-pub struct Launch(Event);
+pub struct Launch(Owned<Event>);
 
 impl Gpu {
     /// The device with this number, or else the first GPU.
     pub fn open(number: Option<usize>) -> Result<Self> {
         let info = list::find(number)?;
-        let context = Context::from_device(&info.handle).map_err(|error| failure(&info, error))?;
-        let queue = CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE);
+        let context = Context::from_device(&info.handle).map(Owned::new).map_err(|error| failure(&info, error))?;
+        let queue = CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE).map(Owned::new);
         Ok(Self { queue: queue.map_err(|error| failure(&info, error))?, context, info, totals: GpuTotals::default() })
     }
 
@@ -70,7 +71,7 @@ impl Gpu {
             // SAFETY: no host memory is named.
             let memory =
                 unsafe { memory::Buffer::create(&self.context, CL_MEM_READ_WRITE, words.max(1), ptr::null_mut()) };
-            Ok(Buffer { memory: self.checked(memory)?, words })
+            Ok(Buffer { memory: self.owned(memory)?, words })
         };
         let buffers = sizes.into_iter().map(create).collect::<Result<Vec<_>>>()?;
         buffers.try_into().map_err(|_| anyhow!("a buffer is missing"))
@@ -80,29 +81,30 @@ impl Gpu {
     pub fn write(&self, buffer: &mut Buffer, first: usize, words: &[u32]) -> Result<()> {
         let offset = first * size_of::<u32>();
         // SAFETY: the call blocks until it has read `words`, and OpenCL refuses a range outside the buffer.
-        self.checked(unsafe { self.queue.enqueue_write_buffer(&mut buffer.memory, CL_BLOCKING, offset, words, &[]) })?;
+        self.owned(unsafe { self.queue.enqueue_write_buffer(&mut buffer.memory, CL_BLOCKING, offset, words, &[]) })?;
         Ok(())
     }
 
     pub fn clear(&self, buffer: &mut Buffer) -> Result<()> {
         let bytes = buffer.words * size_of::<u32>();
         // SAFETY: the pattern is copied before the call returns.
-        self.checked(unsafe { self.queue.enqueue_fill_buffer(&mut buffer.memory, &[0], 0, bytes, &[]) })?;
+        self.owned(unsafe { self.queue.enqueue_fill_buffer(&mut buffer.memory, &[0], 0, bytes, &[]) })?;
         Ok(())
     }
 
     pub fn read(&self, buffer: &Buffer) -> Result<Vec<u32>> {
         let mut words = vec![0; buffer.words];
         // SAFETY: the call blocks until it has filled `words`.
-        self.checked(unsafe { self.queue.enqueue_read_buffer(&buffer.memory, CL_BLOCKING, 0, &mut words, &[]) })?;
+        self.owned(unsafe { self.queue.enqueue_read_buffer(&buffer.memory, CL_BLOCKING, 0, &mut words, &[]) })?;
         Ok(words)
     }
 
     pub fn compile(&self, source: &str, name: &str, threads: usize) -> Result<Kernel> {
         let program = Program::create_and_build_from_source(&self.context, source, "-w");
-        let program =
-            program.map_err(|log| anyhow!("{} cannot compile the kernel: {}", self.info.device, log.trim()))?;
-        Ok(Kernel { kernel: self.checked(opencl3::kernel::Kernel::create(&program, name))?, threads })
+        let program = program
+            .map(Owned::new)
+            .map_err(|log| anyhow!("{} cannot compile the kernel: {}", self.info.device, log.trim()))?;
+        Ok(Kernel { kernel: self.owned(opencl3::kernel::Kernel::create(&program, name))?, threads })
     }
 
     /// Starts so many work-groups of a kernel whose arguments are these buffers and then one number.
@@ -116,7 +118,14 @@ impl Gpu {
             let event = unsafe {
                 (0..).zip(buffers).try_for_each(|(at, buffer)| kernel.set_arg(at, &buffer.memory.get()))?;
                 kernel.set_arg(buffers.len() as u32, &number)?;
-                self.queue.enqueue_nd_range_kernel(kernel.get(), 1, ptr::null(), &all_threads, threads, &[])?
+                Owned::new(self.queue.enqueue_nd_range_kernel(
+                    kernel.get(),
+                    1,
+                    ptr::null(),
+                    &all_threads,
+                    threads,
+                    &[],
+                )?)
             };
             self.queue.flush().map(|()| Launch(event))
         };
@@ -131,6 +140,10 @@ impl Gpu {
         self.totals.launches += 1;
         self.totals.seconds += seconds;
         Ok(seconds)
+    }
+
+    fn owned<T: Release>(&self, made: Result<T, ClError>) -> Result<Owned<T>> {
+        self.checked(made).map(Owned::new)
     }
 
     fn checked<T>(&self, result: Result<T, ClError>) -> Result<T> {

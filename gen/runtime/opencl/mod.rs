@@ -2,6 +2,7 @@
 
 mod gpu;
 mod list;
+mod owned;
 
 pub use gpu::{Buffer, Gpu, GpuTotals, Kernel, Launch};
 pub use list::{DeviceInfo, devices};
