@@ -7,7 +7,7 @@ use std::ops::Range;
 const FIRST_PIECE: u64 = 1 << 16;
 /// A piece is at most this many times the largest that the device has finished.
 const GROWTH: u64 = 4;
-/// Shorter pieces would spend too much on starting.
+/// Shorter pieces would spend too much on starting. A job that is too short for them gives each device one piece.
 const LEAST_SECONDS: f64 = 0.05;
 /// No more than this is lost with a device.
 const MOST_SECONDS: f64 = 10.0;
@@ -49,14 +49,16 @@ impl Pace {
 pub struct Dealer<'a, Work: Divisible> {
     work: &'a Work,
     waiting: VecDeque<Work::Piece>,
-    pub cost: u64,
+    /// Of what is waiting.
+    cost: u64,
+    pub whole_cost: u64,
 }
 
 impl<'a, Work: Divisible> Dealer<'a, Work> {
     pub fn new(work: &'a Work, pieces: Vec<Work::Piece>) -> Self {
-        let mut dealer = Self { work, waiting: VecDeque::new(), cost: 0 };
+        let mut dealer = Self { work, waiting: VecDeque::new(), cost: 0, whole_cost: 0 };
         pieces.into_iter().rev().for_each(|piece| dealer.put_back(piece));
-        dealer
+        Self { whole_cost: dealer.cost, ..dealer }
     }
 
     /// For a device that is free. `all` are the devices at work, and it is one of them.
@@ -69,7 +71,8 @@ impl<'a, Work: Divisible> Dealer<'a, Work> {
             None => left / all.len() as f64 / 2.0,
             Some(rate) => {
                 let share = rate / all.iter().map(|other| other.rate().unwrap_or(rate)).sum::<f64>();
-                (left * share / 2.0).clamp(rate * LEAST_SECONDS, rate * MOST_SECONDS)
+                let least = (rate * LEAST_SECONDS).min((self.whole_cost as f64 * share).ceil());
+                (left * share / 2.0).clamp(least, rate * MOST_SECONDS)
             }
         };
         let wanted = (wanted as u64).clamp(1, FIRST_PIECE.max(GROWTH.saturating_mul(pace.largest_piece)));

@@ -22,7 +22,7 @@ pub fn rehearse<Work: Divisible>(
     mut seconds: impl FnMut(usize, &Work::Piece) -> Result<f64>,
 ) -> Result<f64> {
     let (mut dealer, mut paces) = (Dealer::new(work, pieces), vec![Pace::default(); devices]);
-    let (mut running, mut now, whole) = (vec![None; devices], 0.0, dealer.cost);
+    let (mut running, mut now) = (vec![None; devices], 0.0);
     for _ in 0..MOST_PIECES {
         for (at, slot) in running.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
             if let Some(piece) = dealer.deal(&paces[at], &paces) {
@@ -35,5 +35,5 @@ pub fn rehearse<Work: Divisible>(
         paces[at].record(first.cost, first.seconds);
         (running[at], now) = (None, first.end);
     }
-    Ok(whole as f64 / paces.iter().filter_map(Pace::rate).sum::<f64>())
+    Ok(dealer.whole_cost as f64 / paces.iter().filter_map(Pace::rate).sum::<f64>())
 }

@@ -61,3 +61,12 @@ fn devices_of_any_speeds_end_together() {
         assert!((ideal..1.02 * ideal).contains(&seconds), "{rates:?} take {seconds} s");
     }
 }
+
+/// `align` gives the pool a job for each group of queries, and on a small genome that takes milliseconds.
+#[test]
+fn a_short_job_is_shared_too() {
+    let (row, mut pace) = (Row::new([250_000; 32]), Pace::default());
+    pace.record(1_000_000_000, 1.0);
+    let mut dealer = Dealer::new(&row, vec![row.whole()]);
+    assert_eq!([(); 4].map(|()| dealer.deal(&pace, &[pace; 4])), [0..8, 8..16, 16..24, 24..32].map(Some));
+}
