@@ -144,7 +144,8 @@ impl PairParts {
         ensure!(
             held.width() <= widest.max(asked.width())
                 && (held.grid <= asked.grid || !plan.grid.is_too_coarse_for(q_max)),
-            "{made_with}, too coarse for q up to {} 1/A; run the shards again with this command",
+            "{made_with}, too coarse for q up to {} 1/A; run the shards again with this command, \
+             and with --q-unit if a curve does not state its unit",
             figure(q_max)
         );
         notes.push(format!(

@@ -127,7 +127,8 @@ fn parts_for_nanometres_never_make_a_curve_in_angstroms_pass_for_one() {
     let row = |row: &str| format!("{row} {}\n", row.split_once(' ').unwrap().1.parse::<f64>().unwrap() / 20.0);
     site.0.file("own.dat", spectrum.lines().filter(|line| !line.starts_with('#')).skip(1).map(row).collect::<String>());
     let merge = site.shards("spectrum points --fit own.dat --q-unit nm", "part", 2);
-    site.assert_refused(&format!("spectrum points --fit own.dat {merge}"), "too coarse for q up to 1.5 1/A");
+    let message = "too coarse for q up to 1.5 1/A; run the shards again with this command, and with --q-unit";
+    site.assert_refused(&format!("spectrum points --fit own.dat {merge}"), message);
 }
 
 #[test]
