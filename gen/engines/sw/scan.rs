@@ -41,10 +41,12 @@ impl SwEngine for ScanEngine<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
         let (design, room) = (self.design, self.device.memory_bytes());
         let rounds = || queries.chunks(design.arrays as usize);
+        // Targets without a key stay only through this scan's rounds.
+        let own_key = BufferKey { whole: BufferKey::new_whole(), part: [0; 2] };
         let job = |(round, queries)| {
             let batch = Batch { queries, targets, directions: false };
             let mut job = batch.job(design)?;
-            job.lasting.extend(key.map(|key| (TARGETS.to_owned(), key)));
+            job.lasting.push((TARGETS.to_owned(), key.unwrap_or(own_key)));
             Ok((job.bytes() <= room).then_some(((round, batch), job)))
         };
         let (jobs, mut hits) =
@@ -52,6 +54,7 @@ impl SwEngine for ScanEngine<'_> {
         self.device.run_all(jobs, &|cells| self.host.observer.advance(cells), |(round, batch), outcome| {
             batch.hits(design, &outcome).map(|found| hits[round] = Some(found))
         })?;
+        self.device.forget(own_key);
         let whole =
             rounds().zip(hits).map(|(queries, hits)| hits.map_or_else(|| self.scan_in_pieces(queries, targets), Ok));
         Ok(whole.collect::<Result<Vec<_>>>()?.concat())

@@ -58,8 +58,8 @@ impl SwEngine for SharedScan<'_> {
         }
         let (columns, mut hits) = (letters(queries), vec![Vec::new(); queries.len()]);
         let parts = self.share(targets.iter().map(|target| target.len() as u64 * columns), |engine, range| {
-            // The next scan may cut the targets elsewhere, so these last only through this one's rounds.
-            engine.scan(queries, &targets[range], Some(BufferKey { whole: BufferKey::new_whole(), part: [0; 2] }))
+            // The next scan may cut the targets elsewhere, so the key is of no use.
+            engine.scan(queries, &targets[range], None)
         });
         parts?.for_each(|part| hits.iter_mut().zip(part).for_each(|(hits, part)| hits.extend(part)));
         Ok(hits)

@@ -11,7 +11,7 @@ use super::bus::Bus;
 use super::host;
 use super::layout::{self, MemoryMap, Placement, Region};
 use crate::contract::interface::Interface;
-use crate::contract::job::{Counters, Job, Outcome};
+use crate::contract::job::{BufferKey, Counters, Job, Outcome};
 use crate::support::Progress;
 use crate::support::errors::require_working;
 
@@ -116,6 +116,11 @@ impl Device {
             Ok(())
         })?;
         Ok(only)
+    }
+
+    /// Frees an input that no later job will read.
+    pub fn forget(&mut self, key: BufferKey) {
+        self.resident.retain(|region| region.key != Some(key));
     }
 
     /// After a failure its memory, or even its bitstream, may be another.
