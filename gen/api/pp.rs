@@ -20,17 +20,20 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
+use crate::engines::pp::PpDesign;
 use crate::engines::{Engine, with_notes};
 pub use crate::kernels::pp::PpSize as Size;
 use crate::kernels::pp::rows::RowsDesign;
 pub use crate::kernels::pp::rows::RowsOptions as Options;
+use crate::kernels::pp::tiled::TiledDesign;
+pub use crate::kernels::pp::tiled::TiledOptions;
 pub use crate::scattering::curve::QUnit;
 pub use crate::scattering::grid::GridOptions;
 use crate::scattering::histogram;
 pub use crate::scattering::histogram::{Bin, Sum};
-use crate::scattering::plan::DesignChoice;
 use crate::scattering::read::{self, Selection};
 use crate::scattering::sample::Sample;
+use crate::scattering::sizing::DesignChoice;
 use crate::scattering::source::PairSource;
 pub use crate::scattering::spectrum::SpectrumOptions;
 use crate::scattering::spectrum::Subject;
@@ -40,9 +43,14 @@ use crate::support::text;
 pub type Design = super::design::Design<Size>;
 
 impl Design {
-    /// Fails for options that are out of range.
+    /// A design of `--core rows`. Fails for options that are out of range.
     pub fn new(options: &Options) -> Result<Self> {
         RowsDesign::new(options).map(Self::of)
+    }
+
+    /// The same for `--core tiled`.
+    pub fn tiled(options: &TiledOptions) -> Result<Self> {
+        TiledDesign::new(options).map(Self::of)
     }
 }
 
@@ -100,7 +108,7 @@ pub fn histogram(
     particles: &Particles,
     grid: GridOptions,
 ) -> Result<Vec<Bin>> {
-    let plan = histogram::plan(&particles.sample, grid, &choice(design, Options::default())?)?;
+    let plan = histogram::plan(&particles.sample, grid, &choice(design, engine)?)?;
     histogram::compute(&plan, PairSource::Engine(engine), &())
 }
 
@@ -113,11 +121,13 @@ pub fn spectrum(
 ) -> Result<Spectrum> {
     let heard = Mutex::new(Vec::new());
     let subject = with_notes(&heard, |notes| Subject::new(particles.sample.clone(), &particles.name, options, notes))?;
-    let found = subject.compute(&choice(design, Options::default())?, PairSource::Engine(engine), &heard)?;
+    let found = subject.compute(&choice(design, engine)?, PairSource::Engine(engine), &heard)?;
     let notes = heard.into_inner().unwrap_or_default();
     Ok(Spectrum { notes, q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
 }
 
-pub(crate) fn choice(fixed: Option<&Design>, otherwise: Options) -> Result<DesignChoice> {
-    fixed.map_or(Ok(DesignChoice::Open(otherwise)), |it| it.core().concrete().cloned().map(DesignChoice::Fixed))
+fn choice(fixed: Option<&Design>, engine: &Engine) -> Result<DesignChoice> {
+    let tiled = (!engine.is_prebuilt()).then(TiledOptions::default);
+    let open = DesignChoice::Open { rows: Some(Options::default()), tiled };
+    fixed.map_or(Ok(open), |design| PpDesign::of(design.core()).map(DesignChoice::Fixed))
 }

@@ -32,7 +32,7 @@ impl Scene<'_> {
     }
 
     pub fn finish(&mut self, map: &MemoryMap) -> Result<Outcome> {
-        self.simulator.wait_for_done(self.victim.job.ideal_cycles, &mut |_| {})?;
+        self.simulator.wait_for_done(self.victim.job.most_cycles(), &mut |_| {})?;
         let results = host::read_results(self.simulator, self.interface)?;
         Ok(Outcome { outputs: host::download(self.simulator, &self.victim.job, map)?, ..results })
     }

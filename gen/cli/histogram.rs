@@ -71,10 +71,10 @@ impl Command for HistogramArgs {
 
 fn table(sink: &mut dyn Write, plan: &Plan, particles: usize, bins: &[Bin]) -> Result<()> {
     let mut comments = pairs::comments(plan, particles);
-    if plan.design.moments {
+    if plan.terms.moments {
         comments.push("moment: the sum of weight product x squared distance, in grid steps".to_owned());
     }
-    comments.push(format!("r_low r_high sum{}", if plan.design.moments { " moment" } else { "" }));
+    comments.push(format!("r_low r_high sum{}", if plan.terms.moments { " moment" } else { "" }));
     comments.iter().try_for_each(|comment| writeln!(sink, "# {comment}"))?;
     for Bin { r_low, r_high, sum, moment } in bins {
         writeln!(sink, "{r_low} {r_high} {sum}{}", moment.map(|moment| format!(" {moment}")).unwrap_or_default())?;

@@ -4,11 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::command::Command;
-use super::cores::flags::{CoreFlags, ShellFlags};
-use super::cores::pp::PpSizeFlags;
+use super::cores::flags::CoreFlags;
+use super::cores::pp::{PpShared, PpSizeFlags};
 use super::cores::rows::RowsFlags;
 use super::cores::scan::ScanFlags;
 use super::cores::sw::{SwShared, SwSizeFlags};
+use super::cores::tiled::TiledFlags;
 use crate::api::{self, Design};
 use crate::contract::design_file::DesignFile;
 use crate::contract::{Core, Kernel, Wording};
@@ -107,33 +108,41 @@ impl SwFlags {
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct PpFlags {
-    /// The hardware design [default: rows]
+    /// The hardware design [default: rows, but `histogram`, `spectrum` and `explore` choose]
     #[arg(long, value_parser = core_names::<Self>())]
     core: Option<String>,
     #[command(flatten)]
+    shared: PpShared,
+    #[command(flatten)]
     rows: RowsFlags,
     #[command(flatten)]
-    shared: ShellFlags,
+    tiled: TiledFlags,
 }
 
 impl KernelFlags for PpFlags {
     const KERNEL: &Kernel = &pp::KERNEL;
-    type Shared = ShellFlags;
+    type Shared = PpShared;
     type Size = api::pp::Size;
     type SizeFlags = PpSizeFlags;
 
     fn cores(&self) -> Cores<'_, Self> {
-        vec![&self.rows]
+        vec![&self.rows, &self.tiled]
     }
 
-    fn common(&self) -> (Option<&str>, &ShellFlags) {
-        (self.core.as_deref(), &self.shared)
+    fn common(&self) -> (Option<&str>, &PpShared) {
+        // A tiled design's lanes are those of one array, so `--lanes` by itself does not describe one.
+        let has_only_lanes = self.shared.lanes.is_some() && !self.tiled.is_given();
+        (self.core.as_deref().or(has_only_lanes.then_some(pp::rows::WORDING.name)), &self.shared)
     }
 }
 
 impl PpFlags {
     pub fn rows_options(&self) -> api::pp::Options {
         self.rows.options(&self.shared)
+    }
+
+    pub fn tiled_options(&self) -> api::pp::TiledOptions {
+        self.tiled.options(&self.shared)
     }
 }
 

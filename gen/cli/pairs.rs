@@ -12,12 +12,12 @@ use super::output;
 use super::parts::{PartArgs, write_part};
 use super::progress::Terminal;
 use super::run::RunArgs;
-use crate::api::pp;
-use crate::contract::Core;
 use crate::engines::Engine;
-use crate::kernels::pp::rows;
+use crate::engines::pp::PpDesign;
+use crate::kernels::pp::{rows, tiled};
 use crate::scattering::parts::{self, PairParts};
-use crate::scattering::plan::{DesignChoice, Plan};
+use crate::scattering::plan::Plan;
+use crate::scattering::sizing::DesignChoice;
 use crate::support::files::Files;
 use crate::support::shard::Shard;
 use crate::support::units::counted;
@@ -38,17 +38,37 @@ pub struct PairArgs {
     parts: PartArgs,
 }
 
+impl DesignArgs<PpFlags> {
+    /// Every core that the flags allow.
+    pub fn to_search(&self) -> Result<DesignChoice> {
+        if let Some(fixed) = self.fixed()? {
+            return PpDesign::of(fixed.core()).map(DesignChoice::Fixed);
+        }
+        let open = self.flags.open_cores()?;
+        let is_open = |name| open.iter().any(|core| core.name() == name);
+        Ok(DesignChoice::Open {
+            rows: is_open(rows::WORDING.name).then(|| self.flags.rows_options()),
+            tiled: is_open(tiled::WORDING.name).then(|| self.flags.tiled_options()),
+        })
+    }
+
+    /// Flags name the same core as they do for `hdlgen pp`, so only a command without any is free to choose.
+    fn to_run(&self) -> Result<DesignChoice> {
+        self.to_search().map(|choice| if self.flags == PpFlags::default() { choice } else { choice.preferring_rows() })
+    }
+}
+
 impl PairArgs {
     pub fn files(&self) -> Files {
         self.design.files().prints_or_writes(&self.output).and(self.run.files()).and(self.parts.files())
     }
 
     pub fn resolve(&self) -> Result<(DesignChoice, NamedTarget, Engine)> {
-        self.design.flags.require_core(&rows::WORDING)?;
-        let choice = pp::choice(self.design.fixed()?.as_ref(), self.design.flags.rows_options())?;
+        let choice = self.design.to_run()?;
         let named = self.design.target(&self.run.board)?;
         let engine = self.parts.engine(&self.run, &named.target)?;
-        Ok((choice, named, engine))
+        // Hardware that is there already is the default core's, unless the flags say otherwise.
+        Ok((if engine.is_prebuilt() { choice.preferring_rows() } else { choice }, named, engine))
     }
 
     pub fn shard(&self) -> Option<Shard> {
@@ -94,7 +114,7 @@ impl PairArgs {
         own: Value,
     ) -> Result<Map<String, Value>> {
         let shared = json!({
-            "flags": plan.design.flags(),
+            "flags": plan.design.core().flags(),
             "grid": plan.grid.step,
             "bin_width": plan.grid.bin_width(),
             "windows": plan.windows(),

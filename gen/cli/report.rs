@@ -187,7 +187,7 @@ fn speed(timing: &TimingReport, built: Option<&Built>) -> String {
 }
 
 fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&Built>) -> Value {
-    let counts = |Resources { lut, ff, bram36, dsp }| json!({ "lut": lut, "ff": ff, "bram36": bram36, "dsp": dsp });
+    let counts = |Resources { lut, ff, bram36, dsp, .. }| json!({ "lut": lut, "ff": ff, "bram36": bram36, "dsp": dsp });
     let clock = |clock: &ClockTiming| {
         json!({
             "clock": clock.name, "clock_mhz": clock.reached_mhz(), "target_clock_mhz": clock.target_mhz(),

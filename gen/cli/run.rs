@@ -32,7 +32,7 @@ pub struct RunArgs {
     /// A card such as /dev/xdma0, an OpenCL device such as opencl:0, or sim. Repeat it to share the work
     #[arg(long, value_parser = PathBufValueParser::new().try_map(DeviceFlag::parse))]
     device: Vec<DeviceFlag>,
-    /// How long one job may take on the card [default: 10 s more than 50 times its ideal time]
+    /// How long one job may take on the card [default: 10 s more than 50 times its longest time behind a perfect memory]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
     /// Write cycles, bytes and speed as JSON

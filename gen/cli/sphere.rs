@@ -7,7 +7,8 @@ use clap::value_parser;
 
 use super::command::Command;
 use super::output;
-use crate::scattering::{read, sphere};
+use crate::kernels::pp::sphere;
+use crate::scattering::read;
 use crate::support::files::Files;
 
 /// Write a table of particles spread at random through a sphere

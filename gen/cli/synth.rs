@@ -54,6 +54,7 @@ impl<K: KernelFlags> Command for SynthKernel<K> {
             let estimate = json!({
                 "source": "predicted",
                 "lut": predicted.lut, "ff": predicted.ff, "bram36": predicted.bram36, "dsp": predicted.dsp,
+                "carry4": (predicted.carry4 > 0).then_some(predicted.carry4),
                 "parts": area.parts().collect::<Vec<_>>(),
             });
             let report = json!({
@@ -64,7 +65,9 @@ impl<K: KernelFlags> Command for SynthKernel<K> {
             return output::json(None, &report);
         }
         let mut rows = vec![row!["", "synthesised", "predicted", "error"]];
-        for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()) {
+        let chains = [resources, predicted].map(|it| ("CARRY4", it.carry4 as f64));
+        let carry = (predicted.carry4 > 0).then_some(chains.into());
+        for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()).chain(carry) {
             rows.push(row![resource, amount(found), amount(expected), error(expected, found)]);
         }
         let (command, rows) = (design.command(), table("lrrr", &rows));

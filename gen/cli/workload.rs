@@ -11,13 +11,13 @@ use super::kernels::{KernelFlags, PpFlags, SwFlags};
 use super::output;
 use super::particles::SpectrumFlags;
 use super::progress::with_notes;
-use crate::api::pp::{self, Particles};
-use crate::contract::{Fits, Timed, timed};
-use crate::engines::pp::rows;
+use crate::api::pp::Particles;
+use crate::contract::{Fits, Timed};
 use crate::estimate::Prediction;
 use crate::estimate::devices::Shared;
 use crate::estimate::explore::Explorer;
 use crate::scattering::plan::Plan;
+use crate::scattering::sizing::DesignChoice;
 use crate::scattering::spectrum::Subject;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -131,15 +131,14 @@ pub struct StructureInput {
 }
 
 impl StructureInput {
-    fn plan(&self, design: &DesignArgs<PpFlags>) -> Result<Option<Plan>> {
+    fn plan(&self, choice: &DesignChoice) -> Result<Option<Plan>> {
         let Some(path) = &self.structure else {
             let misplaced = "--q-max, --fit and the other flags of `spectrum` need a structure file";
             ensure!(self.flags == SpectrumFlags::default(), Usage(misplaced.to_owned()));
             return Ok(None);
         };
-        let choice = pp::choice(design.fixed()?.as_ref(), design.flags.rows_options())?;
         let (Particles { sample, name, .. }, options) = (self.flags.particle_flags.read(path)?, self.flags.options());
-        with_notes(|notes| Ok(Some(Subject::new(sample, &name, &options, notes)?.spectrum(&choice, notes)?.plan)))
+        with_notes(|notes| Ok(Some(Subject::new(sample, &name, &options, notes)?.spectrum(choice, notes)?.plan)))
     }
 }
 
@@ -156,8 +155,10 @@ impl Workload for PpFlags {
         explorer: &Explorer,
         cards: usize,
     ) -> Result<Estimated> {
-        let Some(plan) = job.input.plan(design)? else { return job.estimate_size(design, explorer, cards) };
-        Estimated::new(&plan.terms, Arc::new(plan.design), explorer, cards)
+        let Some(plan) = job.input.plan(&design.to_search()?.preferring_rows())? else {
+            return job.estimate_size(design, explorer, cards);
+        };
+        Estimated::new(&plan.terms, plan.design.timed(), explorer, cards)
     }
 
     fn explore(
@@ -166,11 +167,8 @@ impl Workload for PpFlags {
         explorer: &Explorer,
         most: usize,
     ) -> Result<Vec<Prediction>> {
-        let Some(plan) = job.input.plan(design)? else { return job.explore_size(design, explorer, most) };
-        let candidates = |fits: Fits| match plan.is_sized {
-            true => rows::candidates(&plan.design, &design.flags.rows_options(), &plan.terms, fits),
-            false => Ok(timed([plan.design.clone()])),
-        };
-        explorer.best(&plan.terms, candidates, most)
+        let choice = design.to_search()?;
+        let Some(plan) = job.input.plan(&choice)? else { return job.explore_size(design, explorer, most) };
+        explorer.best(&plan.terms, |fits| choice.candidates(&plan.terms, &explorer.target.board, fits), most)
     }
 }

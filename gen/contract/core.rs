@@ -97,6 +97,11 @@ pub trait Timed<Work>: Core {
     fn alternatives(&self, _work: &Work, _fits: Fits) -> TimedDesigns<Work> {
         Vec::new()
     }
+
+    /// What `launches` had to assume about the work.
+    fn assumption(&self, _work: &Work) -> Option<&'static str> {
+        None
+    }
 }
 
 /// A core that can make up work of its kernel's size, for `hdlgen sim`.

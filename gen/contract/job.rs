@@ -13,13 +13,24 @@ pub struct Job {
     pub lasting: Vec<(String, BufferKey)>,
     /// Useful cells or pairs.
     pub updates: u64,
-    /// About how many cycles it takes behind a perfect memory. Time-outs and progress bars scale with it.
+    /// About how many cycles it takes behind a perfect memory. Progress bars scale with it.
     pub ideal_cycles: u64,
+    /// The most that its data can add to those. Only time-outs count them.
+    pub unlucky_cycles: u64,
 }
 
 impl Job {
+    /// Behind a perfect memory.
+    pub fn most_cycles(&self) -> u64 {
+        self.ideal_cycles + self.unlucky_cycles
+    }
+
     pub fn scalar(&self, name: &str) -> u32 {
         self.scalars.iter().find(|(known, _)| known == name).map_or(0, |found| found.1)
+    }
+
+    pub fn set_scalar(&mut self, name: &str, value: u32) {
+        self.scalars.iter_mut().filter(|(known, _)| known == name).for_each(|(_, old)| *old = value);
     }
 
     pub fn key(&self, buffer: &str) -> Option<BufferKey> {

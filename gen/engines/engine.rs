@@ -57,6 +57,15 @@ impl Engine {
         &faster.unwrap_or(&self.workers[0]).choice
     }
 
+    /// Whether some device's hardware was made beforehand, so that the design is not the job's to choose.
+    pub(crate) fn is_prebuilt(&self) -> bool {
+        self.workers.iter().any(|worker| match &worker.choice {
+            EngineChoice::Card(_) => true,
+            EngineChoice::Sim(setup) => setup.rtl.is_some(),
+            EngineChoice::Model | EngineChoice::Gpu(_) => false,
+        })
+    }
+
     pub(super) fn has_gpu(&self) -> bool {
         self.workers.iter().any(|worker| matches!(worker.choice, EngineChoice::Gpu(_)))
     }

@@ -9,10 +9,9 @@ use super::timing::Ports;
 use crate::boards::Target;
 use crate::contract::cost::Launch;
 use crate::contract::{Core, Timed};
-use crate::engines::pp::{Terms, rows};
+use crate::engines::pp::{PpDesign, Terms};
 use crate::engines::sw::shared::shares_queries;
 use crate::kernels::pp::PpSize;
-use crate::kernels::pp::rows::RowsDesign;
 use crate::kernels::pp::rows::cost::work::launch;
 use crate::kernels::sw::SwSize;
 use crate::kernels::sw::scan::ScanDesign;
@@ -58,18 +57,27 @@ impl Cards<'_> {
 
 impl Shared for Terms {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
-        let (design, room) = (cards.design.concrete::<RowsDesign>()?, cards.room());
+        let design = PpDesign::of(cards.design)?;
+        let launches = design.launches(self, cards.room())?;
         rehearse(self, self.pieces(Shard::WHOLE), cards.count, |_, piece| {
-            Ok(cards.seconds(&rows::launches(design, self, std::slice::from_ref(piece), room)?))
+            Ok(cards.seconds(&launches(std::slice::from_ref(piece))?))
         })
     }
 }
 
 impl Shared for PpSize {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
-        let design = cards.design.concrete::<RowsDesign>()?;
+        let design = PpDesign::of(cards.design)?;
         let triangle = Counted(|rows: u64| rows * rows.saturating_sub(1) / 2);
         let all = 0..self.count()?.into();
+        let design = &match design {
+            PpDesign::Rows(design) => design,
+            // A piece of the ball is taken to be as quick, pair for pair, as all of it.
+            PpDesign::Tiled(design) => {
+                let each = cards.seconds(&design.launches(self, cards.room())?) / triangle.cost(&all).max(1) as f64;
+                return rehearse(&triangle, vec![all], cards.count, |_, piece| Ok(each * triangle.cost(piece) as f64));
+            }
+        };
         rehearse(&triangle, vec![all], cards.count, |_, &Range { start, end }| {
             let rows = end - start;
             let passes = [launch(design, rows, None), launch(design, rows.min(start), Some(rows.max(start)))];

@@ -55,6 +55,7 @@ impl Room {
             ff: part(chip.ff, ff),
             bram36: part(chip.bram36, bram36) as f64,
             dsp: part(chip.dsp, dsp),
+            carry4: part(chip.lut, lut) / 4,
         };
         Self { name, resources, channels: board.memory.channels }
     }
@@ -68,6 +69,12 @@ impl Room {
         std::array::from_fn(|at| Demand { resource: needed[at].0, needed: needed[at].1, available: available[at].1 })
     }
 
+    /// For a design whose carry chains are counted.
+    pub fn carry_demand(&self, needed: Resources) -> Option<Demand> {
+        let available = self.resources.carry4 as f64;
+        (needed.carry4 > 0).then_some(Demand { resource: "CARRY4", needed: needed.carry4 as f64, available })
+    }
+
     /// Each port needs a channel of its own.
     pub fn channel_demand(&self, ports: usize) -> Demand {
         Demand { resource: "DRAM channel", needed: ports as f64, available: self.channels as f64 }
@@ -76,7 +83,10 @@ impl Room {
     /// The resource of which the largest share is taken.
     pub fn scarcest(&self, needed: Resources) -> Demand {
         let [first, others @ ..] = self.demands(needed);
-        others.into_iter().fold(first, |most, demand| if demand.share() > most.share() { demand } else { most })
+        others
+            .into_iter()
+            .chain(self.carry_demand(needed))
+            .fold(first, |most, demand| if demand.share() > most.share() { demand } else { most })
     }
 
     pub fn holds(&self, design: &dyn Core) -> bool {
@@ -90,7 +100,11 @@ impl Room {
 
     /// The resources of which more is needed than there is.
     pub fn short_of(&self, needed: Resources, ports: usize) -> impl Iterator<Item = Demand> + use<> {
-        self.demands(needed).into_iter().chain([self.channel_demand(ports)]).filter(|it| it.needed > it.available)
+        self.demands(needed)
+            .into_iter()
+            .chain(self.carry_demand(needed))
+            .chain([self.channel_demand(ports)])
+            .filter(|it| it.needed > it.available)
     }
 
     /// The error says which resources run out, and what would fit.

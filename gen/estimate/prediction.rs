@@ -34,6 +34,7 @@ pub struct Prediction {
     /// What the largest pass keeps in its fullest DRAM channel, and what a channel holds.
     pub footprint_bytes: u64,
     pub channel_bytes: u64,
+    pub assumption: Option<&'static str>,
 }
 
 impl Prediction {
@@ -66,6 +67,7 @@ impl Prediction {
             pcie_gb_per_s: board.pcie.peak_gb_per_s(),
             footprint_bytes: launches.iter().map(|launch| launch.channel_bytes).max().unwrap_or(0),
             channel_bytes: board.memory.channel_bytes(),
+            assumption: design.assumption(work),
             design,
         })
     }
@@ -140,7 +142,7 @@ impl Prediction {
 
     /// What stands between the kernel's time and the user's.
     pub fn warnings(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.assumption.map(str::to_owned));
         if !self.fits_dram() {
             let [needed, there] = [self.footprint_bytes, self.channel_bytes].map(|bytes| scaled(bytes as f64, "B"));
             lines.push(format!(
@@ -167,6 +169,7 @@ impl Prediction {
         json!({
             "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
             "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
+            "carry4": (resources.carry4 > 0).then_some(resources.carry4),
             "fits": self.fits, "fits_dram": self.fits_dram(),
             "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
             "bytes_read": self.timing.bytes_read, "bytes_written": self.timing.bytes_written,

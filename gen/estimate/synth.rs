@@ -64,7 +64,8 @@ fn count(cells: &BTreeMap<String, u64>) -> Result<Resources> {
             "RAMB18E1" => total.bram36 += count as f64 / 2.0,
             "RAMB36E1" => total.bram36 += count as f64,
             "DSP48E1" => total.dsp += count,
-            "CARRY4" | "MUXF7" | "MUXF8" | "BUFG" | "GND" | "VCC" | "$scopeinfo" => {}
+            "CARRY4" => total.carry4 += count,
+            "MUXF7" | "MUXF8" | "BUFG" | "GND" | "VCC" | "$scopeinfo" => {}
             _ => bail!("Yosys left {count} cells of the kind {cell}, which hdlgen does not know how to count"),
         }
     }
@@ -80,7 +81,7 @@ mod tests {
         let cells =
             [("LUT3", 10), ("INV", 2), ("SRL16E", 3), ("RAM32M", 5), ("CARRY4", 9), ("FDSE", 7), ("RAMB18E1", 3)];
         let mut cells: BTreeMap<String, u64> = cells.map(|(cell, count)| (cell.to_owned(), count)).into();
-        assert_eq!(count(&cells).unwrap(), Resources { lut: 35, ff: 7, bram36: 1.5, dsp: 0 });
+        assert_eq!(count(&cells).unwrap(), Resources { lut: 35, ff: 7, bram36: 1.5, dsp: 0, carry4: 9 });
         cells.insert("LDCE".to_owned(), 1);
         assert!(count(&cells).is_err());
     }

@@ -82,7 +82,7 @@ fn base(port: usize) -> u64 {
 impl Testbench<'_> {
     fn add(&mut self, case: &Case, layout: &MemoryMap) {
         let Vectors { inputs, expected, mask } = &mut self.vectors;
-        let mut steps = vec![format!("begin_job({})", case.job.ideal_cycles)];
+        let mut steps = vec![format!("begin_job({})", case.job.most_cycles())];
         let mut checks = Vec::new();
         for ((name, buffer), region) in case.job.buffers.iter().zip(&layout.regions) {
             self.lines = self.lines.max((region.address + region.bytes - base(region.port)) / BUFFER_ALIGNMENT as u64);

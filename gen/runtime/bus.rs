@@ -37,7 +37,7 @@ pub trait Bus: Any + Send {
     }
 
     /// Returns once `ap_done` was read, telling `progress` the cycles so far. A time-out is a `HardwareFault`.
-    fn wait_for_done(&mut self, ideal_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()>;
+    fn wait_for_done(&mut self, most_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()>;
 
     /// Compares the kernel's counters with what the bus saw for itself, if it can see.
     fn audit(&mut self, _counters: Counters) -> Result<()> {

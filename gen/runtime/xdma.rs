@@ -31,7 +31,7 @@ const DRIVER_TIMEOUT: i32 = 512;
 const FILL_BYTES: u64 = 256 << 10;
 const FILLER: u8 = 0xa5;
 
-/// By default a job may take this many times its ideal time, and `PATIENCE_MARGIN` more.
+/// By default a job may take this many times its longest time behind a perfect memory, and `PATIENCE_MARGIN` more.
 const PATIENCE_FACTOR: f64 = 50.0;
 const PATIENCE_MARGIN: Duration = Duration::from_secs(10);
 /// A pause between polls is this fraction of the time so far, so that it adds little to a job of any length.
@@ -159,9 +159,9 @@ impl Bus for Xdma {
         Ok(sent)
     }
 
-    fn wait_for_done(&mut self, ideal_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
-        let (began, ideal_seconds) = (Instant::now(), self.clock.seconds(ideal_cycles));
-        let limit = self.timeout.unwrap_or(PATIENCE_MARGIN + Duration::from_secs_f64(PATIENCE_FACTOR * ideal_seconds));
+    fn wait_for_done(&mut self, most_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let (began, most_seconds) = (Instant::now(), self.clock.seconds(most_cycles));
+        let limit = self.timeout.unwrap_or(PATIENCE_MARGIN + Duration::from_secs_f64(PATIENCE_FACTOR * most_seconds));
         loop {
             // Taken before the read, so that a host that was suspended does not blame the kernel.
             let waited = began.elapsed();
@@ -170,9 +170,9 @@ impl Bus for Xdma {
             }
             require_working!(
                 waited <= limit,
-                "the kernel is not done after {}, with a job of about {}; raise --timeout, or load the bitstream again",
+                "the kernel is not done after {}, with a job of at most about {}; raise --timeout, or load the bitstream again",
                 scaled(limit.as_secs_f64(), "s"),
-                scaled(ideal_seconds, "s")
+                scaled(most_seconds, "s")
             );
             if waited / PAUSE_DIVISOR >= SHORTEST_PAUSE {
                 progress(self.clock.cycles(waited.as_nanos() as f64));

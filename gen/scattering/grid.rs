@@ -23,6 +23,8 @@ const MOST_Q_STEP: f64 = 0.08;
 const MOST_Q_WIDTH: f64 = 0.25;
 /// From here on, the valleys of a crystal's I(q) are so far below I(0) that they want bins half as wide.
 const MANY_PARTICLES: usize = 50_000;
+/// Where distances are bounded, the few bins beyond the longest are to spare.
+const DISTANCE_ROOM: f64 = 1.12;
 
 /// In Å, the least and the most that a length may be.
 pub const LENGTHS: RangeInclusive<f64> = 1e-9..=1e9;
@@ -116,6 +118,8 @@ pub struct Grid {
 /// What the hardware allows.
 pub struct GridRoom {
     pub coord_bits: Option<u32>,
+    /// Those bits must hold every distance too.
+    pub bounds_distances: bool,
     pub moments: bool,
 }
 
@@ -132,10 +136,14 @@ impl Grid {
         let most_bits = room.coord_bits.unwrap_or(*pp::COORD_BITS.end());
         let width = options.bin_width.unwrap_or_else(|| purpose.bin_width(extent, particles, room.moments));
         let step = options.grid.unwrap_or_else(|| {
-            let finest = |bits| (0..=MOST_SHIFT).rev().find(|shift| extent.bits(width / f64::from(1 << shift)) <= bits);
+            let fits = |step: f64, bits: u32| {
+                let longest = if room.bounds_distances { DISTANCE_ROOM * extent.diameter / step } else { 0.0 };
+                extent.bits(step) <= bits && longest < f64::from(most_bits).exp2()
+            };
+            let finest = |bits| (0..=MOST_SHIFT).rev().find(|shift| fits(width / f64::from(1 << shift), bits));
             let shift = finest(most_bits.min(FREE_BITS)).unwrap_or(0).max(LEAST_SHIFT);
             let mut step = width / f64::from(1 << shift);
-            while extent.bits(step) > most_bits && (step < width || options.bin_width.is_none()) {
+            while !fits(step, most_bits) && (step < width || options.bin_width.is_none()) {
                 step *= 2.0;
             }
             step

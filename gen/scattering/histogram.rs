@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::grid::{GridOptions, Purpose};
-use super::plan::{DesignChoice, Group, Plan};
+use super::plan::{Group, Plan};
 use super::sample::Sample;
+use super::sizing::DesignChoice;
 use super::source::PairSource;
 use crate::engines::Observer;
 use crate::support::units::rounded;
@@ -58,7 +59,7 @@ pub fn compute(plan: &Plan, mut source: PairSource, observer: &dyn Observer) -> 
     let is_exact = plan.sets.iter().all(|set| set.scale.factor == 1.0);
     let zero = if is_exact { Sum::Exact(0) } else { Sum::Real(0.0) };
     let bins = plan.grid.bins as usize;
-    let (mut sums, mut moments) = (vec![zero; bins], vec![zero; if plan.design.moments { bins } else { 0 }]);
+    let (mut sums, mut moments) = (vec![zero; bins], vec![zero; if plan.terms.moments { bins } else { 0 }]);
     source.histograms(plan, observer, &mut |term, part| {
         for (total, &added) in sums.iter_mut().zip(&part.sums).chain(moments.iter_mut().zip(&part.moments)) {
             match total {

@@ -14,10 +14,11 @@ use super::fit::{Fit, Freedom};
 use super::grid::{self, Extent, GridOptions, Purpose};
 use super::intensity::Intensity;
 use super::parts::{BinNeeds, PairParts};
-use super::plan::{DesignChoice, Group, Plan};
+use super::plan::{Group, Plan};
 use super::read;
 use super::sample::Sample;
 use super::scatterer::{self, Scatterer};
+use super::sizing::DesignChoice;
 use super::solution::{self, Solvent};
 use super::source::PairSource;
 use super::summary::Summary;
@@ -234,7 +235,7 @@ impl<'a> Subject<'a> {
             let widest = purpose.widest_bin(sample.points.len(), plan.terms.moments);
             plan = parts.suit(plan, BinNeeds { given: options.grid, q_max, widest }, &plan_on, notes)?;
         }
-        if bunched && !plan.design.moments {
+        if bunched && !plan.terms.moments {
             notes.push(
                 "these distances bunch, as on a lattice: a design with --moments is more accurate, in fewer passes"
                     .into(),
@@ -361,7 +362,8 @@ mod tests {
         let options = SpectrumOptions { points: Some(51), ..SpectrumOptions::default() };
         let subject = Subject::new(sample, "", &options, &mut Vec::new()).unwrap();
         let source = PairSource::Engine(&mut Engine::model());
-        let computed = subject.compute(&DesignChoice::Open(Default::default()), source, &()).unwrap();
+        let computed =
+            subject.compute(&DesignChoice::Open { rows: Some(Default::default()), tiled: None }, source, &()).unwrap();
         let (q_values, found) = (computed.q(), computed.intensity());
 
         let (points, groups) = (&subject.sample.points, scatterer::sort(&subject.sample, true));

@@ -33,7 +33,16 @@ fn interface(axi_width: u32) -> Interface {
         arguments.push(argument(0x20 + 16 * lane as u32, format!("copy{lane}"), ArgumentKind::Pointer { port }));
         arguments.push(argument(0x28 + 16 * lane as u32, format!("items{lane}"), ArgumentKind::Scalar { bits: 14 }));
         let (name, flow) = (format!("in{lane}"), Flow::Read);
-        let read = Stream { name, flow, port: 0, item_bits, count_bits: 14, buffer_beats: read_beats, slack: 0 };
+        let read = Stream {
+            name,
+            flow,
+            port: 0,
+            item_bits,
+            count_bits: 14,
+            buffer_beats: read_beats,
+            slack: 0,
+            is_queued: false,
+        };
         let (name, flow) = (format!("out{lane}"), Flow::Write);
         streams.extend([Stream { name, flow, port, buffer_beats: write_beats, slack, ..read }, read]);
     }

@@ -1,5 +1,8 @@
 // Reads the stream <{ s.stream.name }>: <{ s.stream.item_bits }>-bit items, through a buffer of <{ s.words() }> x <{ width }> bits, with ARLEN up to <{ s.burst_beats() - 1 }>.
 // A burst is requested only when the buffer has room for it. It assumes start_i only during idle_o.
+<%- if s.stream.is_queued %>
+// It is idle once it has asked for a whole transfer, so the next can follow. Each is a multiple of 64 bytes.
+<%- endif %>
 module <{ name }>_<{ s.stream.name }>_reader (
 <% include "common/stream_ports.v" %>
   input  wire          push_i,
@@ -40,7 +43,12 @@ module <{ name }>_<{ s.stream.name }>_reader (
     .valid_o(valid_o), .ready_i(ready_i), .data_o(data_o), .final_o(item_final)
   );
 <%- endif %>
-
+<% if s.stream.is_queued %>
+  wire unused_final = item_final;
+  always @(posedge clk)
+    idle_o <= rst || empty || (grant_i && final_o) || (idle_o && !start_i);
+<%- else %>
   always @(posedge clk)
     idle_o <= rst || empty || (valid_o && ready_i && item_final) || (idle_o && !start_i);
+<%- endif %>
 endmodule

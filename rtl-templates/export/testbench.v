@@ -206,11 +206,11 @@ module <{ name }>_tb;
   endtask
 
   integer job = 0;
-  task begin_job(input [63:0] ideal_cycles);
+  task begin_job(input [63:0] most_cycles);
     begin
       job = job + 1;
       $display("job %0d of <{ jobs.len() }>", job);
-      deadline = cycle + <{ HANG_FACTOR }> * ideal_cycles + <{ HANG_MARGIN }>;
+      deadline = cycle + <{ HANG_FACTOR }> * most_cycles + <{ HANG_MARGIN }>;
 <%- for m in masters %>
       memory<{ loop.index0 }>.scramble;
 <%- endfor %>

@@ -65,7 +65,7 @@ module <{ name }>_lane (
     .clk(clk), .hold_i(empty_q), .x_i(x_o), .y_i(y_o), .z_i(z_o), .inverted_norm_i(inverted_norm_o),
     .inverted_o(inverted_square)
   );
-  <{ name }>_root root (.clk(clk), .inverted_i(inverted_square), .root_o(distance));
+  <{ name }>_root square_root (.clk(clk), .inverted_i(inverted_square), .root_o(distance));
   <{ name }>_delay #(.CYCLES(<{ shape.address_cycle() - 1 }>)) paired_delay (.clk(clk), .data_i(pair_o && !empty_q), .data_o(paired));
   <{ name }>_delay #(.CYCLES(<{ shape.weight_cycle() }>)) hold_delay (.clk(clk), .data_i(empty_q), .data_o(hold_weight));
 

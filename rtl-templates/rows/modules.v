@@ -1,13 +1,13 @@
-<% include "rows/delay.v" %>
+<% include "pp/delay.v" %>
 
-<% include "rows/equal.v" %>
+<% include "pp/equal.v" %>
 
 <% include "rows/distance.v" %>
 
 <{ root_step }>
-<% include "rows/root.v" %>
+<% include "pp/root.v" %>
 
-<% include "rows/bin_ram.v" %>
+<% include "pp/bin_ram.v" %>
 
 <% include "rows/accumulator.v" %>
 

@@ -88,4 +88,5 @@ fn the_area_of_an_array_has_not_drifted() {
 #[ignore = "slow: `make verify` runs it"]
 fn the_area_of_lanes_has_not_drifted() {
     assert_area_agrees("pp --lanes 4 --axi-width 64");
+    assert_area_agrees("pp --core tiled --lanes 12 --axi-width 64");
 }

@@ -13,6 +13,7 @@ fn speedup(job: &str, devices: u32) -> f64 {
 fn long_jobs_gain_almost_a_card_for_a_card() {
     for job in [
         "pp --lanes 200 --particles 2000000",
+        "pp --lanes 256 --arrays 4 --particles 2000000",
         "pp --lanes 1 --particles 100000000",
         "sw --score-only --arrays 4 --queries 4000 --target-length 2048 --targets 10000",
         "sw --score-only --target-length 2048 --targets 1000000",

@@ -24,8 +24,9 @@ fn share(design: &Value) -> f64 {
 
 #[test]
 fn the_published_job_and_a_batch_of_alignments_reach_their_targets() {
-    assert!(number(&designs(PUBLISHED)[0], "seconds") <= 35.0);
-    assert!(number(&designs(&format!("{PUBLISHED} --bins 1024 --coord-bits 10"))[0], "seconds") <= 15.0);
+    assert!(number(&designs(PUBLISHED)[0], "seconds") <= 6.0);
+    assert!(number(&designs(&format!("{PUBLISHED} --core rows"))[0], "seconds") <= 35.0);
+    assert!(number(&designs(&format!("{PUBLISHED} --core rows --bins 1024 --coord-bits 10"))[0], "seconds") <= 15.0);
     assert!(number(&designs(&format!("sw --score-only {BATCH}"))[0], "updates_per_second") >= 900e9);
 }
 
@@ -33,9 +34,12 @@ fn the_published_job_and_a_batch_of_alignments_reach_their_targets() {
 fn the_best_design_fills_what_it_may_and_no_more() {
     // PCIe and the two memory controllers keep 60 + 2 x 26 of the 1,470 BRAM36.
     for (fill, most) in [("", 0.7), ("--fill 40", 0.4), ("--fill 100%", 1358.0 / 1470.0)] {
-        let share = share(&designs(&format!("{PUBLISHED} {fill}"))[0]);
+        let share = share(&designs(&format!("{PUBLISHED} --core rows {fill}"))[0]);
         assert!(most - 0.01 < share && share <= most, "{share} with {fill}");
     }
+    // A tiled design runs out of carry chains first: the chip has 108,300.
+    let tiled = &designs(PUBLISHED)[0];
+    assert!((0.68..=0.7).contains(&(number(tiled, "carry4") / 108_300.0)) && share(tiled) <= 0.7, "{tiled}");
 }
 
 #[test]
@@ -90,13 +94,14 @@ fn the_flags_that_were_given_stay_fixed() {
             assert_has(&flags(&design), &[given]);
         }
     }
+    assert_has(&flags(&designs(&format!("{PUBLISHED} --ports 2"))[0]), &["--core tiled", "--ports 2"]);
     assert!(designs(&format!("{PUBLISHED} --lanes 7")).iter().all(|design| flags(design).contains("--lanes 7")));
 }
 
 #[test]
 fn the_table_has_commands_to_paste() {
     let text = stdout(&words(&format!("explore {PUBLISHED}")));
-    assert_has(&text, &["70% of 7v3", "250 MHz", "predicted", "hdlgen export pp --lanes"]);
+    assert_has(&text, &["70% of 7v3", "250 MHz", "predicted", "hdlgen export pp --core tiled", "assumes the ball"]);
     let command = text.lines().find_map(|line| line.split_once("  hdlgen ")).unwrap().1;
     assert_has(&stdout(&words(command)), &["module hdlgen_pp ("]);
 }
@@ -176,12 +181,24 @@ fn a_large_structure_trades_bins_for_lanes() {
     let folder = Folder::new();
     let file = folder.file("rod.txt", rod);
     let first = |flags: &str| {
-        let flags = format!("--grid 0.025 --bin-width 0.1 --board 7v3 {flags}");
+        let flags = format!("--core rows --grid 0.025 --bin-width 0.1 --board 7v3 {flags}");
         json(&[&["explore", "pp", &file], &words(&flags)[..]].concat())["designs"][0].clone()
     };
     let (free, whole) = (first(""), first("--bins 8192"));
     assert!(number(&free, "passes") > 1.0 && number(&whole, "passes") == 1.0);
     assert!(number(&free, "seconds") < 0.9 * number(&whole, "seconds"));
+}
+
+#[test]
+fn a_file_gets_the_core_that_suits_its_weights() {
+    let folder = Folder::new();
+    for (weights, is_tiled) in [("2", true), ("30000", false)] {
+        let file = folder.file("ball", stdout(&["sphere", "--particles", "30000", "--max-weight", weights]));
+        let run = |command, flags: &str| json(&[&[command, "pp", &file, "--board", "7v3"], &words(flags)[..]].concat());
+        let first = run("explore", "")["designs"][0].clone();
+        assert_eq!(flags(&first).contains("--core tiled"), is_tiled);
+        assert_eq!(run("estimate", &flags(&first))["cycles"], first["cycles"]);
+    }
 }
 
 #[test]

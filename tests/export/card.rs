@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 use crate::stand_in::{Behaviour, CONTROL, StandIn};
-use crate::{Export, PP, SW, printed};
+use crate::{Export, PP, SW, TILED, printed};
 
 fn array() -> (Export, StandIn) {
     let export = Export::new(SW, "ku3");
@@ -91,6 +91,19 @@ fn histogram_and_spectrum_give_what_the_model_gives() {
         card.serve(on_card(&export, &card, &command).args(["-o", &result]), Behaviour::Works, 0);
         assert_eq!(export.scratch.read("result.txt"), on_model(&export, &command));
     }
+}
+
+#[test]
+fn a_tiled_card_gives_the_models_histogram_and_is_not_taken_for_rows() {
+    let export = Export::new(TILED, "ku3");
+    let mut card = StandIn::new(&export, "hdlgen_pp", 128);
+    let ball = export.scratch.file("ball.txt", stdout(&words("sphere --particles 30 --max-weight 2")));
+    let (command, result) = (["histogram", &ball, "--bin-width", "0.25"], export.scratch.path("result.txt"));
+    card.serve(on_card(&export, &card, &command).args(["-o", &result]), Behaviour::Works, 0);
+    assert_eq!(export.scratch.read("result.txt"), on_model(&export, &command));
+    let device = card.device.clone();
+    let refusal = card.serve(hdlgen().args(command).args(["--device", &device]), Behaviour::Works, 3);
+    assert!(refusal.contains("the hardware is another design"), "{refusal}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use crate::common::{Folder, fails, hdlgen, json, stdout, words};
-use crate::{Export, HOSTILE, PP, SW, printed};
+use crate::{Export, HOSTILE, PP, SW, TILED, printed};
 
 /// On each line that has `before`, the name up to `after` in lower case, and the number after the line's `mark`.
 fn offsets(text: &str, before: &str, after: &str, mark: &str) -> BTreeMap<String, u32> {
@@ -18,7 +18,7 @@ fn offsets(text: &str, before: &str, after: &str, mark: &str) -> BTreeMap<String
 
 #[test]
 fn register_offsets_agree_between_the_verilog_the_header_and_kernel_xml() {
-    for (design, top) in [(SW, "hdlgen_sw"), (PP, "hdlgen_pp")] {
+    for (design, top) in [(SW, "hdlgen_sw"), (PP, "hdlgen_pp"), (TILED, "hdlgen_pp")] {
         let export = Export::new(design, "u250");
         let decoder = offsets(&export.read(&format!("rtl/{top}.v")), "localparam [11:0] ", "_AT", "12'h");
         let header = offsets(&export.read(&format!("host/{top}.h")), "_REG_", " ", "0x");
@@ -26,7 +26,7 @@ fn register_offsets_agree_between_the_verilog_the_header_and_kernel_xml() {
         assert_eq!(["control", "gier", "ier", "isr"].map(|name| header[name]), [0, 4, 8, 12]);
 
         let arguments = offsets(&export.read("vitis/kernel.xml"), "<arg name=\"", "\"", " offset=\"0x");
-        let writable = decoder.into_iter().filter(|(_, offset)| (0x10..0x100).contains(offset));
+        let writable = decoder.into_iter().filter(|(_, offset)| (0x10..0x100).contains(offset) || *offset >= 0x200);
         assert!(arguments.len() >= 5);
         assert_eq!(arguments, writable.collect());
     }

@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::Command;
 
 use crate::common::json;
-use crate::{Export, PP, SW, printed};
+use crate::{Export, PP, SW, TILED, printed};
 
 /// What the user brings. The ports are named as in the published files; the pin is none.
 const MIG_PROJECT: &str = "<Project NoOfControllers=\"2\"><SystemClock>No Buffer</SystemClock>\
@@ -94,6 +94,7 @@ fn every_script_runs_for_the_array_on_every_board() {
 #[test]
 fn every_script_runs_for_the_histogram_on_every_board() {
     every_script_runs(PP, "hdlgen_pp", 1);
+    every_script_runs(TILED, "hdlgen_pp", 2);
 }
 
 #[test]

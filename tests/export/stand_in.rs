@@ -16,7 +16,7 @@ const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/tools");
 /// The block design's address map, and the documented register map.
 const CHANNEL_BYTES: u64 = 8 << 30;
 pub const CONTROL: u64 = 0x00;
-const ARGUMENTS: std::ops::Range<u64> = 0x10..0x80;
+const ARGUMENTS: [std::ops::Range<u64>; 2] = [0x10..0x80, 0x200..0x230];
 const STATUS: u64 = 0x110;
 const READ_ONLY: std::ops::Range<u64> = 0x100..0x180;
 const RESULTS: std::ops::Range<u64> = 0x110..0x130;
@@ -111,7 +111,7 @@ impl StandIn {
             Behaviour::Vanishes => return self.set(CONTROL, u32::MAX),
             Behaviour::Pretends(status) => self.set(STATUS, status),
             Behaviour::Works => {
-                for offset in ARGUMENTS.step_by(4) {
+                for offset in ARGUMENTS.into_iter().flatten().step_by(4) {
                     self.ask("write", offset, self.get(offset));
                 }
                 self.ask("run", CONTROL, 0);

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 mod sim;
+mod tiled;
 mod verilog;
 
 const TINY: &str = "--lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64";

@@ -5,7 +5,7 @@ use assert_cmd::assert::Assert;
 use crate::common::{Folder, hdlgen, json, stdout, words};
 use crate::{SPILLING, TINY};
 
-fn passes_the_suite(flags: &str) {
+pub fn passes_the_suite(flags: &str) {
     let report = json(&words(&format!("sim pp {flags}")));
     assert!(report["checks"].as_u64().unwrap() > 200, "{report}");
 }
@@ -57,7 +57,7 @@ fn simulate_edited(flags: &str, edits: &[(&str, &str)]) -> Assert {
     hdlgen().args(words(&format!("sim pp {flags} --rtl"))).arg(folder.file("edited.v", verilog)).assert()
 }
 
-fn complaint(flags: &str, right: &str, wrong: &str) -> String {
+pub fn complaint(flags: &str, right: &str, wrong: &str) -> String {
     String::from_utf8_lossy(&simulate_edited(flags, &[(right, wrong)]).code(3).get_output().stderr).into_owned()
 }
 

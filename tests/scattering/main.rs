@@ -12,6 +12,7 @@ mod histograms;
 mod pitfalls;
 mod spectra;
 mod structures;
+mod tiled;
 
 use serde_json::Value;
 

@@ -7,6 +7,7 @@ pub mod scan;
 #[cfg(test)]
 pub mod serial;
 pub mod sw;
+pub mod tiled;
 
 /// What some flags, as they are typed, come to.
 #[cfg(test)]

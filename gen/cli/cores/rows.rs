@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::flags::{CoreFlags, ShellFlags};
+use super::flags::CoreFlags;
+use super::pp::PpShared;
 use crate::api::pp::{Design, Options, Size};
 use crate::boards::Board;
 use crate::contract::design_file::DesignFile;
@@ -11,31 +12,22 @@ use crate::kernels::pp::rows::{self, RowsDesign};
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct RowsFlags {
-    /// Pairs a cycle, 1 to 16384 [default: 16]
-    #[arg(long, visible_alias = "uf", value_name = "UF")]
-    lanes: Option<u32>,
-    /// Bins that one pass fills: a power of two, 16 to 32768 [default: 4096]
-    #[arg(long)]
-    bins: Option<u32>,
-    /// Bits of an unsigned coordinate, 2 to 20 [default: 16]
-    #[arg(long, value_name = "BITS")]
-    coord_bits: Option<u32>,
-    /// Bits of a signed weight, 2 to 16 [default: 8]
+    /// Rows: bits of a signed weight, 2 to 16 [default: 8]
     #[arg(long, value_name = "BITS")]
     weight_bits: Option<u32>,
-    /// Also sum weight x squared distance in each bin, which crystals need
+    /// Rows: also sum weight x squared distance in each bin, which crystals need
     #[arg(long)]
     moments: bool,
 }
 
 impl RowsFlags {
-    pub fn options(&self, shared: &ShellFlags) -> Options {
-        let Self { lanes, bins, coord_bits, weight_bits, moments } = *self;
-        Options { lanes, bins, coord_bits, weight_bits, moments, shell: shared.options() }
+    pub fn options(&self, shared: &PpShared) -> Options {
+        let (&Self { weight_bits, moments }, &PpShared { lanes, bins, coord_bits, .. }) = (self, shared);
+        Options { lanes, bins, coord_bits, weight_bits, moments, shell: shared.shell.options() }
     }
 }
 
-impl CoreFlags<ShellFlags, Size> for RowsFlags {
+impl CoreFlags<PpShared, Size> for RowsFlags {
     fn name(&self) -> &'static str {
         rows::WORDING.name
     }
@@ -44,7 +36,7 @@ impl CoreFlags<ShellFlags, Size> for RowsFlags {
         *self != Self::default()
     }
 
-    fn design(&self, shared: &ShellFlags) -> Result<Design> {
+    fn design(&self, shared: &PpShared) -> Result<Design> {
         Design::new(&self.options(shared))
     }
 
@@ -52,7 +44,7 @@ impl CoreFlags<ShellFlags, Size> for RowsFlags {
         file.design(RowsDesign::checked).map(Design::of)
     }
 
-    fn candidates(&self, shared: &ShellFlags, size: &Size, _: &Board, fits: Fits) -> Result<TimedDesigns<Size>> {
+    fn candidates(&self, shared: &PpShared, size: &Size, _: &Board, fits: Fits) -> Result<TimedDesigns<Size>> {
         let (options, particles) = (self.options(shared), size.count()?.into());
         rows::cost::search::lanes_and_buses(&RowsDesign::new(&options)?, &options, &[particles], fits).map(timed)
     }

@@ -15,6 +15,8 @@ pub struct Resources {
     pub ff: u64,
     pub bram36: f64,
     pub dsp: u64,
+    /// A slice of four LUTs has one. 0 for a core whose adders are too few to run out of them first.
+    pub carry4: u64,
 }
 
 impl Resources {
@@ -37,6 +39,7 @@ pub struct Area {
     counted: Vec<Part>,
     bram18: u64,
     dsp: u64,
+    carry4: u64,
 }
 
 /// The factors of one core's parts, or of the shell's.
@@ -99,6 +102,10 @@ impl Area {
         self.dsp += u64::from(count);
     }
 
+    pub fn carry4s(&mut self, count: u32) {
+        self.carry4 += u64::from(count);
+    }
+
     /// Copies of a block RAM with one write port and one read port.
     pub fn block_ram(&mut self, copies: u32, width: u32, depth: u32) {
         let mapping = ram::block(width, depth);
@@ -144,6 +151,12 @@ impl Area {
 
     pub fn total(&self) -> Resources {
         let (lut, ff) = self.parts().fold((0.0, 0.0), |(lut, ff), part| (lut + part.lut, ff + part.ff));
-        Resources { lut: lut.round() as u64, ff: ff.round() as u64, bram36: self.bram18 as f64 / 2.0, dsp: self.dsp }
+        Resources {
+            lut: lut.round() as u64,
+            ff: ff.round() as u64,
+            bram36: self.bram18 as f64 / 2.0,
+            dsp: self.dsp,
+            carry4: self.carry4,
+        }
     }
 }

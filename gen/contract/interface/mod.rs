@@ -73,6 +73,9 @@ pub struct Stream {
     /// 0 for a plain handshake, as every read has. Otherwise `ready` says that the core may push an item in this
     /// cycle and in each of this many more, and `valid` is such a push.
     pub slack: u32,
+    /// A read whose transfers queue up: it is idle once it has asked for all of one, before the items have come.
+    /// Each must be a whole multiple of `BUFFER_ALIGNMENT`, and the core must take them all before it is done.
+    pub is_queued: bool,
 }
 
 impl Stream {

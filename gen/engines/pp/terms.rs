@@ -35,6 +35,10 @@ impl Terms {
         (0..self.sets.len()).flat_map(|first| (0..=first).map(move |second| Term { first, second }))
     }
 
+    pub fn particle_count(&self) -> u64 {
+        self.sets.iter().map(|set| set.len() as u64).sum()
+    }
+
     /// Each pair once, however many windows it is sent through.
     pub fn pairs(&self) -> u64 {
         self.all().map(|term| self.pairs_of(&self.whole(term))).sum()

@@ -49,6 +49,7 @@ impl Utilization {
         let bram36 = required(&["Block RAM Tile"], 0.5)?;
         let dsp = required(&["DSPs"], 1.0)?;
         let [used, available] = [0, 1].map(|column| Resources {
+            carry4: 0,
             lut: lut[column] as u64,
             ff: ff[column] as u64,
             bram36: bram36[column],

@@ -49,6 +49,12 @@ impl Limits {
     }
 }
 
+pub fn power_of_two(flag: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
+    let above = within(flag, value, range)?.next_power_of_two();
+    ensure!(value == above, "{flag} must be a power of two, not {value}; try {} or {above}", above / 2);
+    Ok(value)
+}
+
 pub fn within(flag: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
     ensure!(range.contains(&value), "{flag} must be {} to {}, not {value}", range.start(), range.end());
     Ok(value)

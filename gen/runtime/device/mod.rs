@@ -184,7 +184,7 @@ impl Device {
 
     fn end_first(&mut self, progress: Progress) -> Result<Outcome> {
         let ((job, map), mut told) = (self.queue.pop_front().context("no job was submitted")?, 0);
-        let waited = self.bus.wait_for_done(job.ideal_cycles, &mut |cycles| {
+        let waited = self.bus.wait_for_done(job.most_cycles(), &mut |cycles| {
             let fraction = (cycles as f64 / job.ideal_cycles.max(1) as f64).min(1.0);
             let done = ((fraction * job.updates as f64) as u64).clamp(told, job.updates);
             progress(done - std::mem::replace(&mut told, done));

@@ -23,7 +23,7 @@ use process::Process;
 
 /// Cycles between two looks at the progress and the time-out.
 const POLL_CYCLES: u64 = 5_000;
-/// A job hangs once it has had this many times its ideal cycles to itself, and `HANG_MARGIN` more.
+/// A job hangs once it has had this many times its `most_cycles` to itself, and `HANG_MARGIN` more.
 const HANG_FACTOR: u64 = 8;
 const HANG_MARGIN: u64 = 20_000;
 /// The cycles that start and done may take to pass between the control port and the counter.
@@ -243,8 +243,8 @@ impl Bus for Simulator {
         Ok(())
     }
 
-    fn wait_for_done(&mut self, ideal_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
-        let limit = ideal_cycles.saturating_mul(HANG_FACTOR).saturating_add(HANG_MARGIN);
+    fn wait_for_done(&mut self, most_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
+        let limit = most_cycles.saturating_mul(HANG_FACTOR).saturating_add(HANG_MARGIN);
         let mut running_at = 0;
         loop {
             let [control, missed_at] = self.process.ask(format_args!("poll {CONTROL} {AP_DONE} {POLL_CYCLES}"))?;
@@ -259,7 +259,7 @@ impl Bus for Simulator {
             }
             require!(
                 now.own_cycles - self.at_start.own_cycles < limit,
-                "the kernel hangs: no done after {cycles} cycles, for a job of about {ideal_cycles}"
+                "the kernel hangs: no done after {cycles} cycles, for a job of at most about {most_cycles}"
             );
             progress(cycles);
         }

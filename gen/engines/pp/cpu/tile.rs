@@ -1,7 +1,7 @@
 //! Particles laid out for vector instructions, with neighbours together.
 
-use crate::engines::pp::order::{Bounds, bring_neighbours_together};
 use crate::kernels::pp::Particle;
+use crate::kernels::pp::order::{Bounds, bring_neighbours_together};
 
 /// The most particles in a tile.
 pub const TILE: usize = 1024;

@@ -1,7 +1,7 @@
 //! A job as a GPU sees it: its points, how their distances are computed, and how its totals are read.
 
-use crate::engines::pp::order::Bounds;
 use crate::engines::pp::terms::Terms;
+use crate::kernels::pp::order::Bounds;
 use crate::kernels::pp::{Histogram, Particle};
 
 /// The 32-bit digits of one of the job's totals.

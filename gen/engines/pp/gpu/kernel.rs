@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::job::{Arithmetic, Job, TOTAL_DIGITS};
-use crate::engines::pp::order::LEAF;
+use crate::kernels::pp::order::LEAF;
 use crate::runtime::opencl::DeviceInfo;
 
 pub const NAME: &str = "add_pairs";

@@ -8,8 +8,8 @@ use super::job::Job;
 use super::kernel::{self, Shape, Variant};
 use super::tiles::{TILE_WORDS, Tile};
 use crate::engines::Observer;
-use crate::engines::pp::order::LEAF;
 use crate::engines::pp::terms::Terms;
+use crate::kernels::pp::order::LEAF;
 use crate::runtime::opencl::{Buffer, Gpu, Kernel, Launch};
 
 /// How long a batch of tiles should run. A desktop's watchdog ends a kernel after about two seconds.

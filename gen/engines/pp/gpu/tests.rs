@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use super::job::Arithmetic;
 use super::kernel::Variant;
 use super::*;
-use crate::engines::pp::arrange;
-use crate::engines::pp::order::LEAF;
+use crate::kernels::pp::order::{LEAF, arrange};
 use crate::kernels::pp::{Limits, Particle, Pass, golden};
 use crate::support::shard::Shard;
 

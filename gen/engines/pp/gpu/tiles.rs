@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::job::Job;
 use super::kernel::{MOST_COPIES, Planes, Shape, Variant};
-use crate::engines::pp::order::{Bounds, LEAF};
 use crate::engines::pp::terms::{Piece, Terms};
 use crate::kernels::pp::Particle;
+use crate::kernels::pp::order::{Bounds, LEAF};
 
 pub const TILE_WORDS: usize = 8;
 

@@ -37,6 +37,7 @@ impl Pass<'_> {
             lasting: Vec::new(),
             updates: self.sets.pairs(),
             ideal_cycles: launch.steps.iter().map(|step| step.cycles).sum(),
+            unlucky_cycles: 0,
         }
     }
 }

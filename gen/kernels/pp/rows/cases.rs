@@ -273,7 +273,6 @@ impl<'a> Suite<'a> {
 
     /// Changes an argument of the latest case.
     fn set_scalar(&mut self, name: &str, value: u32) {
-        let scalars = self.cases.last_mut().into_iter().flat_map(|case| &mut case.job.scalars);
-        scalars.filter(|(scalar, _)| scalar == name).for_each(|(_, old)| *old = value);
+        self.cases.last_mut().into_iter().for_each(|case| case.job.set_scalar(name, value));
     }
 }

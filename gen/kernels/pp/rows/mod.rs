@@ -5,7 +5,6 @@ mod cases;
 pub mod cost;
 pub mod params;
 mod registers;
-mod root;
 mod rtl;
 mod shape;
 

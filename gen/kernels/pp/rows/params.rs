@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
-use crate::kernels::pp::limits::{BINS, COORD_BITS, Limits, MAX_PARTICLES, WEIGHT_BITS, within};
+use crate::kernels::pp::limits::{BINS, COORD_BITS, Limits, MAX_PARTICLES, WEIGHT_BITS, power_of_two, within};
 
 /// More than any board has room for.
 pub const LANES: RangeInclusive<u32> = 1..=16384;
@@ -66,9 +66,7 @@ impl RowsDesign {
 
     /// The design, if its fields are within their limits.
     pub fn checked(self) -> Result<Self> {
-        let bins = within("--bins", self.bins, BINS)?;
-        let above = bins.next_power_of_two();
-        ensure!(bins == above, "--bins must be a power of two, not {bins}; try {} or {above}", above / 2);
+        power_of_two("--bins", self.bins, BINS)?;
         within("--lanes", self.lanes, LANES)?;
         within("--coord-bits", self.coord_bits, COORD_BITS)?;
         within("--weight-bits", self.weight_bits, WEIGHT_BITS).map(|_| self)

@@ -30,7 +30,7 @@ pub fn interface(design: &RowsDesign) -> Interface {
     let axi_width = design.axi_width.bits();
     let stream = |name: &str, flow, item_bits: u32, count_bits| {
         let buffer_beats = Stream::beats_to_sustain(flow, f64::from(item_bits / 8), axi_width);
-        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats, slack: 0 }
+        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats, slack: 0, is_queued: false }
     };
     Interface {
         kernel: "pp",

@@ -6,8 +6,8 @@ use anyhow::Result;
 use askama::Template;
 
 use super::shape::{self, BinSum, Shape};
-use super::{RowsDesign, registers, root};
-use crate::kernels::pp::MAX_PARTICLES;
+use super::{RowsDesign, registers};
+use crate::kernels::pp::{MAX_PARTICLES, root};
 use crate::support::verilog;
 
 #[derive(Template)]

@@ -1,7 +1,7 @@
 //! The widths, depths and delays that follow from a design.
 
 use super::params::RowsDesign;
-use crate::kernels::pp::{MAX_BIN_SHIFT, MAX_PARTICLES};
+use crate::kernels::pp::{MAX_BIN_SHIFT, MAX_PARTICLES, blocks, root};
 use crate::support::verilog::bits_for;
 
 /// Holds `MAX_PARTICLES` itself.
@@ -24,8 +24,6 @@ pub const HEADROOM_BITS: u32 = 12;
 const LONGEST_SPILLING_PERIOD_BITS: u32 = 22;
 /// A sweep reads out and clears every bin. Sweeps may take 1 cycle in 2^7; wider bins than for 1 in 2^9 would gain nothing.
 const SWEEP_RARITY: (u32, u32) = (7, 9);
-/// Up to this step, two steps of the root are as quick as the widest one.
-const LAST_PAIRED_STEP: u32 = 11;
 
 /// One of the sums that a bin keeps, on its way from a pair to the totals. All of them are signed.
 #[derive(Debug, Clone, Copy)]
@@ -63,8 +61,7 @@ impl Shape {
         let bin_bits = design.bins.ilog2();
         let root_bits = design.coord_bits + 1;
         let product_bits = 2 * design.weight_bits;
-        // Only ports of 9 bits and up reach the parity bits.
-        let slice_bits = if design.bins <= 4096 { 36864 / design.bins.max(512) } else { 32768 / design.bins };
+        let slice_bits = blocks::slice_bits(design.bins);
 
         // A sweep must also cross the array before the next begins, which takes longer than its bins in a very long one.
         let sweep_bits = bin_bits.max((design.lanes.next_power_of_two().ilog2() + 1).saturating_sub(SWEEP_RARITY.0));
@@ -127,19 +124,13 @@ impl Shape {
         self.word_bits() * self.tallies().len() as u32
     }
 
-    /// Bit n - 1 is set where a register follows the root's step n. The first step is all but free.
-    pub fn root_registers(&self) -> u32 {
-        let registered = |&step: &u32| step == self.root_bits || step > LAST_PAIRED_STEP || (step > 1 && step % 2 == 1);
-        (1..=self.root_bits).filter(registered).map(|step| 1 << (step - 1)).sum()
-    }
-
     /// For each bin shift, a hexadecimal digit: how far a bin's number is rotated to give its address.
     pub fn rotations(&self) -> u128 {
         (0..=MAX_BIN_SHIFT).map(|shift| u128::from(shift % self.bin_bits) << (4 * shift)).sum()
     }
 
     pub fn root_latency(&self) -> u32 {
-        self.root_registers().count_ones()
+        root::latency(self.root_bits)
     }
 
     /// Cycles from a particle's entering a lane until its distance is there.

@@ -118,6 +118,7 @@ impl Batch<'_> {
             lasting: Vec::new(),
             updates: query_letters as u64 * (target_bytes - self.targets.len()) as u64,
             ideal_cycles: stripes * (steps as u64 * step_cycles + STRIPE_OVERHEAD_CYCLES),
+            unlucky_cycles: 0,
         })
     }
 

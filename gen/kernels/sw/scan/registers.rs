@@ -157,7 +157,7 @@ fn streams(design: &ScanDesign, datapath: &Datapath) -> Vec<Stream> {
         let sustained =
             |items: f64| Stream::beats_to_sustain(flow, items * f64::from(item_bits / 8), design.axi_width.bits());
         let buffer_beats = items_per_cycle.map_or(2, sustained);
-        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats, slack: 0 }
+        Stream { name: name.to_owned(), flow, port: 0, item_bits, count_bits, buffer_beats, slack: 0, is_queued: false }
     };
     let pushed = |name: &str, item_bits, count_bits| Stream {
         slack: SLACK,

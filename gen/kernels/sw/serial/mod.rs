@@ -61,6 +61,7 @@ impl SerialDesign {
             scalars: vec![("columns".to_owned(), lengths[0] as u32), ("rows".to_owned(), lengths[1] as u32)],
             updates: lengths[0] * lengths[1],
             ideal_cycles: cycles(lengths),
+            unlucky_cycles: 0,
             ..Job::default()
         };
         let explain = Box::new(move |_, _: &[u8], found: &[u8]| format!("the score {score} came back as {found:?}"));
@@ -105,6 +106,7 @@ impl Core for SerialDesign {
             count_bits,
             buffer_beats: 32,
             slack: 0,
+            is_queued: false,
         };
         Interface {
             kernel: KERNEL.name,

@@ -1,6 +1,8 @@
 //! The area of rtl-templates/rows, counted from the shape's widths.
 
 use crate::contract::cost::{Area, Coefficients};
+use crate::kernels::pp::blocks::{bin_ram, multipliers};
+use crate::kernels::pp::root;
 use crate::kernels::pp::rows::RowsDesign;
 use crate::kernels::pp::rows::shape::{
     BinSum, COUNT_BITS, LANES_A_GROUP, LEVEL_BITS, MOMENT_LATENCY, PAIR_BITS, Shape,
@@ -12,7 +14,8 @@ pub fn core(design: &RowsDesign) -> Area {
     let shape = Shape::of(design);
     let mut area = Area::default().scaled_by(&COEFFICIENTS);
     design.distance_area(&shape, &mut area);
-    design.root_area(&shape, &mut area);
+    let (lut, ff) = root::area(shape.root_bits);
+    area.logic("lane root", design.lanes, lut, ff);
     design.bins_area(&shape, &mut area);
     if shape.spills {
         design.spill_area(&shape, &mut area);
@@ -30,20 +33,6 @@ impl RowsDesign {
         for operand in [bits + 1, bits] {
             multipliers(area, self.lanes + 1, operand, operand, norm.min(2 * operand));
         }
-    }
-
-    fn root_area(&self, shape: &Shape, area: &mut Area) {
-        let (mut lut, mut ff, mut latency) = (0, 0, 0);
-        for step in 1..=shape.root_bits {
-            // A step's two digits wait for it in shift-register LUTs, or in flip-flops if that is not long.
-            lut += step + if latency >= 3 { 2 } else { 0 };
-            ff += if latency < 3 { 2 * latency } else { 0 };
-            if shape.root_registers() >> (step - 1) & 1 == 1 {
-                ff += if step == shape.root_bits { step } else { 2 * step + 1 };
-                latency += 1;
-            }
-        }
-        area.logic("lane root", self.lanes, lut, ff);
     }
 
     fn bins_area(&self, shape: &Shape, area: &mut Area) {
@@ -65,7 +54,7 @@ impl RowsDesign {
             if dsps == 0 || self.moments || tally.lane_bits > 48 {
                 area.logic("lane adder", lanes, tally.lane_bits, 2 * tally.lane_bits);
             }
-            bin_ram(area, shape, lanes, tally.lane_bits);
+            bin_ram(area, self.bins, lanes, tally.lane_bits);
         }
         if let Some(moment) = shape.moment {
             let square = 2 * shape.root_bits;
@@ -86,7 +75,7 @@ impl RowsDesign {
         area.logic("lane spill", self.lanes, address + tracker + 10, 4 * address + tracker + lane_bits + drain_bits);
         let (bits, (lut, ff)) = (shape.reservoir_bits(), forwarding(shape));
         area.logic("reservoirs", shape.reservoirs(), 4 * bits + address + lut, 5 * bits + drain_bits + ff);
-        bin_ram(area, shape, shape.reservoirs(), bits);
+        bin_ram(area, self.bins, shape.reservoirs(), bits);
     }
 
     fn shared_area(&self, shape: &Shape, area: &mut Area) {
@@ -96,7 +85,7 @@ impl RowsDesign {
         area.logic("pp totals", 1, PAIR_BITS + 10, PAIR_BITS + 2 * address + 10);
         for tally in shape.tallies() {
             area.logic("pp totals", 1, 2 * tally.total_bits, 2 * tally.total_bits);
-            bin_ram(area, shape, 1, tally.total_bits);
+            bin_ram(area, self.bins, 1, tally.total_bits);
         }
     }
 }
@@ -105,26 +94,4 @@ impl RowsDesign {
 fn forwarding(shape: &Shape) -> (u32, u32) {
     let triples = 4 * shape.bin_bits.div_ceil(3);
     (triples + 5, triples + 4 * shape.bin_bits + 4)
-}
-
-/// Adds signed multipliers, and gives the DSPs of each. A DSP takes 25 x 18 bits, and a longer operand sheds 17 at
-/// a time. Yosys leaves a product of under 9 bits to the LUTs.
-fn multipliers(area: &mut Area, copies: u32, a_bits: u32, b_bits: u32, product_bits: u32) -> u32 {
-    if product_bits < 9 {
-        area.logic("small multipliers", copies, 2 * a_bits * b_bits, 2 * product_bits);
-        return 0;
-    }
-    let pieces = |bits: u32, port: u32| 1 + bits.saturating_sub(port).div_ceil(17);
-    let dsps = pieces(a_bits.max(b_bits), 25) * pieces(a_bits.min(b_bits), 18);
-    area.dsps(copies * dsps);
-    if dsps > 1 {
-        area.logic("split multipliers", copies, product_bits, 2 * product_bits);
-    }
-    dsps
-}
-
-fn bin_ram(area: &mut Area, shape: &Shape, copies: u32, bits: u32) {
-    for low in (0..bits).step_by(shape.slice_bits as usize) {
-        area.block_ram(copies, shape.slice_bits.min(bits - low), 1 << shape.bin_bits);
-    }
 }

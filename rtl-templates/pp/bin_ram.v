@@ -2,7 +2,7 @@
 // A read takes a cycle. It gives nothing of use when the same word is written in the same cycle.
 module <{ name }>_bin_ram #(
   parameter ADDRESS_BITS = <{ shape.bin_bits }>,
-  parameter WIDTH = <{ shape.sum.lane_bits }>
+  parameter WIDTH = <{ shape.slice_bits }>
 ) (
   input  wire                    clk,
   input  wire                    read_i,

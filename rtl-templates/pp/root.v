@@ -3,7 +3,7 @@
 // so the latency is the number of bits set: <{ shape.root_latency() }> as given.
 module <{ name }>_root #(
   parameter ROOT_BITS = <{ shape.root_bits }>,
-  parameter [ROOT_BITS-1:0] REGISTERED = <{ shape.root_bits }>'b<{ "{:b}"|format(shape.root_registers()) }>
+  parameter [ROOT_BITS-1:0] REGISTERED = <{ shape.root_bits }>'b<{ "{:b}"|format(root::registers(*shape.root_bits)) }>
 ) (
   input  wire                   clk,
   input  wire [2*ROOT_BITS-1:0] inverted_i,
@@ -14,6 +14,8 @@ module <{ name }>_root #(
 
   // The work is done in place. After step n a word holds, from the top: a zero, n bits of the root,
   // n + 1 bits of the inverted remainder, whose sign is the root's last bit, and the digits still to come.
+  // The remainder's lowest bit is kept complemented. The next step would take a 0 from it, and takes its complement
+  // from a 1 instead, which is the same and needs no inverter.
   genvar n;
   generate
     for (n = 1; n <= ROOT_BITS; n = n + 1) begin : step
@@ -21,25 +23,43 @@ module <{ name }>_root #(
 
       wire [TOP:0] word_in, word_out;
       reg  [TOP:0] word_d;
-      wire [n+1:0] remainder;
-      wire [CELL_BITS-n-3:0] unused_remainder;
+      wire [n+1:0] extended, remainder;
+      wire [n-1:0] root;
+      wire fitted = n == 1 || word_in[TOP-n+1];
+      wire unused_lowest = remainder[0];
 
       if (n == 1) begin : first
         assign word_in = {2'b01, inverted_i};
+        assign {root, extended} = word_in[TOP-:4];
       end else begin : later
         assign word_in = step[n-1].word_out;
+        assign root = {word_in[TOP-:n-1], word_in[LOW+2] ^ fitted};
+        assign extended = {word_in[LOW+3+:n-1], 1'b1, word_in[LOW+:2]};
       end
 
-      <{ name }>_root_step digit (
-        .root_i({{(CELL_BITS - n){1'b0}}, word_in[TOP-:n]}),
-        .fitted_i(n == 1 || word_in[TOP-n+1]),
-        .remainder_i({{(CELL_BITS - n - 2){1'b0}}, word_in[LOW+:n+2]}),
-        .remainder_o({unused_remainder, remainder})
-      );
+      // The first steps together have six inputs, so as gates they take a LUT for each result, and no carry chain.
+      if (n <= <{ root::STEPS_IN_GATES }>) begin : gates
+        wire [n+1:0] trial = {root ^ {n{fitted}}, 2'b11};
+        reg [n+1:0] borrows;
+        integer i;
+        always @* begin
+          borrows[0] = 1'b0;
+          for (i = 0; i <= n; i = i + 1) borrows[i+1] = extended[i] == trial[i] ? borrows[i] : trial[i];
+        end
+        assign remainder = extended ^ trial ^ borrows;
+      end else begin : chain
+        wire [CELL_BITS-n-3:0] unused_remainder;
+        <{ name }>_root_step digit (
+          .root_i({{(CELL_BITS - n){1'b0}}, root}),
+          .fitted_i(fitted),
+          .remainder_i({{(CELL_BITS - n - 2){1'b0}}, extended}),
+          .remainder_o({unused_remainder, remainder})
+        );
+      end
 
       always @* begin
         word_d = word_in;
-        word_d[LOW+:n+2] = remainder;
+        word_d[LOW+1+:n+1] = remainder[n+1:1];
       end
 
       if (REGISTERED[n-1]) begin : registered

@@ -1,11 +1,17 @@
-//! One step of the non-restoring square root.
+//! The non-restoring square root of rtl-templates/pp/root.v: its step, its registers and its area.
 
 use anyhow::Result;
 
 use crate::support::cells::{self, prelude::*};
 
 /// One more than the widest step of the widest root.
-pub const CELL_BITS: usize = crate::kernels::pp::COORD_BITS.end().saturating_add(4) as usize;
+pub const CELL_BITS: usize = super::COORD_BITS.end().saturating_add(4) as usize;
+
+/// Up to this step, two steps of the root are as quick as the widest one.
+const LAST_PAIRED_STEP: u32 = 11;
+
+/// These take no carry chain.
+pub const STEPS_IN_GATES: u32 = 3;
 
 const CONTRACT: &str = "\
 One step of a non-restoring square root, without a clock. remainder_i has the next two digits shifted in.
@@ -58,6 +64,35 @@ impl Logic for RootStep {
 /// The module `<name>_root_step`.
 pub fn step_verilog(name: &str) -> Result<String> {
     cells::module(&format!("{name}_root_step"), CONTRACT, &mut RootStep::new())
+}
+
+/// Bit n - 1 is set where a register follows step n of a root of so many bits. The first step is all but free.
+pub fn registers(bits: u32) -> u32 {
+    let registered = |&step: &u32| step == bits || step > LAST_PAIRED_STEP || (step > 1 && step % 2 == 1);
+    (1..=bits).filter(registered).map(|step| 1 << (step - 1)).sum()
+}
+
+pub fn latency(bits: u32) -> u32 {
+    registers(bits).count_ones()
+}
+
+/// Its LUTs and FFs.
+pub fn area(bits: u32) -> (u32, u32) {
+    let (mut lut, mut ff, mut latency) = (0, 0, 0);
+    for step in 1..=bits {
+        // A step's two digits wait for it in shift-register LUTs, or in flip-flops if that is not long.
+        lut += step - 1 + if latency >= 3 { 2 } else { 0 };
+        ff += if latency < 3 { 2 * latency } else { 0 };
+        if registers(bits) >> (step - 1) & 1 == 1 {
+            ff += if step == bits { step } else { 2 * step + 1 };
+            latency += 1;
+        }
+    }
+    (lut, ff)
+}
+
+pub fn carry4s(bits: u32) -> u32 {
+    (STEPS_IN_GATES + 1..=bits).map(|step| (step + 2).div_ceil(4)).sum()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::kernels::pp::Particle;
+use super::Particle;
 
 /// `arrange` makes each stretch of this many particles a small box, and gives a weight this common its own boxes.
 pub const LEAF: usize = 2048;
@@ -22,20 +22,48 @@ pub fn arrange(set: &mut [Particle]) {
 
 /// The order of a k-d tree that is cut at powers of two, so that each aligned power of two is one of its boxes.
 pub fn bring_neighbours_together(particles: &mut [Particle]) {
-    if particles.len() < 2 {
-        return;
+    Boxes { leaf: 1, finest: 1 }.sort(particles);
+}
+
+/// How a k-d tree is cut: at `leaf` times a power of two, and within a leaf at a power of two.
+#[derive(Debug, Clone, Copy)]
+pub struct Boxes {
+    pub leaf: usize,
+    /// A box of so many particles is left in any order.
+    pub finest: usize,
+}
+
+impl Boxes {
+    /// The particles in the first part of a box of at least two.
+    pub fn middle(self, particles: usize) -> usize {
+        let unit = if particles > self.leaf { self.leaf } else { 1 };
+        particles.div_ceil(unit).next_power_of_two() / 2 * unit
     }
-    let edges = Bounds::of(&*particles).0.map(|(least, most)| most - least);
-    let longest = (0..3).max_by_key(|&axis| edges[axis]).unwrap_or(0);
-    let middle = particles.len().next_power_of_two() / 2;
-    particles.select_nth_unstable_by_key(middle, |it| (it.place()[longest], it.place(), it.weight));
-    let (low, high) = particles.split_at_mut(middle);
-    if middle >= LEAF {
-        rayon::join(|| bring_neighbours_together(low), || bring_neighbours_together(high));
-    } else {
-        bring_neighbours_together(low);
-        bring_neighbours_together(high);
+
+    pub fn sort(self, particles: &mut [Particle]) {
+        if particles.len() <= self.finest {
+            return;
+        }
+        let (longest, middle) = (Bounds::of(&*particles).longest_axis(), self.middle(particles.len()));
+        match longest {
+            0 => particles.select_nth_unstable_by_key(middle, |it| rank(it.x, it)),
+            1 => particles.select_nth_unstable_by_key(middle, |it| rank(it.y, it)),
+            _ => particles.select_nth_unstable_by_key(middle, |it| rank(it.z, it)),
+        };
+        let (low, high) = particles.split_at_mut(middle);
+        if middle >= LEAF {
+            rayon::join(|| self.sort(low), || self.sort(high));
+        } else {
+            self.sort(low);
+            self.sort(high);
+        }
     }
+}
+
+/// By one coordinate, and then by all else, as one number: that compares without a branch. A coordinate has under 24 bits.
+fn rank(coordinate: u32, &Particle { x, y, z, weight }: &Particle) -> u128 {
+    let place = [x, y, z].into_iter().fold(u128::from(coordinate), |rank, next| rank << 24 | u128::from(next));
+    place << 32 | u128::from(weight.abs_diff(i32::MIN))
 }
 
 /// The least and the greatest coordinate on each axis.
@@ -45,9 +73,21 @@ pub struct Bounds(pub [(u32, u32); 3]);
 impl Bounds {
     /// For at least one particle.
     pub fn of<'a>(particles: impl IntoIterator<Item = &'a Particle>) -> Self {
-        Self(particles.into_iter().map(Particle::place).fold([(u32::MAX, 0); 3], |bounds, place| {
-            [0, 1, 2].map(|axis| (bounds[axis].0.min(place[axis]), bounds[axis].1.max(place[axis])))
-        }))
+        let [mut xs, mut ys, mut zs] = [(u32::MAX, 0); 3];
+        let widen = |(least, most): (u32, u32), value: u32| (least.min(value), most.max(value));
+        for particle in particles {
+            (xs, ys, zs) = (widen(xs, particle.x), widen(ys, particle.y), widen(zs, particle.z));
+        }
+        Self([xs, ys, zs])
+    }
+
+    pub fn longest_axis(&self) -> usize {
+        (0..3).max_by_key(|&axis| self.0[axis].1 - self.0[axis].0).unwrap_or(0)
+    }
+
+    /// Rounded down.
+    pub fn centre(&self) -> [u32; 3] {
+        self.0.map(|(least, most)| least.midpoint(most))
     }
 
     /// On each axis, the least and the greatest difference between a point of this box and one of `other`.
