@@ -38,7 +38,8 @@ def run_test(design: str, module: str, name: str, folder: Path) -> None:
 
 
 def check(design: str) -> str:
-    folder, module = harness.workspace("cocotb", design), f"test_{design.split()[0]}"
+    kernel, flag, core = design.split()[:3]
+    folder, module = harness.workspace("cocotb", design), f"test_{core if flag == '--core' else kernel}"
     (folder / "kernel.v").write_text(harness.generate(design))
     (folder / "options").write_text("+timescale+1ns/1ps\n")
     harness.run(

@@ -31,7 +31,7 @@ generate
     wire [2*f_n-1:0] digits = value >> F_LOW;
     wire [2*f_n+1:0] left = digits - square;
     wire [f_n+1:0] unrestored = root[0] ? left : left - {root, 1'b1};
-    wire [TOP:0] word = {1'b0, root, ~unrestored[f_n:0], {F_LOW{1'b0}}} | ~value & ~({(TOP + 1){1'b1}} << F_LOW);
+    wire [TOP:0] word = {1'b0, root, ~unrestored[f_n:1], unrestored[0], {F_LOW{1'b0}}} | ~value & ~({(TOP + 1){1'b1}} << F_LOW);
     always @* if (filled) begin
       assert (square <= digits && left <= {root, 1'b0});
       assert (step[f_n].word_out == word);

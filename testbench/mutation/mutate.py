@@ -33,7 +33,7 @@ def spills(module: str) -> bool:
     return module in ("fullest", "reservoir")
 
 
-# For each kernel and design: how many mutants are drawn from which modules.
+# For each core and design: how many mutants are drawn from which modules.
 Shares = Mapping[Callable[[str], bool], int]
 MUTANTS: dict[str, dict[str, Shares]] = {
     "sw": {
@@ -42,6 +42,7 @@ MUTANTS: dict[str, dict[str, Shares]] = {
         designs.SW_WIDE_BORDERS: {},
     },
     "pp": {designs.PP_MOMENTS: {is_shell: 36, is_core: 76}, designs.PP_SPILLING: {spills: 8}},
+    "tiled": {designs.PP_TILED: {is_shell: 12, is_core: 108}, designs.PP_TILED_LONG_REPORT: {}},
 }
 
 
