@@ -69,7 +69,7 @@ def accuracy(kernel: str, seed: int, count: int, with_area: bool) -> None:
 
 def explorations() -> None:
     table = Table("explore, within 70% of the board at 250 MHz")
-    published = "pp --particles 2000000 --board 7v3"
+    published = "pp --core rows --particles 2000000 --board 7v3"
     batch = "sw --score-only --board ku3 --queries 1024 --query-length 256 --targets 1000 --target-length 2048"
     slowest = 0.0
 

@@ -91,7 +91,21 @@ def _pp(dealer: Dealer) -> Sample:
     return Sample(design.split(), jobs)
 
 
-KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "pp": _pp}
+def _tiled(dealer: Dealer) -> Sample:
+    arrays, bin_bits = dealer.deal("arrays", [1, 1, 2, 3]), dealer.deal("bins", range(6, 16))
+    design = (
+        f"pp --core tiled --lanes {2 * dealer.spread(1, MOST_LANES // arrays)} --arrays {arrays} "
+        f"--ports {dealer.randint(1, min(arrays, 2))} --bins {1 << bin_bits} "
+        f"--window {1 << dealer.randint(max(5, min(bin_bits - 3, 11)), min(bin_bits, 12))} "
+        f"--coord-bits {dealer.randint(bin_bits, min(bin_bits + 6, 20))} --axi-width {dealer.deal('width', AXI_WIDTHS)}"
+    )
+    # Among so many bins, every particle is a leaf of its own, and Verilator takes long.
+    most = 5000 if bin_bits <= 12 else 600
+    jobs = [f"--particles {dealer.spread(20, most)} {dealer.board()}".split() for _ in range(JOBS_A_DESIGN)]
+    return Sample(design.split(), jobs)
+
+
+KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "pp": _pp, "tiled": _tiled}
 
 
 def for_fitting(cost: Path, quick: bool = False) -> list[list[str]]:
@@ -106,6 +120,6 @@ def held_out(kernel: str, seed: int) -> Iterator[Sample]:
     dealer, seen = Dealer(seed), [design for cost in COST_FOLDERS.values() for design in for_fitting(cost)]
     for sample in map(KERNELS[kernel], itertools.repeat(dealer)):
         # As hdlgen spells it, without the defaults.
-        design = [kernel, *report("estimate", *sample.design, *sample.jobs[0])["flags"]]
+        design = [sample.design[0], *report("estimate", *sample.design, *sample.jobs[0])["flags"]]
         if design not in seen:
             yield Sample(design, sample.jobs)
