@@ -36,6 +36,7 @@ impl PartArgs {
 
     /// A merge may run on a machine that lacks the shards' device, so there the flags that choose one are passed over.
     pub fn engine(&self, run: &RunArgs, target: &Target) -> Result<Engine> {
+        run.limit_threads()?;
         if self.merge.is_empty() { run.engine(target) } else { Ok(Engine::model()) }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde_json::{Map, Value, json};
 
@@ -35,6 +35,9 @@ pub struct RunArgs {
     /// How long one job may take on the card [default: 10 s more than 50 times its longest time behind a perfect memory]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    /// Threads for the work that the CPU does [default, and at most: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
     /// Write cycles, bytes and speed as JSON
     #[arg(long, value_name = "FILE.json")]
     stats: Option<PathBuf>,
@@ -43,6 +46,14 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
+    /// Before any work is shared among threads.
+    pub fn limit_threads(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(threads.into());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build_global().with_context(|| format!("cannot start {threads} threads"))
+    }
+
     pub fn engine(&self, target: &Target) -> Result<Engine> {
         self.choices(target, 1, None).map(Engine::new)
     }

@@ -63,6 +63,7 @@ impl<K: KernelFlags> Command for SimKernel<K> {
     }
 
     fn run(self) -> Result<()> {
+        self.run.limit_threads()?;
         let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
         // Before the golden answers, which may take long.

@@ -178,3 +178,12 @@ fn the_library_keeps_an_engine_open_across_calls_and_designs() {
     }
     assert!(sw::Sequences::new([("q", "AC\n>smuggled\nGT")]).is_err());
 }
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let targets: Vec<_> = (0..300).map(|seed| crate::random_bases(seed, 20 + seed as usize % 50)).collect();
+    let input = Input::of(&[&crate::T[..8]; 3], &targets);
+    let table = |threads| crate::common::stdout(&input.arguments(&format!("--engine model --threads {threads}")));
+    assert_eq!(table(1).lines().count(), 1 + 3 * 300);
+    assert_eq!(table(1), table(999));
+}

@@ -1,5 +1,7 @@
 //! `--engine model`: the kernel's answers from the CPU's vector units. It is tested against the golden model.
 
+mod abreast;
+mod bytes;
 mod checkpoints;
 mod lanes;
 mod striped;
@@ -10,6 +12,8 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use wide::{i16x16, i32x8};
 
+use self::abreast::Abreast;
+use self::bytes::MOST_LANES;
 use self::checkpoints::Checkpoints;
 use self::lanes::Lanes;
 use self::striped::Profile;
@@ -24,6 +28,12 @@ use crate::kernels::sw::traceback::{self, Step};
 const REPORT_CELLS: u64 = 1 << 22;
 /// Every thread has a block of directions, and a larger one would gain little.
 const MOST_BLOCK_BYTES: u64 = 32 << 20;
+/// With fewer lanes at work than one in so many, a target in each lane would gain little, and lose where scores are high.
+const IDLEST_LANES: usize = 4;
+/// It is worth so many threads of the striped scan, at the least.
+const ABREAST_GAIN: usize = 8;
+/// Queries share a pass over the lanes' targets, about so many letters of them: their scores stay in a core's own cache.
+const SHARED_COLUMNS: usize = 2048;
 
 pub struct AlignCpu<'a> {
     pub scoring: &'a Scoring,
@@ -35,12 +45,15 @@ pub struct AlignCpu<'a> {
 
 impl SwEngine for AlignCpu<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], _: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
-        let scan = |query| {
-            let narrow =
-                |profile: &Profile<i16x16>, index, done: &mut dyn FnMut(u64)| profile.hit(targets[index], done);
-            self.each_target(query, targets, narrow, |profile, index, done| profile.hit(targets[index], done))
-        };
-        queries.par_iter().copied().map(scan).collect()
+        let longest = targets.iter().map(|target| target.len()).max().unwrap_or(0);
+        let letters: usize = targets.iter().map(|target| target.len()).sum();
+        // Shorter parts of the targets would leave lanes waiting for the longest.
+        let most_parts = letters * IDLEST_LANES / (longest * MOST_LANES).max(1);
+        if self.mode == Mode::Local && ABREAST_GAIN * most_parts * queries.len() >= rayon::current_num_threads() {
+            self.scan_abreast(queries, targets, most_parts)
+        } else {
+            queries.par_iter().map(|query| self.scan_striped(query, targets)).collect()
+        }
     }
 
     fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
@@ -54,6 +67,34 @@ impl SwEngine for AlignCpu<'_> {
 }
 
 impl AlignCpu<'_> {
+    fn scan_striped(&self, query: &[u8], targets: &[&[u8]]) -> Result<Vec<Hit>> {
+        let narrow = |profile: &Profile<i16x16>, index, done: &mut dyn FnMut(u64)| profile.hit(targets[index], done);
+        self.each_target(query, targets, narrow, |profile, index, done| profile.hit(targets[index], done))
+    }
+
+    /// Threads share out the queries, and where those are too few, up to `most_parts` of the targets.
+    fn scan_abreast(&self, queries: &[&[u8]], targets: &[&[u8]], most_parts: usize) -> Result<Vec<Vec<Hit>>> {
+        let (threads, columns) = (rayon::current_num_threads(), queries.iter().map(|it| it.len()).sum::<usize>());
+        let groups = columns.div_ceil(SHARED_COLUMNS).max(if threads > 1 { 4 * threads } else { 1 });
+        let parts = groups.div_ceil(queries.len().max(1)).min(most_parts).clamp(1, threads);
+        let group = |queries: &[&[u8]]| {
+            let done = &|cells| self.observer.advance(cells);
+            let part = |targets| Abreast { scoring: self.scoring, queries, targets, done }.hits();
+            let parts: Vec<_> = targets.par_chunks(targets.len().div_ceil(parts).max(1)).map(part).collect();
+            let of_query = |index: usize| parts.iter().flat_map(|part| &part[index]).copied().collect();
+            (0..queries.len()).map(|index| self.widen(queries[index], targets, of_query(index))).collect::<Vec<_>>()
+        };
+        queries.par_chunks(queries.len().div_ceil(groups).max(1)).flat_map_iter(group).collect()
+    }
+
+    /// Fills in the hits that did not fit 8 bits. Their cells have been reported.
+    fn widen(&self, query: &[u8], targets: &[&[u8]], narrow: Vec<Option<Hit>>) -> Result<Vec<Hit>> {
+        let again: Vec<_> = targets.iter().zip(&narrow).filter(|(_, hit)| hit.is_none()).map(|(it, _)| *it).collect();
+        let quiet = AlignCpu { observer: &(), ..*self };
+        let mut wide = if again.is_empty() { Vec::new() } else { quiet.scan_striped(query, &again)? }.into_iter();
+        Ok(narrow.into_iter().filter_map(|hit| hit.or_else(|| wide.next())).collect())
+    }
+
     /// None if the scores may not fit these lanes.
     fn steps<V: Lanes>(
         &self,
@@ -152,6 +193,20 @@ mod tests {
                 check::<i32x8>(&scoring, mode, &query, &target);
             }
         }
+    }
+
+    #[test]
+    fn many_targets_get_their_golden_hits_in_order_whether_or_not_they_fit_8_bits() {
+        let (scoring, mut random) = (scoring("--preset dna"), fastrand::Rng::with_seed(4));
+        let genome: Vec<u8> = (0..400).map(|_| random.u8(..4)).collect();
+        let mut cut = |_| &genome[random.usize(..200)..][..random.usize(1..200)];
+        let (queries, targets): (Vec<_>, Vec<_>) = ((0..3).map(&mut cut).collect(), (0..400).map(&mut cut).collect());
+        let queries = [&queries[..], &[&genome[..]]].concat();
+        let hits = |query| targets.iter().map(|target| golden::hit(&scoring, Mode::Local, query, target)).collect();
+        let golden: Vec<Vec<Hit>> = queries.iter().copied().map(hits).collect();
+        assert!(golden[3].iter().any(|hit| hit.score > 255) && golden[3].iter().any(|hit| hit.score < 255));
+        let mut model = AlignCpu { scoring: &scoring, mode: Mode::Local, traceback_bytes: 0, observer: &() };
+        assert_eq!(model.scan(&queries, &targets, None).unwrap(), golden);
     }
 
     #[test]
