@@ -14,20 +14,25 @@ pub struct Gatherer<'a> {
     /// The pieces that have not been handed on. The sums so far are those of the first.
     open: &'a [Piece],
     sums: Histogram,
-    /// None if the engine has counted them itself.
+    /// None if the engine counts them itself.
     pairs_inside: Option<i128>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(terms: &'a Terms, pieces: &'a [Piece], take: TakeHistogram<'a>) -> Self {
-        Self { terms, take, open: pieces, sums: Histogram::zeros(terms.bins, terms.moments), pairs_inside: None }
+        Self { terms, take, open: pieces, sums: Histogram::zeros(terms.bins, terms.moments), pairs_inside: Some(0) }
+    }
+
+    /// For an engine that checks the number of pairs itself, and gives only `add_sums`.
+    pub fn of_sums(terms: &'a Terms, pieces: &'a [Piece], take: TakeHistogram<'a>) -> Self {
+        Self { pairs_inside: None, ..Self::new(terms, pieces, take) }
     }
 
     /// The passes must come piece by piece.
     pub fn add(&mut self, piece: &Piece, pass: &Pass, part: &Histogram) -> Result<()> {
         self.close_before(Some(piece))?;
         self.sums.add(pass.first_bin, part);
-        *self.pairs_inside.get_or_insert(0) += i128::from(pass.sets.pairs()) - i128::from(part.outside);
+        self.pairs_inside = self.pairs_inside.map(|it| it + i128::from(pass.sets.pairs()) - i128::from(part.outside));
         Ok(())
     }
 
@@ -44,9 +49,10 @@ impl<'a> Gatherer<'a> {
         while let Some((piece, later)) = self.open.split_first().filter(|(piece, _)| Some(*piece) != next) {
             self.open = later;
             let histogram = std::mem::replace(&mut self.sums, Histogram::zeros(self.terms.bins, self.terms.moments));
-            let pairs = i128::from(self.terms.pairs_of(piece));
-            let inside = self.pairs_inside.take().unwrap_or(pairs);
-            require!(inside == pairs, "the bins hold {inside} pairs, but there are {pairs}");
+            if let Some(inside) = self.pairs_inside.as_mut().map(std::mem::take) {
+                let pairs = self.terms.pairs_of(piece);
+                require!(inside == pairs.into(), "the bins hold {inside} pairs, but there are {pairs}");
+            }
             check_sum_rule(self.terms, piece, &histogram)?;
             (self.take)(piece.term, histogram);
         }

@@ -114,7 +114,7 @@ pub struct TiledEngine<'a> {
 impl PpEngine for TiledEngine<'_> {
     fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
         let (parts, Space { design, merge, .. }) = (self.planner.parts(pieces), &*self.planner.space);
-        let mut gatherer = Gatherer::new(self.planner.terms, pieces, take);
+        let mut gatherer = Gatherer::of_sums(self.planner.terms, pieces, take);
         observer.expect(parts.iter().map(|part| part.first.pairs(part.second.as_deref())).sum());
         let jobs = parts.iter().flat_map(|part| {
             // Taken out with the part's first batch.
