@@ -85,8 +85,7 @@ impl<K: Workload> Command for EstimateKernel<K> {
 fn area(prediction: &Prediction, room: &Room) -> String {
     let mut rows = Vec::new();
     let channels = room.channel_demand(prediction.design.interface().ports);
-    let needed = prediction.area.total();
-    for demand in room.demands(needed).into_iter().chain(room.carry_demand(needed)).chain([channels]) {
+    for demand in room.demands_with_carry(prediction.area.total()).chain([channels]) {
         let share = if demand.available > 0.0 { format!("{:.1}%", 100.0 * demand.share()) } else { String::new() };
         rows.push(row![format!("  {}", demand.resource), amount(demand.needed), "of", amount(demand.available), share]);
     }

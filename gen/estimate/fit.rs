@@ -69,10 +69,11 @@ impl Room {
         std::array::from_fn(|at| Demand { resource: needed[at].0, needed: needed[at].1, available: available[at].1 })
     }
 
-    /// For a design whose carry chains are counted.
-    pub fn carry_demand(&self, needed: Resources) -> Option<Demand> {
-        let available = self.resources.carry4 as f64;
-        (needed.carry4 > 0).then_some(Demand { resource: "CARRY4", needed: needed.carry4 as f64, available })
+    /// Those, and the carry chains of a design that counts them.
+    pub fn demands_with_carry(&self, needed: Resources) -> impl Iterator<Item = Demand> + use<> {
+        let carry =
+            Demand { resource: "CARRY4", needed: needed.carry4 as f64, available: self.resources.carry4 as f64 };
+        self.demands(needed).into_iter().chain((needed.carry4 > 0).then_some(carry))
     }
 
     /// Each port needs a channel of its own.
@@ -82,11 +83,8 @@ impl Room {
 
     /// The resource of which the largest share is taken.
     pub fn scarcest(&self, needed: Resources) -> Demand {
-        let [first, others @ ..] = self.demands(needed);
-        others
-            .into_iter()
-            .chain(self.carry_demand(needed))
-            .fold(first, |most, demand| if demand.share() > most.share() { demand } else { most })
+        let [first, ..] = self.demands(needed);
+        self.demands_with_carry(needed).fold(first, |most, it| if it.share() > most.share() { it } else { most })
     }
 
     pub fn holds(&self, design: &dyn Core) -> bool {
@@ -100,11 +98,7 @@ impl Room {
 
     /// The resources of which more is needed than there is.
     pub fn short_of(&self, needed: Resources, ports: usize) -> impl Iterator<Item = Demand> + use<> {
-        self.demands(needed)
-            .into_iter()
-            .chain(self.carry_demand(needed))
-            .chain([self.channel_demand(ports)])
-            .filter(|it| it.needed > it.available)
+        self.demands_with_carry(needed).chain([self.channel_demand(ports)]).filter(|it| it.needed > it.available)
     }
 
     /// The error says which resources run out, and what would fit.

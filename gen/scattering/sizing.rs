@@ -12,6 +12,7 @@ use crate::kernels::pp::rows::{RowsDesign, RowsOptions};
 use crate::kernels::pp::tiled::cost::search;
 use crate::kernels::pp::tiled::plan::{Reach, Space};
 use crate::kernels::pp::tiled::{TiledDesign, TiledOptions};
+use crate::support::verilog;
 
 /// Lanes times bins that fill about half the block RAM of the smallest board. Moments take a quarter as many.
 const LANE_BINS: u32 = 16 * 32768;
@@ -97,7 +98,7 @@ fn size_rows(given: &RowsOptions, terms: &Terms) -> Result<RowsDesign> {
         particles().map(|particle| weights::bits_for(particle.weight)).fold(default.weight_bits, u32::max);
     RowsDesign::new(&RowsOptions {
         bins: given.bins.or(Some(terms.bins.next_power_of_two().max(512).min(most_bins))),
-        coord_bits: Some(default.coord_bits.max(u32::BITS - farthest.leading_zeros())),
+        coord_bits: Some(default.coord_bits.max(verilog::bits_for(farthest.into()))),
         weight_bits: Some(weight_bits),
         moments: terms.moments,
         ..given.clone()

@@ -2,11 +2,12 @@
 
 use super::TiledDesign;
 use super::plan::bins_with_room;
+use crate::contract::cost::largest;
 use crate::kernels::pp::{Particle, sphere};
 
 /// In bins: as wide as leaves the planner its room.
 pub fn diameter(design: &TiledDesign) -> u32 {
-    (1..design.bins).rev().find(|&bins| bins_with_room(bins + 1) <= design.bins).unwrap_or(1)
+    largest(1..=design.bins, |bins| bins_with_room(bins + 1) <= design.bins).unwrap_or(1)
 }
 
 /// In steps.

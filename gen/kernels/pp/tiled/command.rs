@@ -59,6 +59,11 @@ impl Run {
         self.first as usize..(self.first + self.count) as usize
     }
 
+    /// How often its particles are fetched.
+    pub fn fetches(self) -> u64 {
+        1 + u64::from(self.kind == Kind::HoldAndPair)
+    }
+
     /// What is fetched for it, once.
     pub fn items(self) -> u32 {
         (self.first % GROUP + self.count).next_multiple_of(GROUP)

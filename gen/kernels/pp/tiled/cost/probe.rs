@@ -44,7 +44,7 @@ fn follow(design: &TiledDesign, batch: &Batch, list: &[u64], probed: u64, lanes:
                 cycles += u64::from(window.high - window.low + 2 + DRAIN_PAUSE);
             }
         }
-        seen += u64::from(run.items()) * (1 + u64::from(run.kind == Kind::HoldAndPair));
+        seen += u64::from(run.items()) * run.fetches();
         if seen >= probed {
             break;
         }

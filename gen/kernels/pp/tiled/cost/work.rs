@@ -77,7 +77,7 @@ fn load(design: &TiledDesign, list: &[u64]) -> Load {
         };
         let drained = window.move_to(run).len() as u32;
         let pauses = if drained > 0 { DRAIN_PAUSE } else { 0 } + if run.kind == Kind::Pass { 0 } else { HOLD_PAUSE };
-        let times = 1 + u64::from(run.kind == Kind::HoldAndPair);
+        let times = run.fetches();
         fetched = u64::max(fetched + times * fetch, begun[orders]);
         begun[orders] = load.cycles.max(fetched);
         load.cycles = begun[orders] + u64::from(drained + pauses) + times * u64::from(1 + run.items());

@@ -64,8 +64,7 @@ impl Reach {
     /// so that most inputs share a design, and its simulator or bitstream.
     pub fn size(&self, bins: Option<u32>, coord_bits: Option<u32>) -> (u32, u32) {
         let (usual_bits, most_bits) = (TiledDesign::USUAL_COORD_BITS, *COORD_BITS.end());
-        let roomy = |shift| bins_with_room(self.bins(shift)).next_power_of_two().clamp(*BINS.start(), *BINS.end());
-        let own = roomy(self.bin_shift);
+        let own = bins_with_room(self.bins(self.bin_shift)).next_power_of_two().clamp(*BINS.start(), *BINS.end());
         let own_bits = bins.unwrap_or(own).max(1).ilog2() + self.bin_shift;
         let coord_bits = coord_bits.unwrap_or(own_bits.clamp(usual_bits, most_bits));
         let filling = 1 << coord_bits.saturating_sub(self.bin_shift).min(TiledDesign::USUAL_BINS.ilog2());
