@@ -66,6 +66,13 @@ def report(*arguments: Argument) -> Any:
     return json.loads(hdlgen(*arguments, "--json").stdout)
 
 
+def sphere(folder: Path, particles: int) -> Path:
+    """A file of so many particles with 8 weights."""
+    path = folder / f"sphere{particles}.txt"
+    hdlgen("sphere", "--particles", particles, "--max-weight", 8, "-o", path)
+    return path
+
+
 def shared(relative: str) -> Path | None:
     """A file of the real data in $HDLGEN_SHARED. Says so when there is none."""
     if folder := os.environ.get("HDLGEN_SHARED"):

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import common
-from bench.common import Argument
+from bench.common import Argument, sphere
 
 PARTICLES = 2_000_000
 ROUNDS = 3
@@ -68,12 +68,6 @@ def baseline(folder: Path) -> float | None:
     common.run(["nvcc", "-O3", "-arch=native", source, "-o", folder / "baseline"])
     printed = common.run([folder / "baseline", PARTICLES]).stdout
     return min(float(seconds) for seconds in re.findall(r"^([0-9.]+) s, .* holds$", printed, re.MULTILINE))
-
-
-def sphere(folder: Path, particles: int) -> Path:
-    path = folder / f"sphere{particles}.txt"
-    common.hdlgen("sphere", "--particles", particles, "--max-weight", 8, "-o", path)
-    return path
 
 
 def crystal(folder: Path, radius: int) -> Path:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench import common
-from bench.align import write_fasta
+from bench.align import read_fasta, write_fasta
 
 # The peers take minutes for all the queries.
 EVERY = 25
@@ -16,9 +16,9 @@ LEAST_SCORE = 60
 GAP_OPEN, GAP_EXTEND = 12, 1
 
 
-def read(path: str | Path) -> list[str]:
-    text = gzip.decompress(data).decode() if (data := Path(path).read_bytes())[:2] == b"\x1f\x8b" else data.decode()
-    return ["".join(record.splitlines()[1:]) for record in text.split("\n>")]
+def unpack(path: Path) -> list[str]:
+    records = gzip.decompress(path.read_bytes()).decode().split("\n>")
+    return ["".join(record.splitlines()[1:]) for record in records]
 
 
 def with_parasail(queries: list[str], targets: list[str]) -> list[list[int]]:
@@ -32,7 +32,7 @@ def with_parasail(queries: list[str], targets: list[str]) -> list[list[int]]:
 def with_pyopal(queries: list[str], targets: list[str]) -> list[list[int]]:
     import pyopal
 
-    aligner, database = pyopal.Aligner("BLOSUM62", GAP_OPEN, GAP_EXTEND), pyopal.Database(targets)
+    aligner, database = pyopal.Aligner("BLOSUM62", gap_open=GAP_OPEN, gap_extend=GAP_EXTEND), pyopal.Database(targets)
     return [[found.score for found in aligner.align(query, database, overflow="simple")] for query in queries]
 
 
@@ -41,7 +41,7 @@ PEERS: dict[str, Callable[[list[str], list[str]], list[list[int]]]] = {"parasail
 
 def peer(name: str, queries: str, targets: str) -> None:
     """Prints the hits. It runs as a process of its own, to be measured as hdlgen is."""
-    rows = enumerate(PEERS[name](read(queries), read(targets)))
+    rows = enumerate(PEERS[name](list(read_fasta(queries)), list(read_fasta(targets))))
     print(json.dumps([[f"s{q}", f"s{t}", str(it)] for q, row in rows for t, it in enumerate(row) if it >= LEAST_SCORE]))
 
 
@@ -49,7 +49,7 @@ def main() -> None:
     files = [common.shared(f"data/sequences/uniprot_{name}.fa.gz") for name in ["queries_500", "20000"]]
     if not (files[0] and files[1]):
         return
-    queries, targets = read(files[0])[::EVERY], read(files[1])
+    queries, targets = unpack(files[0])[::EVERY], unpack(files[1])
     cells = sum(map(len, queries)) * sum(map(len, targets))
     table = common.Table(
         f"{len(queries)} UniProt queries against {len(targets):,}, scores from {LEAST_SCORE}, one thread"

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from bench.common import Argument, Table, clock, hdlgen, report, shared
+from bench.common import Argument, Table, clock, hdlgen, report, shared, sphere
 
 TILED = ["--core", "tiled"]
 PUBLISHED = 2_000_000
@@ -14,12 +14,6 @@ PUBLISHED = 2_000_000
 SLICES = 433_200 // 4
 MEMORY_LUTS = 433_200 // 3
 MEMORY = {"SRL16E": 1, "SRLC32E": 1, "RAM32M": 4, "RAM64M": 4}
-
-
-def sphere(folder: Path, particles: int) -> Path:
-    path = folder / f"sphere{particles}.txt"
-    hdlgen("sphere", "--particles", particles, "--max-weight", 8, "-o", path)
-    return path
 
 
 def simulate(folder: Path, command: str, *arguments: Argument) -> Any:
