@@ -255,7 +255,7 @@ mod tests {
 
     #[test]
     fn every_built_in_matrix_is_valid() {
-        assert_eq!(built_in().count(), 5);
+        assert_eq!(built_in().count(), 10);
         for Matrix { name, letters, scores } in built_in() {
             Matrix::try_from(UncheckedMatrix { name, letters, scores }).unwrap();
         }
