@@ -7,17 +7,19 @@ use super::mapping::Mapping;
 use super::search::{AlignOptions, Search};
 use super::sizing;
 use super::store::Sequences;
+use super::threshold::Threshold;
 use super::work::Work;
-use crate::engines::sw::SwEngine;
+use crate::engines::sw::Aligners;
+use crate::engines::sw::design::{SwCore, SwDesign};
 use crate::engines::{Engine, Observer};
-use crate::kernels::sw::scan::ScanDesign;
 use crate::kernels::sw::scoring::Scoring;
 use crate::support::errors::Usage;
 
 pub const USUAL_TRACEBACK_MIB: u64 = 256;
 
+#[derive(Clone, Copy)]
 pub struct AlignRun<'a> {
-    pub design: &'a ScanDesign,
+    pub design: &'a SwDesign,
     /// The design was sized from the sequences, not fixed beforehand.
     pub is_sized: bool,
     pub queries: &'a Sequences,
@@ -52,49 +54,65 @@ impl AlignRun<'_> {
     /// Refuses what the design cannot take. It must pass before `search` or `map`.
     pub fn check(&self, notes: &mut Vec<String>) -> Result<()> {
         check_strands(self.options, &self.design.scoring)?;
-        sizing::check_fit(self.design, [self.queries, self.targets], notes)
+        sizing::check_fit(self.design, [self.queries, self.targets], notes)?;
+        Threshold::new(self.options, self.design, self.targets).map(drop)
     }
 
     /// Announces the work and opens the engine, so that nothing has been written if that fails.
     pub fn open(&self, engine: &mut Engine, task: Task) -> Result<()> {
-        let is_mapping = task != Task::Search;
-        let AlignOptions { score_only, min_score, top, .. } = self.options;
+        let (is_mapping, AlignOptions { score_only, top, .. }) = (task != Task::Search, self.options);
+        let work = self.work(is_mapping, engine.devices())?;
         let traced_a_query = match top {
             _ if score_only || self.design.score_only => 0,
-            _ if is_mapping || min_score.is_some() => 1,
+            _ if is_mapping || work.threshold.is_given() => 1,
             top => self.targets.count.min(top.unwrap_or(usize::MAX)),
         };
-        let cycles = self.work(is_mapping).cycles(self.queries.count as f64 * traced_a_query as f64);
-        self.observer.planned(self.design, self.is_sized, cycles);
+        let cycles = work.cycles(self.queries.count as f64 * traced_a_query as f64);
+        self.observer.planned(self.design.core.as_core(), self.is_sized, cycles);
+        if let (SwCore::Filter(design), false) = (&self.design.core, engine.is_model()) {
+            if !is_mapping && work.threshold.least_scores()(self.queries.longest.length) <= 0 {
+                self.observer.note(
+                    "--core filter needs --max-evalue or a --min-score above 0; without, the host aligns every pair",
+                );
+            } else if self.queries.longest.length > design.pes as usize {
+                self.observer
+                    .note(&format!("the host aligns the queries that are longer than the chain of {} PEs", design.pes));
+            }
+        }
         engine.for_sw(self.design, 0, self.observer).map(drop)
     }
 
     /// Every query against every target.
     pub fn search(&self, engine: &mut Engine, sink: &mut dyn AlignmentSink) -> Result<Effort> {
-        self.on(engine, false, |work, engine| Search { work, engine, options: self.options }.run(sink))
+        self.on(engine, false, |work, aligners| Search { work, options: self.options }.run(aligners, sink))
     }
 
     /// Where each read belongs, with up to `most_places` for each.
     pub fn map(&self, engine: &mut Engine, most_places: usize, sink: &mut dyn PlaceSink) -> Result<Effort> {
-        let min_score = self.options.min_score;
-        self.on(engine, true, |work, engine| Mapping { work, engine, most_places, min_score }.run(sink))
+        self.on(engine, true, |work, Aligners { marker, hardware, host }| {
+            let engine = if let Some(hardware) = hardware { &mut **hardware } else { host as _ };
+            Mapping { work, engine, most_places }.run(marker.as_deref_mut(), sink)
+        })
     }
 
-    fn work(&self, is_mapping: bool) -> Work<'_> {
+    pub(super) fn work(&self, is_mapping: bool, devices: usize) -> Result<Work<'_>> {
         let both_strands = self.options.both_strands || is_mapping && self.design.scoring.is_nucleotide();
-        Work::new(self.design, [self.queries, self.targets], both_strands, self.observer)
+        let threshold = Threshold::new(self.options, self.design, self.targets)?;
+        Ok(Work::new(self.design, [self.queries, self.targets], both_strands, threshold, devices, self.observer))
     }
 
     fn on(
         &self,
         engine: &mut Engine,
         is_mapping: bool,
-        run: impl FnOnce(&Work, &mut dyn SwEngine) -> Result<()>,
+        run: impl FnOnce(&Work, &mut Aligners) -> Result<()>,
     ) -> Result<Effort> {
-        let work = self.work(is_mapping);
-        let mut engine = engine.for_sw(self.design, self.traceback_mib.saturating_mul(1 << 20), self.observer)?;
+        let (work, is_model) = (self.work(is_mapping, engine.devices())?, engine.is_model());
+        let mut aligners = engine.for_sw(self.design, self.traceback_mib.saturating_mul(1 << 20), self.observer)?;
         self.observer.expect(work.scan_cells());
-        run(&work, &mut *engine)?;
-        Ok(Effort { updates: work.updates(), host_pairs: engine.host_pairs() })
+        run(&work, &mut aligners)?;
+        // Behind a filter, the only engine is the host.
+        let host_pairs = aligners.hardware.map_or((!is_model).then(|| work.scanned_pairs()), |it| it.host_pairs());
+        Ok(Effort { updates: work.updates(), host_pairs })
     }
 }

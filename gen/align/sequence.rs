@@ -8,6 +8,8 @@ pub struct Sequence {
     pub index: usize,
     /// The first word of the header; may be empty.
     pub name: String,
+    /// Of the whole sequence, of which `letters` may be a part. The store counts it.
+    pub length: usize,
     /// Upper case.
     pub letters: Vec<u8>,
     /// One for each letter from FASTQ, none from FASTA.

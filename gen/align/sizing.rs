@@ -2,45 +2,172 @@
 
 use anyhow::{Result, ensure};
 
+use super::AlignOptions;
 use super::letters;
+use super::run::{AlignRun, USUAL_TRACEBACK_MIB};
 use super::store::Sequences;
-use crate::kernels::sw::scan::{MAX_QUERY, ScanDesign, ScanOptions};
-use crate::kernels::sw::scoring::{Preset, ScoringOptions};
+use crate::boards::Board;
+use crate::contract::{Fits, TimedDesigns, timed};
+use crate::engines::sw::design::{SwCore, SwDesign};
+use crate::engines::sw::plan::{NOTHING_TO_MARK, SearchPlan};
+use crate::engines::sw::sample::host_share;
+use crate::kernels::sw::SwSize;
+use crate::kernels::sw::filter::{self, FilterDesign, FilterOptions, SCORE_BITS, chain};
+use crate::kernels::sw::scan::{self, MAX_QUERY, ScanDesign, ScanOptions};
+use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
 
 /// Idle PEs cost simulation time, and each new size costs a build.
 const FEWEST_PES: u32 = 32;
 const MOST_PES: u32 = 256;
+/// A chain of so many still fits the smallest board.
+const MOST_CHAINED_PES: u32 = 4096;
+/// A filter is chosen if it leaves the host at most this share of the cells, in a sample of so many.
+const MOST_HOST_SHARE: f64 = 0.25;
+const SAMPLED_CELLS: f64 = 1e9;
 
-/// The design for the shortest queries. It checks the flags before any input is read.
-pub fn smallest(options: &ScanOptions) -> Result<ScanDesign> {
-    let pes = options.pes.unwrap_or(options.max_query.unwrap_or(FEWEST_PES).clamp(1, FEWEST_PES));
-    ScanDesign::new(&ScanOptions { pes: Some(pes), ..options.clone() })
+/// What the flags leave open.
+pub enum DesignChoice {
+    /// With the scores for a core that loads its own.
+    Stored(SwCore, ScoringOptions),
+    Scan(ScanOptions),
+    Filter(FilterOptions, ScoringOptions),
+    Either(ScanOptions, FilterOptions),
 }
 
-/// A design for these sequences. Without any score among the options, their letters choose a preset.
-pub fn suited(
-    options: &ScanOptions,
-    [queries, targets]: [&Sequences; 2],
-    notes: &mut Vec<String>,
-) -> Result<ScanDesign> {
-    let mut options = options.clone();
-    if options.scoring == ScoringOptions::default() {
-        let preset = letters::preset(&queries.census, &targets.census)?;
-        let (kind, name) = if preset == Preset::Dna { ("DNA", "dna") } else { ("protein", "protein") };
-        notes.push(format!("the letters are {kind}, so the scores are those of --preset {name}"));
-        options.scoring.preset = Some(preset);
+impl DesignChoice {
+    /// For hardware that was made beforehand, or a job that is no search: the released core, unless another was named.
+    pub fn preferring_scan(self) -> Self {
+        if let Self::Either(scan, _) = self { Self::Scan(scan) } else { self }
     }
-    grow(smallest(&options)?, &options, queries)
+
+    pub fn is_open(&self) -> bool {
+        !matches!(self, Self::Stored(..))
+    }
+
+    /// The design for the shortest queries. It checks the flags before any input is read.
+    pub fn smallest(&self) -> Result<SwDesign> {
+        self.with_scores(|scoring| Ok(scoring.clone()), 1)
+    }
+
+    /// A design for these sequences. Without any score among the flags, their letters choose a preset.
+    pub fn suited(
+        &self,
+        [queries, targets]: [&Sequences; 2],
+        options: AlignOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<SwDesign> {
+        ensure!(
+            queries.longest.length <= MAX_QUERY as usize,
+            "{}, and a query may have {MAX_QUERY}; the long sequences go second, as the targets",
+            queries.describe_longest()
+        );
+        let scores = |given: &ScoringOptions| {
+            if *given != ScoringOptions::default() {
+                return Ok(given.clone());
+            }
+            let preset = letters::preset(&queries.census, &targets.census)?;
+            let (kind, name) = if preset == Preset::Dna { ("DNA", "dna") } else { ("protein", "protein") };
+            notes.push(format!("the letters are {kind}, so the scores are those of --preset {name}"));
+            Ok(ScoringOptions { preset: Some(preset), ..ScoringOptions::default() })
+        };
+        let longest = queries.longest.length as u32;
+        let design = self.with_scores(scores, longest)?;
+        // `--pes` alone describes an array of the released core.
+        let Self::Either(_, given @ FilterOptions { pes: None, .. }) = self else { return Ok(design) };
+        if options.min_score.is_none_or(|least| least <= 0) && options.max_evalue.is_none() {
+            return Ok(design);
+        }
+        let options = AlignOptions { score_only: true, ..options };
+        let traceback_mib = USUAL_TRACEBACK_MIB;
+        let run = AlignRun { design: &design, is_sized: true, queries, targets, options, traceback_mib, observer: &() };
+        run.check(&mut Vec::new())?;
+        let (sample, least) = (run.sample(SAMPLED_CELLS)?, chain_for(given, longest)?);
+        let mut chains = SCORE_BITS.map(|score_bits| FilterDesign { score_bits, ..least.clone() });
+        let chain = chains.find(|chain| host_share(&sample, chain, &design.scoring) <= MOST_HOST_SHARE);
+        Ok(chain.map_or(design.clone(), |chain| SwDesign::filter(chain, design.scoring)))
+    }
+
+    fn with_scores(
+        &self,
+        scores: impl FnOnce(&ScoringOptions) -> Result<ScoringOptions>,
+        longest: u32,
+    ) -> Result<SwDesign> {
+        Ok(match self {
+            Self::Stored(SwCore::Scan(design), _) => SwDesign::scan(design.clone()),
+            Self::Stored(SwCore::Filter(design), given) => {
+                SwDesign::filter(design.clone(), Scoring::new(&scores(given)?)?)
+            }
+            Self::Filter(options, given) => {
+                SwDesign::filter(chain_for(options, longest)?, Scoring::new(&scores(given)?)?)
+            }
+            Self::Scan(options) | Self::Either(options, _) => SwDesign::scan(arrays_for(
+                &ScanOptions { scoring: scores(&options.scoring)?, ..options.clone() },
+                longest,
+            )?),
+        })
+    }
+
+    /// The designs worth ranking for a plan that was made for `suited`.
+    pub fn candidates(
+        &self,
+        suited: &SwDesign,
+        plan: &SearchPlan,
+        board: &Board,
+        fits: Fits,
+    ) -> Result<TimedDesigns<SearchPlan>> {
+        let chains = |given: &FilterOptions| -> Result<_> {
+            let useful_pes = plan.queries.iter().map(|&(length, _)| chain::pes_for(length as u64)).sum::<u64>();
+            let asked = FilterDesign::new(given)?;
+            let mut designs = filter::cost::search::candidates(&asked, given, useful_pes * plan.strands as u64, fits);
+            designs.retain(|design| plan.queries.iter().any(|&(length, least)| design.takes(length, least)));
+            ensure!(!designs.is_empty(), NOTHING_TO_MARK);
+            Ok(timed(designs))
+        };
+        match self {
+            Self::Stored(core, _) => Ok(vec![core.clone().timed()]),
+            Self::Filter(given, _) => chains(given),
+            Self::Scan(given) => array_candidates(given, suited, plan, board, fits),
+            Self::Either(arrays, chain) => {
+                // Where a filter would mark nothing, or cannot have these flags, the job is the other core's.
+                Ok([array_candidates(arrays, suited, plan, board, fits)?, chains(chain).unwrap_or_default()].concat())
+            }
+        }
+    }
+}
+
+/// Real queries have many lengths, so arrays of every power of two are tried.
+fn array_candidates(
+    given: &ScanOptions,
+    suited: &SwDesign,
+    plan: &SearchPlan,
+    board: &Board,
+    fits: Fits,
+) -> Result<TimedDesigns<SearchPlan>> {
+    let longest = plan.queries.iter().map(|&(length, _)| length as u32).fold(1, u32::max);
+    let lengths = (4..).map(|shift| 1 << shift).take_while(|&pes| pes < longest).chain([longest]);
+    let size = SwSize {
+        query_length: Some(longest.into()),
+        queries: Some((plan.queries.len() * plan.strands) as u64),
+        ..SwSize::default()
+    };
+    let of_length = |pes| {
+        let options = ScanOptions { pes: Some(pes), scoring: suited.scoring.options(), ..given.clone() };
+        scan::candidates(&options, &size, board, fits)
+    };
+    let found = given.pes.map_or_else(|| lengths.collect(), |pes| vec![pes]).into_iter().map(of_length);
+    let (able, unable): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
+    Ok(timed(if able.is_empty() { unable } else { able }.into_iter().collect::<Result<Vec<_>>>()?.concat()))
+}
+
+fn chain_for(options: &FilterOptions, longest: u32) -> Result<FilterDesign> {
+    let pes = options.pes.unwrap_or(longest.next_power_of_two().clamp(MOST_PES, MOST_CHAINED_PES));
+    FilterDesign::new(&FilterOptions { pes: Some(pes), ..options.clone() })
 }
 
 /// Raises `--pes` and `--max-query` where they were not given, in coarse steps so that builds are reused.
-fn grow(mut design: ScanDesign, options: &ScanOptions, queries: &Sequences) -> Result<ScanDesign> {
-    ensure!(
-        queries.longest.length <= MAX_QUERY as usize,
-        "{}, and a query may have {MAX_QUERY}; the long sequences go second, as the targets",
-        queries.describe_longest()
-    );
-    let longest = queries.longest.length as u32;
+fn arrays_for(options: &ScanOptions, longest: u32) -> Result<ScanDesign> {
+    let pes = options.pes.unwrap_or(options.max_query.unwrap_or(FEWEST_PES).clamp(1, FEWEST_PES));
+    let mut design = ScanDesign::new(&ScanOptions { pes: Some(pes), ..options.clone() })?;
     while options.pes.is_none() && design.pes < longest.min(MOST_PES) {
         // Many arrays may leave no room for longer ones.
         let Ok(longer) = ScanDesign { pes: 2 * design.pes, ..design.clone() }.checked() else { break };
@@ -51,10 +178,11 @@ fn grow(mut design: ScanDesign, options: &ScanOptions, queries: &Sequences) -> R
 }
 
 /// Refuses sequences whose letters or lengths this design cannot take.
-pub fn check_fit(design: &ScanDesign, [queries, targets]: [&Sequences; 2], notes: &mut Vec<String>) -> Result<()> {
+pub fn check_fit(design: &SwDesign, [queries, targets]: [&Sequences; 2], notes: &mut Vec<String>) -> Result<()> {
     for file in [queries, targets] {
         notes.extend(file.census.check(&design.scoring)?);
     }
+    let SwCore::Scan(design) = &design.core else { return Ok(()) };
     ensure!(
         queries.longest.length <= design.max_query as usize,
         "{}, and the design takes queries of up to {}; it needs --max-query {} or more",

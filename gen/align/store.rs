@@ -26,6 +26,8 @@ pub struct Sequences {
     /// The user's name for the file.
     pub(crate) file: String,
     pub(crate) count: usize,
+    /// In the whole file, of which these may be a slice.
+    pub(crate) file_count: usize,
     pub(crate) letters: u64,
     pub(crate) longest: Longest,
     pub(crate) census: Census,
@@ -44,7 +46,7 @@ pub struct Longest {
 
 /// Where a sequence lies in its store. Offsets sort in input order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Offset(u64);
+pub struct Offset(pub(super) u64);
 
 impl Sequences {
     /// Reads a FASTA or FASTQ file, which may be gzipped.
@@ -81,7 +83,7 @@ impl Sequences {
         let parked = parked.into_inner().context(NO_ROOM)?;
         let census = Census { file: file.clone(), occurrences, first_lines: reader.first_lines };
         let (letters, key) = (census.total(), BufferKey::new_whole());
-        Ok(Self { file, count, letters, longest, census, key, parked, first: Offset(0) })
+        Ok(Self { file, count, file_count: count, letters, longest, census, key, parked, first: Offset(0) })
     }
 
     /// Some of them. `longest` and `census` still describe the whole file.
@@ -95,6 +97,7 @@ impl Sequences {
         Ok(Self {
             file: self.file.clone(),
             count: indices.len(),
+            file_count: self.file_count,
             letters,
             longest: self.longest.clone(),
             census: self.census.clone(),
@@ -124,10 +127,10 @@ impl Sequences {
             let mut letters = vec![0; range.end.min(length).saturating_sub(range.start)];
             source.offset += range.start as u64;
             source.read_exact(&mut letters)?;
-            Ok((index, name, letters))
+            Ok((index, name, length, letters))
         };
-        let (index, name, letters) = part().context(LOST)?;
-        Ok(Sequence { index, name: String::from_utf8(name)?, letters, qualities: Vec::new() })
+        let (index, name, length, letters) = part().context(LOST)?;
+        Ok(Sequence { index, name: String::from_utf8(name)?, length, letters, qualities: Vec::new() })
     }
 
     /// The file, line and name of the longest sequence, and its length, to open a message with.
@@ -148,7 +151,8 @@ fn write(sink: &mut impl Write, index: usize, sequence: &Sequence) -> io::Result
 fn read(source: &mut impl Read) -> Result<Sequence> {
     let index = read_index(source).context(LOST)?;
     let mut field = || read_field(source).context(LOST);
-    Ok(Sequence { index, name: String::from_utf8(field()?)?, letters: field()?, qualities: field()? })
+    let (name, letters) = (String::from_utf8(field()?)?, field()?);
+    Ok(Sequence { index, name, length: letters.len(), letters, qualities: field()? })
 }
 
 fn read_field(source: &mut impl Read) -> io::Result<Vec<u8>> {

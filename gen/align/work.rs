@@ -1,46 +1,45 @@
 //! What every way of aligning starts from, and the steps that they share.
 
-use std::iter::Peekable;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
 use super::alignment;
 use super::sequence::{Alphabet, Sequence, Strand};
-use super::store::{Offset, Sequences};
+use super::store::Sequences;
+use super::threshold::Threshold;
 use crate::contract::job::BufferKey;
 use crate::engines::Observer;
 use crate::engines::sw::SwEngine;
+use crate::engines::sw::cpu::AlignCpu;
+use crate::engines::sw::design::{SwCore, SwDesign};
+use crate::engines::sw::grouping::{Grouping, longest_first};
 use crate::kernels::sw::golden::{self, Hit};
-use crate::kernels::sw::scan::ScanDesign;
 use crate::kernels::sw::traceback::Step;
 use crate::kernels::sw::window::Ceiling;
 use crate::support::errors::HardwareFault;
-use crate::support::overlap::overlap;
-
-/// A batch of targets stays within both of these, unless it is one long target.
-const BATCH_LETTERS: usize = 1 << 21;
-const BATCH_TARGETS: usize = 1 << 12;
-/// Queries share a pass over the targets, as many as keep the hits that wait their turn under this count.
-const WAITING_HITS: usize = 1 << 18;
-const MOST_ROUNDS_A_PASS: usize = 32;
 
 /// Every query against every target.
 pub struct Work<'a> {
     /// The model works to the same design, so that both engines refuse the same input.
-    pub design: &'a ScanDesign,
+    pub design: &'a SwDesign,
     pub queries: &'a Sequences,
     pub targets: &'a Sequences,
     pub strands: &'static [Strand],
     pub alphabet: Alphabet,
     pub observer: &'a dyn Observer,
+    pub threshold: Threshold,
+    devices: usize,
     traced_cells: AtomicU64,
+    scanned_pairs: AtomicU64,
 }
 
 pub struct Query {
     pub sequence: Sequence,
     /// The forward strand, then the reverse if it is searched.
     pub strands: Vec<Oriented>,
+    /// No lower score is of interest.
+    pub least: i32,
 }
 
 pub struct Oriented {
@@ -52,14 +51,17 @@ pub struct Oriented {
 
 impl<'a> Work<'a> {
     pub fn new(
-        design: &'a ScanDesign,
+        design: &'a SwDesign,
         [queries, targets]: [&'a Sequences; 2],
         both_strands: bool,
+        threshold: Threshold,
+        devices: usize,
         observer: &'a dyn Observer,
     ) -> Self {
         let strands: &[Strand] = if both_strands { &[Strand::Forward, Strand::Reverse] } else { &[Strand::Forward] };
         let alphabet = Alphabet::new(&design.scoring);
-        Self { design, queries, targets, strands, alphabet, observer, traced_cells: AtomicU64::new(0) }
+        let [traced_cells, scanned_pairs] = [0, 0].map(AtomicU64::new);
+        Self { design, queries, targets, strands, alphabet, observer, threshold, devices, traced_cells, scanned_pairs }
     }
 
     pub fn scan_cells(&self) -> u64 {
@@ -71,52 +73,58 @@ impl<'a> Work<'a> {
         self.scan_cells().saturating_add(self.traced_cells.load(Ordering::Relaxed))
     }
 
+    /// Those that have been given to an engine so far.
+    pub fn scanned_pairs(&self) -> u64 {
+        self.scanned_pairs.load(Ordering::Relaxed)
+    }
+
     /// About how many cycles the kernel takes for the scan and for this many tracebacks.
     pub fn cycles(&self, tracebacks: f64) -> f64 {
         const MEMORY_LATENCIES: f64 = 200.0;
-        let (pes, arrays) = (f64::from(self.design.pes), f64::from(self.design.arrays));
+        let design = match &self.design.core {
+            SwCore::Scan(design) => design,
+            SwCore::Filter(design) => {
+                let chains = (self.queries.letters * self.strands.len() as u64).div_ceil(design.pes.into());
+                return chains as f64 * self.targets.letters as f64;
+            }
+        };
+        let (pes, arrays) = (f64::from(design.pes), f64::from(design.arrays));
         let (queries, letters) = (self.queries.count.max(1) as f64, self.queries.letters as f64);
-        let stripes = if self.design.is_striped() { letters / pes / queries + 0.5 } else { 1.0 }.max(1.0);
+        let stripes = if design.is_striped() { letters / pes / queries + 0.5 } else { 1.0 }.max(1.0);
         let passes = (queries * self.strands.len() as f64 / arrays).ceil() * stripes;
         let window_rows = (2.0 * letters / queries).min(self.targets.letters as f64 / self.targets.count as f64);
         let scan = passes * (self.targets.letters as f64 + self.targets.count as f64 + 2.0 * pes + MEMORY_LATENCIES);
         scan + tracebacks * stripes * window_rows
     }
 
-    /// The queries in the groups that share a pass, where each may keep this many hits waiting.
-    pub fn groups(&self, hits_a_query: usize) -> impl Iterator<Item = Result<Vec<Query>>> {
-        let arrays = self.design.arrays as usize;
-        let rounds = WAITING_HITS / hits_a_query.saturating_mul(arrays).max(1);
-        let rounds = rounds.min(BATCH_LETTERS / (self.queries.longest.length * arrays).max(1));
-        let size = arrays * rounds.clamp(1, MOST_ROUNDS_A_PASS);
-        let mut queries = self.queries.sequences().map(|found| Ok(self.prepare(found?.1))).peekable();
-        std::iter::from_fn(move || queries.peek().is_some().then(|| queries.by_ref().take(size).collect()))
+    pub fn grouping(&self, hits_a_query: usize) -> Grouping<'a> {
+        let (strands, targets) = (self.strands.len(), self.targets.count);
+        Grouping { core: &self.design.core, strands, devices: self.devices, hits_a_query, targets }
     }
 
-    fn prepare(&self, sequence: Sequence) -> Query {
+    /// The queries in the groups that share a pass, where each keeps this many hits in memory.
+    pub fn groups(
+        &self,
+        hits_a_query: usize,
+        mut prepare: impl FnMut(Sequence) -> Result<Query>,
+    ) -> impl Iterator<Item = Result<Vec<Query>>> {
+        let queries = self.queries.sequences().map(move |found| prepare(found?.1));
+        self.grouping(hits_a_query).groups(queries, |query| (query.sequence.length, query.least))
+    }
+
+    /// `least` gives the least score from the query's length.
+    pub fn prepare(&self, sequence: Sequence, least: impl FnOnce(usize) -> i32) -> Query {
         let orient = |&strand| {
             let letters = sequence.on(strand);
             let codes = self.alphabet.encode(&letters);
             Oriented { strand, ceiling: Ceiling::new(&self.design.scoring, &codes), letters, codes }
         };
-        Query { strands: self.strands.iter().map(orient).collect(), sequence }
+        Query { strands: self.strands.iter().map(orient).collect(), least: least(sequence.length), sequence }
     }
 
-    /// Gives `scan` the targets and their codes, a batch at a time, and meanwhile reads the next batch. The key lets a
-    /// device keep a batch for the next pass: `cut` is the overlap of the tiles that the batch is scanned in, or 0.
-    pub fn each_batch(
-        &self,
-        cut: usize,
-        mut scan: impl FnMut(Vec<(Offset, Vec<u8>)>, BufferKey) -> Result<()>,
-    ) -> Result<()> {
-        let encoded =
-            self.targets.sequences().map(|found| found.map(|(at, it)| (at, self.alphabet.encode(&it.letters))));
-        overlap(
-            |hand| {
-                batches(encoded, |(_, codes)| codes.len()).enumerate().try_for_each(|(index, it)| hand((index, it?)))
-            },
-            |(index, batch)| scan(batch, BufferKey { whole: self.targets.key, part: [index, cut] }),
-        )
+    /// For scores whose cells are reported elsewhere, or not at all.
+    pub fn quiet_host(&self) -> AlignCpu<'a> {
+        AlignCpu { scoring: &self.design.scoring, mode: self.design.mode, traceback_bytes: 0, observer: &() }
     }
 
     /// Each query's hit on each target. An empty sequence has no cells, so the engine never sees one.
@@ -127,21 +135,32 @@ impl<'a> Work<'a> {
         targets: &[&[u8]],
         key: Option<BufferKey>,
     ) -> Result<Vec<Vec<Hit>>> {
-        let ScanDesign { scoring, mode, .. } = self.design;
-        let [real_queries, real_targets]: [Vec<&[u8]>; 2] =
-            [queries, targets].map(|all| all.iter().copied().filter(|codes| !codes.is_empty()).collect());
-        let no_cells = real_queries.is_empty() || real_targets.is_empty();
-        let found = if no_cells { Vec::new() } else { engine.scan(&real_queries, &real_targets, key)? };
-        let mut found = found.into_iter().flatten();
-        let mut hit = |query: &[u8], target: &[u8]| {
-            if query.is_empty() || target.is_empty() {
-                return Ok(golden::hit(scoring, *mode, query, target));
-            }
-            let inside = |hit: &Hit| hit.query_end as usize <= query.len() && hit.target_end as usize <= target.len();
-            let outside = || HardwareFault::new("the kernel reported a best cell outside the matrix").into();
-            found.next().filter(inside).ok_or_else(outside)
+        let SwDesign { scoring, mode, .. } = self.design;
+        let order = longest_first(&queries.iter().map(|query| query.len()).collect::<Vec<_>>());
+        let real_queries: Vec<_> = order.iter().map(|&query| queries[query]).collect();
+        let real_targets: Vec<_> = targets.iter().copied().filter(|codes| !codes.is_empty()).collect();
+        let mut found = vec![Vec::new(); queries.len()];
+        if !real_queries.is_empty() && !real_targets.is_empty() {
+            self.scanned_pairs.fetch_add((real_queries.len() * real_targets.len()) as u64, Ordering::Relaxed);
+            order
+                .into_iter()
+                .zip(engine.scan(&real_queries, &real_targets, key)?)
+                .for_each(|(query, hits)| found[query] = hits);
+        }
+        let of_query = |(query, found): (&&[u8], Vec<Hit>)| {
+            let mut found = found.into_iter();
+            let hit = |target: &&[u8]| {
+                if query.is_empty() || target.is_empty() {
+                    return Ok(golden::hit(scoring, *mode, query, target));
+                }
+                let inside =
+                    |hit: &Hit| hit.query_end as usize <= query.len() && hit.target_end as usize <= target.len();
+                let outside = || HardwareFault::new("the kernel reported a best cell outside the matrix").into();
+                found.next().filter(inside).ok_or_else(outside)
+            };
+            targets.iter().map(hit).collect()
         };
-        queries.iter().map(|query| targets.iter().map(|target| hit(query, target)).collect()).collect()
+        queries.iter().zip(found).map(of_query).collect()
     }
 
     /// `SwEngine::trace`, with its cells counted.
@@ -168,30 +187,4 @@ impl<'a> Work<'a> {
         ensure!(earned == i64::from(score), fault());
         Ok(())
     }
-}
-
-/// Sequences of these lengths, in batches.
-pub fn batches<T>(
-    items: impl Iterator<Item = Result<T>>,
-    length: impl Fn(&T) -> usize,
-) -> impl Iterator<Item = Result<Vec<T>>> {
-    let mut items = items.peekable();
-    std::iter::from_fn(move || items.peek().is_some().then(|| next_batch(&mut items, &length)))
-}
-
-fn next_batch<T>(
-    items: &mut Peekable<impl Iterator<Item = Result<T>>>,
-    length: impl Fn(&T) -> usize,
-) -> Result<Vec<T>> {
-    let (mut batch, mut letters) = (Vec::new(), 0);
-    // A batch that is full does not look at the next sequence, which may be long.
-    while letters < BATCH_LETTERS
-        && let Some(item) = items.next_if(|item| {
-            letters += item.as_ref().map_or(0, &length);
-            batch.is_empty() || (letters <= BATCH_LETTERS && batch.len() < BATCH_TARGETS)
-        })
-    {
-        batch.push(item?);
-    }
-    Ok(batch)
 }

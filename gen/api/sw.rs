@@ -15,17 +15,21 @@
 //! # hdlgen::Result::Ok(())
 //! ```
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use crate::align::AlignOptions;
 pub use crate::align::formats::AlignmentRecord as Alignment;
 use crate::align::run::{AlignRun, USUAL_TRACEBACK_MIB};
 pub use crate::align::store::Sequences;
 use crate::engines::Engine;
+use crate::engines::sw::design::{SwCore, SwDesign};
 pub use crate::kernels::sw::SwSize as Size;
+use crate::kernels::sw::filter::FilterDesign;
+pub use crate::kernels::sw::filter::FilterOptions;
 pub use crate::kernels::sw::matrix::MatrixSource;
 use crate::kernels::sw::scan::ScanDesign;
 pub use crate::kernels::sw::scan::ScanOptions as Options;
+use crate::kernels::sw::scoring::Scoring;
 pub use crate::kernels::sw::scoring::{Mode, Preset, ScoringOptions};
 
 /// A Smith-Waterman array.
@@ -35,6 +39,11 @@ impl Design {
     /// Fails for options that are out of range or do not go together.
     pub fn new(options: &Options) -> Result<Self> {
         ScanDesign::new(options).map(Self::of)
+    }
+
+    /// A chain that marks pairs, with whatever scores a job loads. [`search`] runs it.
+    pub fn filter(options: &FilterOptions) -> Result<Self> {
+        FilterDesign::new(options).map(Self::of)
     }
 }
 
@@ -48,7 +57,34 @@ pub fn align(
     targets: &Sequences,
     options: AlignOptions,
 ) -> Result<Vec<Alignment>> {
-    let (design, traceback_mib, mut found) = (design.core().concrete()?, USUAL_TRACEBACK_MIB, Vec::new());
+    let SwCore::Scan(design) = SwCore::of(design.core())? else {
+        bail!("a filter has no scores of its own; call `search`")
+    };
+    run(engine, &SwDesign::scan(design), [queries, targets], options)
+}
+
+/// The same on a filter, with these scores. `options` should have a threshold, or the host aligns every pair.
+pub fn search(
+    engine: &mut Engine,
+    filter: &Design,
+    scoring: &ScoringOptions,
+    queries: &Sequences,
+    targets: &Sequences,
+    options: AlignOptions,
+) -> Result<Vec<Alignment>> {
+    let SwCore::Filter(design) = SwCore::of(filter.core())? else {
+        bail!("this design has its own scores; call `align`")
+    };
+    run(engine, &SwDesign::filter(design, Scoring::new(scoring)?), [queries, targets], options)
+}
+
+fn run(
+    engine: &mut Engine,
+    design: &SwDesign,
+    [queries, targets]: [&Sequences; 2],
+    options: AlignOptions,
+) -> Result<Vec<Alignment>> {
+    let (traceback_mib, mut found) = (USUAL_TRACEBACK_MIB, Vec::new());
     let run = AlignRun { design, is_sized: false, queries, targets, options, traceback_mib, observer: &() };
     run.check(&mut Vec::new())?;
     run.search(engine, &mut found).map(|_| found)

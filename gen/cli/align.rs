@@ -1,7 +1,7 @@
 //! `hdlgen align`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
@@ -9,41 +9,44 @@ use serde_json::{Map, Value};
 use super::board::NamedTarget;
 use super::command::Command;
 use super::design::DesignArgs;
-use super::kernels::{KernelFlags, SwFlags};
+use super::kernels::SwFlags;
 use super::output;
 use super::parts::{PartArgs, write_part};
-use super::progress::{self, Terminal, with_notes};
+use super::progress::{Terminal, with_notes};
 use super::run::RunArgs;
-use crate::align::formats::{AlignmentSink, Json, Pretty, Sam, Tsv};
+use super::search::{HitFlags, JobFlags, parse_top, read_files};
+use crate::align::formats::{AlignmentSink, Blast, Json, Pretty, Sam, Tsv};
 use crate::align::parts::{self, AlignParts};
 use crate::align::run::{AlignRun, Effort, Task, USUAL_TRACEBACK_MIB, check_strands};
-use crate::align::sizing;
-use crate::api::sw::{AlignOptions, Sequences};
-use crate::contract::Core;
+use crate::align::statistics::Statistics;
+use crate::api::sw::AlignOptions;
 use crate::engines::Engine;
-use crate::kernels::sw::scan::{self, ScanDesign};
+use crate::engines::sw::design::SwDesign;
 use crate::support::errors::Usage;
 use crate::support::files::{self, Files};
-use crate::support::text;
 
 /// What `--secondary` lists for a read without `--top`.
 const MOST_PLACES: usize = 1000;
 
 const AFTER_HELP: &str = "\
-Without a score flag, the letters choose --preset dna or protein. --pes and --max-query are sized from the longest query, unless given.
+Without a score flag, the letters choose --preset dna or protein. A threshold that few pairs reach chooses --core filter.
+--pes and --max-query are sized from the longest query, unless given.
 
 Examples:
   hdlgen align reads.fastq.gz genome.fa --format sam -o reads.sam
-  hdlgen align protein.fa database.fa --top 5";
+  hdlgen align protein.fa database.fa --top 5
+  hdlgen align proteins.fa database.fa --max-evalue 0.001 --format blast --engine model";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum OutputFormat {
+pub enum OutputFormat {
     /// A header, then a line for each query and target
     Tsv,
     /// The query above the target, for reading
     Pretty,
     /// Where each read belongs, for samtools and genome browsers
     Sam,
+    /// BLAST's twelve tabular columns, with each query's best hit first
+    Blast,
 }
 
 /// Align every query to every target on the Smith-Waterman kernel
@@ -63,15 +66,11 @@ pub struct AlignArgs {
     /// Write to this file, whole or not at all
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also try each query's reverse complement, and report the better strand; SAM always does
-    #[arg(long)]
-    both_strands: bool,
+    #[command(flatten)]
+    hits: HitFlags,
     /// In SAM, also list a read's other significant places
     #[arg(long)]
     secondary: bool,
-    /// Leave out hits that score less. In SAM this decides which reads are mapped, in place of what chance gives
-    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
-    min_score: Option<i32>,
     /// Keep only each query's K best targets; with --secondary, a read's K best places
     #[arg(long, value_name = "K", value_parser = parse_top)]
     top: Option<usize>,
@@ -93,30 +92,26 @@ impl Command for AlignArgs {
     }
 
     fn run(mut self) -> Result<()> {
-        self.design.flags.require_core(&scan::WORDING)?;
-        let given = self.design.flags.scan_options();
-        // Any design can give scores alone, so this one flag goes with --design.
-        let score_only = std::mem::take(&mut self.design.flags.scan.score_only);
-        let Self { both_strands, min_score, top, .. } = self;
-        let options = AlignOptions { both_strands, score_only, min_score, top };
-        let (fixed, named) = (self.design.fixed()?, self.design.target(&self.run.board)?);
-        let fixed = fixed.map(|design| design.core().concrete::<ScanDesign>().cloned()).transpose()?;
-        let (is_sized, mut engine) = (fixed.is_none(), self.parts.engine(&self.run, &named.target)?);
-        self.check_usage(&fixed.clone().map_or_else(|| sizing::smallest(&given), Ok)?, options)?;
+        let job = JobFlags::take(&mut self.design.flags);
+        let (options, choice) = (self.hits.options(&job, self.top), job.choice(&self.design)?);
+        let named = self.design.target(&self.run.board)?;
+        let mut engine = self.parts.engine(&self.run, &named.target)?;
+        let choice =
+            if engine.is_prebuilt() || self.task() != Task::Search { choice.preferring_scan() } else { choice };
+        self.check_usage(&choice.smallest()?, options)?;
 
-        let (queries, targets) = (&read(&self.queries)?, &read(&self.targets)?);
-        ensure!(targets.count > 0, "{}: holds no sequences; FASTA or FASTQ is expected", targets.file);
-        if queries.count == 0 {
-            output::note(format_args!("note: {} holds no sequences, so there is nothing to align", queries.file));
-        }
-        let design =
-            &fixed.map_or_else(|| with_notes(|notes| sizing::suited(&given, [queries, targets], notes)), Ok)?;
+        let [queries, targets] = &read_files(&self.queries, &self.targets)?;
+        let (design, is_sized) =
+            (&with_notes(|notes| choice.suited([queries, targets], options, notes))?, choice.is_open());
         let observer = &Terminal::new("aligning", &named, engine.choice());
         let run =
             AlignRun { design, is_sized, queries, targets, options, traceback_mib: self.max_traceback_mib, observer };
         with_notes(|notes| run.check(notes))?;
         if self.format == OutputFormat::Sam {
             Sam::check_names(queries, targets)?;
+        }
+        if self.format == OutputFormat::Blast {
+            statistics(&run)?;
         }
         if let Some(shard) = self.parts.shard {
             return write_part(self.output.as_deref(), |sink| {
@@ -138,7 +133,7 @@ impl AlignArgs {
         if self.format == OutputFormat::Sam { Task::Map { most_places } } else { Task::Search }
     }
 
-    fn check_usage(&self, design: &ScanDesign, options: AlignOptions) -> Result<()> {
+    fn check_usage(&self, design: &SwDesign, options: AlignOptions) -> Result<()> {
         let score_only = options.score_only || design.score_only;
         let output_is = |kinds| self.output.as_ref().is_some_and(|path| files::has_extension(path, kinds));
         let is_sam = self.format == OutputFormat::Sam;
@@ -148,6 +143,10 @@ impl AlignArgs {
         for (wrong, message) in [
             (output_is(&["bam", "cram"]), "for BAM or CRAM, pipe --format sam into samtools view or samtools sort"),
             (is_sam && score_only, "--format sam needs the traceback, which --score-only leaves out"),
+            (
+                self.format == OutputFormat::Blast && score_only,
+                "--format blast needs the traceback, which --score-only leaves out",
+            ),
             (!is_sam && self.secondary, "--secondary goes only with --format sam; the other formats list every target"),
         ] {
             ensure!(!wrong, Usage(message.to_owned()));
@@ -176,6 +175,10 @@ impl AlignArgs {
                 return json.finish(&self.report(run, effort, engine, named)?);
             }
             Task::Search if self.format == OutputFormat::Pretty => search(&mut Pretty { sink, scoring })?,
+            Task::Search if self.format == OutputFormat::Blast => {
+                let mut blast = Blast::new(sink, statistics(run)?);
+                search(&mut blast).and_then(|effort| blast.flush().map(|()| effort))?
+            }
             Task::Search => search(&mut Tsv::new(sink)?)?,
             Task::Map { most_places } => {
                 let sam = &mut Sam::new(sink, run.targets, scoring.is_nucleotide())?;
@@ -198,7 +201,7 @@ impl AlignArgs {
         let own = [
             ("queries", run.queries.count.into()),
             ("targets", run.targets.count.into()),
-            ("flags", run.design.flags().into()),
+            ("flags", run.design.core.as_core().flags().into()),
         ];
         let own = own.into_iter().chain(effort.host_pairs.map(|pairs| ("host_pairs", pairs.into())));
         let own = own.map(|(key, value)| (key.to_owned(), value)).chain(self.parts.keys()).collect();
@@ -206,11 +209,6 @@ impl AlignArgs {
     }
 }
 
-fn parse_top(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|top| *top > 0).ok_or("expected a whole number from 1; leave --top out to keep every hit")
-}
-
-fn read(path: &Path) -> Result<Sequences> {
-    let spinner = progress::spinner("reading sequences");
-    Sequences::load(text::open(path)?, text::name(path), || spinner.inc(1))
+fn statistics(run: &AlignRun) -> Result<Statistics> {
+    Statistics::new(&run.design.scoring, run.design.mode, run.targets)
 }

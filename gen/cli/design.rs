@@ -35,10 +35,7 @@ impl<K: KernelFlags> DesignArgs<K> {
     /// The file of `--design`, if one was given.
     pub fn file(&self) -> Result<Option<(&Path, &DesignFile)>> {
         if let (Some(path), None) = (&self.design_file, self.read.get()) {
-            ensure!(
-                self.flags == K::default(),
-                Usage("--design fixes the whole design; drop it, or drop the other design flags".to_owned())
-            );
+            ensure!(self.flags == K::default(), conflict());
             let file = DesignFile::read(path)?;
             self.read.get_or_init(|| file);
         }
@@ -64,6 +61,10 @@ impl<K: KernelFlags> DesignArgs<K> {
     pub fn design(&self) -> Result<Design<K::Size>> {
         self.fixed()?.map_or_else(|| self.flags.open_cores()?[0].design(self.flags.common().1), Ok)
     }
+}
+
+pub fn conflict() -> Usage {
+    Usage("--design fixes the whole design; drop it, or drop the other design flags".to_owned())
 }
 
 /// The command that makes this design's project for a board.

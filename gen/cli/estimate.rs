@@ -26,6 +26,8 @@ pub struct EstimateArgs {
 
 #[derive(clap::Args)]
 #[group(skip)]
+// Only `explore` has another use for `--top`.
+#[command(mut_args(|flag| if flag.get_id() == "top_hits" { flag.visible_alias("top") } else { flag }))]
 pub struct EstimateKernel<K: Workload> {
     #[command(flatten)]
     job: JobArgs<K>,
@@ -43,7 +45,8 @@ impl<K: Workload> Command for EstimateKernel<K> {
         self.design.files().and(self.job.files())
     }
 
-    fn run(self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
+        K::adopt(&mut self.job, &mut self.design.flags);
         let target = &self.design.target(&self.job.board)?.target;
         let (board, whole) = (&target.board, Room::whole(&target.board));
         let explorer = Explorer { target, room: Room::share(board, USUAL_FILL_PERCENT) };
@@ -65,7 +68,7 @@ impl<K: Workload> Command for EstimateKernel<K> {
             }
             report["parts"] = json!(prediction.area.parts().collect::<Vec<_>>());
             report["advice"] = json!(advice);
-            report["left_out"] = json!(K::KERNEL.host_work);
+            report["left_out"] = json!(prediction.left_out());
             return output::json(None, &report);
         }
         let heading = format!(
@@ -138,16 +141,19 @@ fn speed(prediction: &Prediction, cards: usize, shared_seconds: f64) -> String {
         row!["  roofline", roofline],
         row!["  PCIe", pcie],
         row!["  launches", launches],
-        row![
-            "  total",
-            format!("{}: kernel, PCIe and launches, as far as they do not overlap", seconds(prediction.total_seconds))
-        ],
     ];
+    let host = prediction.host_share();
+    let parts = if host.is_some() { "kernel, PCIe, launches and host" } else { "kernel, PCIe and launches" };
+    rows.extend(host.map(|share| row!["  host", share]));
+    rows.push(row![
+        "  total",
+        format!("{}: {parts}, as far as they do not overlap", seconds(prediction.total_seconds))
+    ]);
     if cards > 1 {
         let (time, gain) = (seconds(shared_seconds), figure(prediction.total_seconds / shared_seconds));
         let gain = if shared_seconds > 0.0 { format!(", {gain} times as fast as one") } else { String::new() };
         rows.push(row![format!("  {cards} cards"), format!("{time}{gain}, if each has a PCIe link of its own")]);
     }
-    rows.push(row!["  left out", wording.kernel.host_work]);
+    rows.push(row!["  left out", prediction.left_out()]);
     format!("Speed: {}-bound, {limit}\n{}", prediction.bound(), table("ll", &rows))
 }

@@ -48,7 +48,8 @@ impl<K: Workload> Command for ExploreKernel<K> {
         self.design.files().and(self.job.files())
     }
 
-    fn run(self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
+        K::adopt(&mut self.job, &mut self.design.flags);
         let named = self.design.target(&self.job.board)?;
         let (board, clock) = (&named.target.board, named.target.clock);
         let explorer = Explorer { target: &named.target, room: Room::share(board, self.fill) };
@@ -73,7 +74,7 @@ impl<K: Workload> Command for ExploreKernel<K> {
         }
         let text = format!(
             "{} within {} at {} MHz. Every figure is predicted.\n\n{}\n{}\nTo build the first:\n  {}\n",
-            counted(best[0].updates, K::KERNEL.update),
+            counted(best[0].all_updates(), K::KERNEL.update),
             explorer.room.name(),
             clock.mhz,
             ranking(&best, board),
@@ -114,7 +115,8 @@ fn ranking(best: &[Prediction], board: &Board) -> String {
 fn beyond_the_kernel(first: &Prediction) -> String {
     let [pcie, launches] = [first.pcie_seconds(), first.launch_seconds()].map(|time| scaled(time, "s"));
     let warnings: String = first.warnings().iter().flat_map(|line| ["  ", line, "\n"]).collect();
-    format!("For the first, PCIe takes {pcie} and launches {launches}.\n{warnings}")
+    let host = first.host_share().map(|share| format!("Its total includes the host's {share}.\n")).unwrap_or_default();
+    format!("For the first, PCIe takes {pcie} and launches {launches}.\n{host}{warnings}")
 }
 
 fn parse_percent(text: &str) -> Result<u32, String> {

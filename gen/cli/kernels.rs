@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::command::Command;
+use super::cores::filter::FilterFlags;
 use super::cores::flags::CoreFlags;
 use super::cores::pp::{PpShared, PpSizeFlags};
 use super::cores::rows::RowsFlags;
@@ -12,12 +13,12 @@ use super::cores::sw::{SwShared, SwSizeFlags};
 use super::cores::tiled::TiledFlags;
 use crate::api::{self, Design};
 use crate::contract::design_file::DesignFile;
-use crate::contract::{Core, Kernel, Wording};
+use crate::contract::{Core, Kernel};
 use crate::kernels::{pp, sw};
 use crate::support::errors::Usage;
 use crate::support::files::Files;
 
-type Cores<'a, K> = Vec<&'a dyn CoreFlags<<K as KernelFlags>::Shared, <K as KernelFlags>::Size>>;
+pub type Cores<'a, K> = Vec<&'a dyn CoreFlags<<K as KernelFlags>::Shared, <K as KernelFlags>::Size>>;
 
 /// A kernel's DESIGN flags: `--core`, those of each core, and those that they share.
 pub trait KernelFlags: clap::Args + Default + PartialEq {
@@ -47,13 +48,6 @@ pub trait KernelFlags: clap::Args + Default + PartialEq {
         Ok(open)
     }
 
-    /// For a command that only one core has an engine for.
-    fn require_core(&self, wording: &Wording) -> Result<()> {
-        let is_open = self.open_cores()?.iter().any(|core| core.name() == wording.name);
-        ensure!(is_open, Usage(format!("this command runs on --core {}", wording.name)));
-        Ok(())
-    }
-
     fn stored(file: &DesignFile) -> Result<Design<Self::Size>> {
         file.check_kernel(Self::KERNEL)?;
         let (flags, name) = (Self::default(), file.core.as_deref());
@@ -65,16 +59,18 @@ pub trait KernelFlags: clap::Args + Default + PartialEq {
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SwFlags {
-    /// The hardware design [default: scan]
+    /// The hardware design [default: scan, but a search of two files chooses]
     #[arg(long, value_parser = core_names::<Self>())]
     core: Option<String>,
     #[command(flatten)]
     pub scan: ScanFlags,
+    #[command(flatten)]
+    filter: FilterFlags,
     #[cfg(test)]
     #[command(flatten)]
     serial: super::cores::serial::SerialFlags,
     #[command(flatten)]
-    shared: SwShared,
+    pub shared: SwShared,
 }
 
 impl KernelFlags for SwFlags {
@@ -86,6 +82,7 @@ impl KernelFlags for SwFlags {
     fn cores(&self) -> Cores<'_, Self> {
         vec![
             &self.scan,
+            &self.filter,
             #[cfg(test)]
             &self.serial,
         ]
@@ -96,13 +93,17 @@ impl KernelFlags for SwFlags {
     }
 
     fn files(&self) -> Files {
-        Files::default().reads("--matrix", self.shared.matrix.as_ref().and_then(|matrix| matrix.file()))
+        Files::default().reads("--matrix", self.shared.scores.matrix.as_ref().and_then(|matrix| matrix.file()))
     }
 }
 
 impl SwFlags {
     pub fn scan_options(&self) -> api::sw::Options {
         self.scan.options(&self.shared)
+    }
+
+    pub fn filter_options(&self) -> api::sw::FilterOptions {
+        self.filter.options(&self.shared)
     }
 }
 

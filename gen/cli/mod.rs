@@ -25,6 +25,7 @@ mod progress;
 mod report;
 mod roofline;
 mod run;
+mod search;
 mod sim;
 mod spectrum;
 mod sphere;

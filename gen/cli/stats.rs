@@ -20,6 +20,10 @@ pub fn fields(work: &[DeviceWork], target: &Target, updates: u64) -> Map<String,
         [first, ..] => {
             fields.extend(first.keys().map(|key| (key.clone(), together(key, &each))));
             let seconds = fields["seconds"].as_f64().filter(|seconds| *seconds > 0.0);
+            // What the host did in their place is not the devices' speed.
+            let done =
+                |it: &DeviceWork| if let DeviceTotals::Core(totals) = it.totals { totals.updates } else { updates };
+            let updates = work.iter().map(done).fold(0, u64::saturating_add).min(updates);
             fields.insert("updates_per_second".to_owned(), json!(seconds.map_or(0.0, |it| updates as f64 / it)));
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::cost::{Area, Launch};
+use super::cost::{Area, HostWork, Launch};
 use super::interface::{Interface, Stream};
 use super::job::Case;
 use crate::support::text;
@@ -96,6 +96,11 @@ pub trait Timed<Work>: Core {
     /// Designs one change away. `estimate` suggests those that are faster.
     fn alternatives(&self, _work: &Work, _fits: Fits) -> TimedDesigns<Work> {
         Vec::new()
+    }
+
+    /// For work that says enough about the host's share.
+    fn host_work(&self, _work: &Work) -> Result<Option<HostWork>> {
+        Ok(None)
     }
 
     /// What `launches` had to assume about the work.

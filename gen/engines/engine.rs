@@ -66,6 +66,14 @@ impl Engine {
         })
     }
 
+    pub(crate) fn is_model(&self) -> bool {
+        matches!(self.choice(), EngineChoice::Model)
+    }
+
+    pub(crate) fn devices(&self) -> usize {
+        self.workers.len()
+    }
+
     pub(super) fn has_gpu(&self) -> bool {
         self.workers.iter().any(|worker| matches!(worker.choice, EngineChoice::Gpu(_)))
     }

@@ -10,13 +10,15 @@ use crate::boards::Target;
 use crate::contract::cost::Launch;
 use crate::contract::{Core, Timed};
 use crate::engines::pp::{PpDesign, Terms};
+use crate::engines::sw::design::SwCore;
+use crate::engines::sw::plan::SearchPlan;
 use crate::engines::sw::shared::shares_queries;
 use crate::kernels::pp::PpSize;
 use crate::kernels::pp::rows::cost::work::launch;
 use crate::kernels::sw::SwSize;
-use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::filter::cost::work::EvenJob;
 use crate::runtime;
-use crate::runtime::pool::{Divisible, rehearse};
+use crate::runtime::pool::{Divisible, Row, rehearse};
 use crate::support::shard::{Shard, first_reaching};
 
 /// So many cards with one design. Each has a PCIe link of its own.
@@ -88,9 +90,13 @@ impl Shared for PpSize {
 
 impl Shared for SwSize {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
-        let (design, room) = (cards.design.concrete::<ScanDesign>()?, cards.room());
+        let (core, room) = (SwCore::of(cards.design)?, cards.room());
+        let (design, round): (&dyn Timed<Self>, _) = match &core {
+            SwCore::Scan(design) => (design, design.arrays.into()),
+            SwCore::Filter(design) => (design, EvenJob::new(design, self)?.in_chain),
+        };
         let cells: u64 = design.launches(self, room)?.iter().map(|launch| launch.updates).sum();
-        let (queries, targets, round) = (self.queries.unwrap_or(1), self.targets.unwrap_or(1), design.arrays.into());
+        let (queries, targets) = (self.queries.unwrap_or(1), self.targets.unwrap_or(1));
         let by_queries = shares_queries(queries.div_ceil(round) as usize, targets as usize, cards.count);
         let (all, step) = if by_queries { (queries, round) } else { (targets, 1) };
         let before = |steps: u64| all.min(steps * step);
@@ -107,6 +113,32 @@ impl Shared for SwSize {
             }
             Ok(cards.seconds(&launches))
         })
+    }
+}
+
+impl Shared for SearchPlan {
+    fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        let core = SwCore::of(cards.design)?;
+        let groups = self.passes(&core, cards.count)?;
+        let stripes = |longest| if let SwCore::Scan(design) = &core { design.stripes(longest) } else { 1 };
+        let rows: Vec<_> =
+            groups.iter().map(|group| Row::new(group.iter().map(|pass| stripes(pass.longest)))).collect();
+        let all: u64 = rows.iter().map(|row| row.cost(&row.whole())).sum();
+        let each = cards.seconds(&self.scans(&core, &groups, cards.room())) / all.max(1) as f64;
+        // A query's tracebacks are seldom enough to share.
+        let mut seconds =
+            if let SwCore::Scan(design) = &core { cards.seconds(&self.tracebacks(design).0) } else { 0.0 };
+        for (group, row) in groups.iter().zip(&rows) {
+            let by_queries = match core {
+                SwCore::Scan(_) => shares_queries(group.len(), self.targets().count as usize, cards.count),
+                SwCore::Filter(_) => group.len() >= cards.count,
+            };
+            seconds += match by_queries {
+                true => rehearse(row, vec![row.whole()], cards.count, |_, piece| Ok(each * row.cost(piece) as f64))?,
+                false => each * row.cost(&row.whole()) as f64 / (cards.count as u64).min(self.targets().count) as f64,
+            };
+        }
+        Ok(core.timed().host_work(self)?.unwrap_or_default().beside(seconds))
     }
 }
 

@@ -9,7 +9,7 @@ use super::fit::Room;
 use super::roofline::{Bound, DesignCeiling, Point, Roof};
 use super::timing::{Limit, Ports, Timing};
 use crate::boards::{Clock, Target};
-use crate::contract::cost::{Area, Launch};
+use crate::contract::cost::{Area, HostWork, Launch};
 use crate::contract::{Core, Timed};
 use crate::support::units::{counted, figure, scaled};
 use crate::{runtime, shell};
@@ -24,8 +24,9 @@ pub struct Prediction {
     pub roof: Roof,
     pub clock: Clock,
     pub timing: Timing,
-    /// The kernel, PCIe and the launches, as far as they do not overlap.
+    /// The kernel, PCIe, the launches and the host's share, as far as they do not overlap.
     pub total_seconds: f64,
+    pub host: Option<HostWork>,
     pub updates: u64,
     pub passes: u64,
     pub upload_bytes: u64,
@@ -52,12 +53,14 @@ impl Prediction {
             "the job's cycles or bytes are above the limit of 2^64; estimate a part of it"
         );
         let area = shell::area_within(&*design, &interface);
+        let (host, hardware_seconds) = (design.host_work(work)?, overlapped_seconds(launches, &timing, target));
         Ok(Self {
             fits: Room::whole(board).short_of(area.total(), interface.ports).next().is_none(),
             area,
             roof: Roof::new(board, clock, channels)?,
             clock,
-            total_seconds: overlapped_seconds(launches, &timing, target),
+            total_seconds: host.unwrap_or_default().beside(hardware_seconds),
+            host,
             timing,
             updates: launches.iter().map(|launch| launch.updates).sum(),
             passes: total(|_| 1),
@@ -79,6 +82,11 @@ impl Prediction {
 
     pub fn seconds(&self) -> f64 {
         self.clock.seconds(self.timing.cycles())
+    }
+
+    /// With those of the queries that the host takes whole.
+    pub fn all_updates(&self) -> u64 {
+        self.updates + self.host.map_or(0, |host| host.scanned_cells as u64)
     }
 
     pub fn updates_per_second(&self) -> f64 {
@@ -140,6 +148,28 @@ impl Prediction {
         self.passes as f64 * LAUNCH_SECONDS
     }
 
+    pub fn left_out(&self) -> &'static str {
+        if self.host.is_some() { "the host's reading and writing of files" } else { self.design.kernel().host_work }
+    }
+
+    /// What the host does in the hardware's place, if anything.
+    pub fn host_share(&self) -> Option<String> {
+        let host = self.host.filter(|host| host.seconds > 0.0)?;
+        let kinds = [
+            (host.scored_cells, "scoring marked pairs"),
+            (host.scanned_cells, "scanning queries that the hardware does not take"),
+            (host.traced_cells, "tracing back"),
+        ];
+        let cells = kinds.into_iter().filter(|(cells, _)| *cells > 0.0);
+        Some(format!(
+            "{} on {} for {}: {}",
+            scaled(host.seconds, "s"),
+            counted(host.threads as u64, "thread"),
+            counted(host.pairs.round() as u64, "pair"),
+            cells.map(|(cells, kind)| format!("{} G cells {kind}", figure(cells / 1e9))).collect::<Vec<_>>().join(", ")
+        ))
+    }
+
     /// What stands between the kernel's time and the user's.
     pub fn warnings(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.assumption.map(str::to_owned));
@@ -152,6 +182,12 @@ impl Prediction {
         if self.pcie_seconds() > self.seconds() {
             lines.push("PCIe takes longer than the kernel, so only moving fewer bytes gains much".to_owned());
             lines.extend(self.design.fewer_bytes().map(str::to_owned));
+        }
+        if let Some(host) = self.host.filter(|host| host.seconds > self.seconds()) {
+            lines.push(format!(
+                "the host's share takes longer than the kernel on {}; more --threads, or a stricter threshold, would gain",
+                counted(host.threads as u64, "thread")
+            ));
         }
         if self.launch_seconds() > self.seconds() {
             let way_out = if self.passes > 1 { "only fewer passes gain" } else { "no design gains" };
@@ -166,20 +202,28 @@ impl Prediction {
 
     pub fn json(&self) -> Value {
         let resources = self.area.total();
-        json!({
+        let mut report = json!({
             "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
             "lut": resources.lut, "ff": resources.ff, "bram36": resources.bram36, "dsp": resources.dsp,
             "carry4": (resources.carry4 > 0).then_some(resources.carry4),
             "fits": self.fits, "fits_dram": self.fits_dram(),
             "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
             "bytes_read": self.timing.bytes_read, "bytes_written": self.timing.bytes_written,
-            "updates": self.updates, "updates_per_second": self.updates_per_second(),
+            "updates": self.all_updates(), "updates_per_second": self.updates_per_second(),
             "operations": self.operations(), "intensity": self.intensity(),
             "gops": self.gops(), "attainable_gops": self.attainable_gops(), "bound": self.bound(),
             "pcie_bytes_to_card": self.upload_bytes, "pcie_bytes_from_card": self.download_bytes,
             "pcie_seconds": self.pcie_seconds(), "launch_seconds": self.launch_seconds(),
             "total_seconds": self.total_seconds,
-        })
+        });
+        if let Some(host) = self.host {
+            let whole = |count: f64| json!(count.round() as u64);
+            report["host_pairs"] = whole(host.pairs);
+            report["host_cells"] = whole(host.scanned_cells + host.scored_cells + host.traced_cells);
+            report["host_seconds"] = json!(host.seconds);
+            report["host_threads"] = json!(host.threads);
+        }
+        report
     }
 }
 

@@ -1,11 +1,13 @@
 //! The forms that alignments are written in.
 
+mod blast;
 mod pretty;
 mod sam;
 mod table;
 
 use anyhow::Result;
 
+pub use self::blast::Blast;
 pub use self::pretty::Pretty;
 pub use self::sam::Sam;
 pub use self::table::{AlignmentRecord, Json, Tsv};

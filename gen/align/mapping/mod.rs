@@ -5,6 +5,7 @@ mod composition;
 mod path;
 mod places;
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -14,9 +15,11 @@ use self::path::TracedPath;
 use self::places::{Places, TileHit};
 use super::alignment::Alignment;
 use super::formats::PlaceSink;
+use super::passes::{Pass, Tile};
 use super::sequence::Sequence;
 use super::work::{Query, Work};
 use crate::engines::sw::SwEngine;
+use crate::engines::sw::marks::Marker;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::Step;
@@ -40,8 +43,6 @@ pub struct Mapping<'a> {
     pub engine: &'a mut dyn SwEngine,
     /// The most places that are reported for a read.
     pub most_places: usize,
-    /// Takes the place of what chance gives in deciding whether a read is mapped.
-    pub min_score: Option<i32>,
 }
 
 /// A hit that has been traced back.
@@ -54,57 +55,38 @@ struct Traced {
 }
 
 impl Mapping<'_> {
-    /// Reports every read in input order.
-    pub fn run(mut self, sink: &mut dyn PlaceSink) -> Result<()> {
-        let mut chance = Chance::new(self.work)?;
+    /// Reports every read in input order. A threshold takes the place of chance in deciding whether one is mapped.
+    pub fn run(mut self, marker: Option<&mut (dyn Marker + '_)>, sink: &mut dyn PlaceSink) -> Result<()> {
         // One place more gives the quality.
-        let wanted = self.most_places.saturating_add(1 + MOST_OTHER_PARTS);
+        let (work, wanted) = (self.work, self.most_places.saturating_add(1 + MOST_OTHER_PARTS));
+        let (passes, mut places) = (passes(work, wanted)?, Vec::new());
         let place_all = |hand: Hand<(Sequence, Vec<ReadPlace>)>| {
-            for group in self.work.groups(Places::capacity(wanted)) {
-                let group = group?;
-                for (places, read) in self.scan(&group, wanted)?.into_iter().zip(group) {
-                    let level = chance.level(&read)?;
-                    let placed = self.place(&read, places, level)?;
-                    hand((read.sequence, placed))?;
-                }
-            }
-            Ok(())
+            work.each_batch(passes, marker, |batch| {
+                places.resize_with(batch.pass.queries.len(), || Places::new(wanted));
+                work.score(&batch, self.engine, |read, strands| {
+                    for (strand, &(tile, hit)) in (0..).zip(strands).flat_map(|(it, hits)| repeat(it).zip(hits)) {
+                        let Tile { target, letters, .. } = &batch.tiles[tile];
+                        places[read].offer(TileHit { target: *target, letters: letters.clone(), strand, hit });
+                    }
+                    Ok(())
+                })?;
+                let (Pass { queries, extra: levels, .. }, ends_pass) = (&*batch.pass.clone(), batch.ends_pass);
+                drop(batch);
+                let done = if ends_pass { std::mem::take(&mut places) } else { Vec::new() };
+                let mut reads = done.into_iter().zip(queries).zip(levels);
+                reads.try_for_each(|((places, read), &level)| {
+                    hand((read.sequence.clone(), self.place(read, places, level)?))
+                })
+            })
         };
         overlap(place_all, |(read, places)| sink.read(&read, &places))
     }
 
-    /// One pass over the targets for a group of reads.
-    fn scan(&mut self, group: &[Query], wanted: usize) -> Result<Vec<Places>> {
-        let (work, strands) = (self.work, || group.iter().flat_map(|read| &read.strands));
-        let queries: Vec<&[u8]> = strands().map(|strand| &strand.codes[..]).collect();
-        let spans = strands().map(|strand| strand.ceiling.longest_span(work.design.mode, work.targets.longest.length));
-        // In coarse steps, so that most groups have the same tiles, and those stay on the device.
-        let overlap = spans.max().unwrap_or(0).next_power_of_two();
-        let mut places: Vec<_> = group.iter().map(|_| Places::new(wanted)).collect();
-        work.each_batch(overlap, |batch, key| {
-            let (mut tiles, mut codes) = (Vec::new(), Vec::new());
-            for (target, whole) in &batch {
-                for tile in places::tiles(whole.len(), overlap) {
-                    codes.push(&whole[tile.clone()]);
-                    tiles.push((*target, tile));
-                }
-            }
-            let repeated = (tiles.len() - batch.len()) * overlap;
-            work.observer.expect(queries.iter().map(|query| query.len() as u64 * repeated as u64).sum());
-            for (index, hits) in work.scan(self.engine, &queries, &codes, Some(key))?.into_iter().enumerate() {
-                let (places, strand) = (&mut places[index / work.strands.len()], index % work.strands.len());
-                for ((target, letters), hit) in tiles.iter().cloned().zip(hits) {
-                    places.offer(TileHit { target, letters, strand, hit });
-                }
-            }
-            Ok(())
-        })?;
-        Ok(places)
-    }
-
     fn place(&mut self, read: &Query, mut places: Places, level: Level) -> Result<Vec<ReadPlace>> {
         let Some(best) = places.best(self.work, self.engine, read)? else { return Ok(Vec::new()) };
-        let Some(first) = self.trace(read, &best, level, self.min_score.is_none())? else { return Ok(Vec::new()) };
+        let Some(first) = self.trace(read, &best, level, !self.work.threshold.is_given())? else {
+            return Ok(Vec::new());
+        };
         places.mask(best.target, first.letters);
         let own = read_letters(&first.placement.alignment);
         let is_partial = 10 * own.len() < 9 * read.sequence.letters.len();
@@ -130,20 +112,20 @@ impl Mapping<'_> {
         Ok(placements)
     }
 
-    /// None if it aligns nothing, scores under `min_score`, or must beat chance and does not.
+    /// None if it aligns nothing, misses the threshold, or must beat chance and does not.
     fn trace(&mut self, read: &Query, found: &TileHit, level: Level, beats_chance: bool) -> Result<Option<Traced>> {
         let (work, score, strand) = (self.work, found.hit.score, &read.strands[found.strand]);
         let (window, mode) = (found.window(work, read), work.design.mode);
         let is_chance = |score| beats_chance && !level.is_significant(score);
-        if window.is_empty()
-            || self.min_score.is_some_and(|least| score < least)
-            || (mode == Mode::Local && is_chance(score))
-        {
+        if window.is_empty() || (mode == Mode::Local && is_chance(score)) {
             return Ok(None);
         }
         let reach = window.target.len();
         let from = window.target.start.saturating_sub(reach);
         let around = work.targets.part(found.target, from..window.target.end + reach)?;
+        if !work.threshold.accepts(score, read.sequence.length, around.length) {
+            return Ok(None);
+        }
         let (surroundings, end) = (&work.alphabet.encode(&around.letters), window.target.end - from);
         let (query, rows) = (&strand.codes[window.query], &surroundings[end - reach..end]);
         let steps = &work.trace(self.engine, query, &[rows], &[query.len()])?.concat();
@@ -164,6 +146,27 @@ impl Mapping<'_> {
         let placement = ReadPlace { target, alignment, quality: 0 };
         Ok(Some(Traced { placement, letters: from + start..from + end, best_stretch, best_shifted }))
     }
+}
+
+/// The groups of reads, with what chance gives each read.
+fn passes<'a>(work: &'a Work, wanted: usize) -> Result<impl Iterator<Item = Result<Pass<Vec<Level>>>> + Send + 'a> {
+    let (mut chance, mut least) = (Chance::new(work)?, work.threshold.least_scores());
+    // Until its level is known, a read only has to count as one that a filter takes.
+    let groups = work.groups(Places::capacity(wanted), |read| Ok(work.prepare(read, |_| 1)));
+    Ok(groups.map(move |group| {
+        let mut queries = group?;
+        let levels = queries.iter().map(|read| chance.level(read)).collect::<Result<Vec<_>>>()?;
+        for (read, level) in queries.iter_mut().zip(&levels) {
+            // A local place that scores less than chance usually does is no rival, for chance itself is one.
+            let rival = if work.design.mode == Mode::Local { level.typical as i32 } else { i32::MIN };
+            read.least = if work.threshold.is_given() { rival.min(least(read.sequence.length)) } else { rival };
+        }
+        let strands = queries.iter().flat_map(|read| &read.strands);
+        let spans = strands.map(|strand| strand.ceiling.longest_span(work.design.mode, work.targets.longest.length));
+        // In coarse steps, so that most groups have the same tiles, and those stay on the device.
+        let overlap = Some(spans.max().unwrap_or(0).next_power_of_two());
+        Ok(Pass { queries, overlap, extra: levels })
+    }))
 }
 
 fn read_letters(alignment: &Alignment) -> Range<usize> {

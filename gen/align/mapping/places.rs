@@ -15,18 +15,8 @@ use crate::engines::sw::SwEngine;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::window::Window;
 
-/// A tile is this many overlaps long: enough to make the overlap cheap, and a small part of a genome.
-const OVERLAPS_A_TILE: usize = 24;
 /// A mask can void the hits of two tiles on each of two strands.
 const HITS_A_PLACE: usize = 4;
-
-/// The tiles of a target, for alignments that span at most `overlap` letters.
-pub fn tiles(length: usize, overlap: usize) -> impl Iterator<Item = Range<usize>> {
-    let stride = overlap.max(1) * (OVERLAPS_A_TILE - 1);
-    (0..length.saturating_sub(overlap).max(1))
-        .step_by(stride)
-        .map(move |start| start..length.min(start + stride + overlap))
-}
 
 /// The best cell in some letters of a target.
 #[derive(Debug, Clone)]
@@ -126,22 +116,5 @@ impl Places {
         let starts = [letters.start].into_iter().chain(masks.iter().map(|mask| mask.end));
         let ends = masks.iter().map(|mask| mask.start).chain([letters.end]);
         starts.zip(ends).map(|(start, end)| start..end).filter(|part| !part.is_empty()).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_span_lies_whole_in_a_tile() {
-        for (length, overlap) in (0..200).flat_map(|length| (1..5).map(move |overlap| (length, overlap))) {
-            for start in 0..length {
-                let end = length.min(start + overlap);
-                assert!(
-                    tiles(length, overlap).any(|tile| tile.start <= start && end <= tile.end && tile.end <= length)
-                );
-            }
-        }
     }
 }

@@ -48,7 +48,8 @@ fn job_hashes(run: &AlignRun, task: Task) -> Result<JobHashes> {
         Task::Search => (false, options.top),
         Task::Map { most_places } => (true, Some(most_places)),
     };
-    Ok(JobHashes::new([
+    let max_evalue = options.max_evalue.map(|most| Digest::of_json(&most)).transpose()?;
+    let always = [
         ("QUERIES", hash_sequences(run.queries)?),
         ("TARGETS", hash_sequences(run.targets)?),
         ("scores", hash_scores(&design.scoring)?),
@@ -58,7 +59,8 @@ fn job_hashes(run: &AlignRun, task: Task) -> Result<JobHashes> {
         ("--score-only", Digest::of_json(&(options.score_only || design.score_only))?),
         ("--min-score", Digest::of_json(&options.min_score)?),
         ("--top or --secondary", Digest::of_json(&top)?),
-    ]))
+    ];
+    Ok(JobHashes::new(always.into_iter().chain(max_evalue.map(|hash| ("--max-evalue", hash)))))
 }
 
 fn hash_sequences(all: &Sequences) -> Result<String> {

@@ -6,7 +6,7 @@ use crate::align::sequence::Strand;
 use crate::align::store::Offset;
 use crate::kernels::sw::golden::Hit;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Candidate {
     pub target: Offset,
     pub strand: Strand,
@@ -41,26 +41,26 @@ pub struct AlignOptions {
     pub score_only: bool,
     /// Leave out hits that score less.
     pub min_score: Option<i32>,
+    /// Leave out hits of which chance alone would give more than this many, as BLAST reckons it.
+    pub max_evalue: Option<f64>,
     /// Keep only so many best targets for each query.
     pub top: Option<usize>,
 }
 
 pub struct KeptHits<T> {
-    options: AlignOptions,
+    top: Option<usize>,
     kept: Vec<T>,
 }
 
 impl<T: Ranked> KeptHits<T> {
     pub fn new(options: AlignOptions) -> Self {
-        Self { options, kept: Vec::new() }
+        Self { top: options.top, kept: Vec::new() }
     }
 
     pub fn offer(&mut self, candidate: T) {
-        if self.options.min_score.is_none_or(|least| candidate.score() >= least) {
-            self.kept.push(candidate);
-            if self.options.top.is_some_and(|top| self.kept.len() / 2 > top) {
-                self.prune();
-            }
+        self.kept.push(candidate);
+        if self.top.is_some_and(|top| self.kept.len() / 2 > top) {
+            self.prune();
         }
     }
 
@@ -73,7 +73,7 @@ impl<T: Ranked> KeptHits<T> {
 
     /// Among equal scores the earlier target stays.
     fn prune(&mut self) {
-        if let Some(top) = self.options.top.filter(|&top| top < self.kept.len()) {
+        if let Some(top) = self.top.filter(|&top| top < self.kept.len()) {
             self.kept.select_nth_unstable_by_key(top, |candidate| (Reverse(candidate.score()), candidate.target()));
             self.kept.truncate(top);
         }

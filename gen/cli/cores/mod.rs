@@ -1,5 +1,6 @@
 //! The DESIGN and SIZE flags: a file for each core, and one for what each kernel's cores share.
 
+pub mod filter;
 pub mod flags;
 pub mod pp;
 pub mod rows;

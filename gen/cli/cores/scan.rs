@@ -12,9 +12,6 @@ use crate::kernels::sw::scan::{self, ScanDesign};
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct ScanFlags {
-    /// Processing elements in an array, one for each query letter: 1 to 131072 [default: 256]
-    #[arg(long, value_name = "N")]
-    pes: Option<u32>,
     /// The longest query; above --pes it runs in stripes [default: --pes]
     #[arg(long, value_name = "LETTERS")]
     max_query: Option<u32>,
@@ -31,9 +28,9 @@ pub struct ScanFlags {
 
 impl ScanFlags {
     pub fn options(&self, shared: &SwShared) -> Options {
-        let Self { pes, max_query, score_only, arrays, ports } = *self;
+        let Self { max_query, score_only, arrays, ports } = *self;
         let (scoring, mode, shell) = (shared.scoring(), shared.mode, shared.shell.options());
-        Options { pes, max_query, score_only, scoring, mode, arrays, ports, shell }
+        Options { pes: shared.pes, max_query, score_only, scoring, mode, arrays, ports, shell }
     }
 }
 

@@ -7,6 +7,7 @@ use super::sw::SwShared;
 use crate::api::sw::{Design, Size};
 use crate::contract::design_file::DesignFile;
 use crate::kernels::sw::serial::{SerialDesign, WORDING};
+use crate::support::errors::Usage;
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SerialFlags {
@@ -26,6 +27,7 @@ impl CoreFlags<SwShared, Size> for SerialFlags {
 
     fn design(&self, shared: &SwShared) -> Result<Design> {
         ensure!(shared.scoring() == Default::default() && shared.mode.is_none(), "--core serial has fixed scores");
+        ensure!(shared.pes.is_none(), Usage("--core serial has one PE".to_owned()));
         let (name, axi_width) = shared.shell.options().resolve(WORDING.kernel.name)?;
         SerialDesign { length_bits: self.length_bits.unwrap_or(6), name, axi_width }.checked().map(Design::of)
     }

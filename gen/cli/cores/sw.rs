@@ -8,6 +8,20 @@ use crate::api::sw::{MatrixSource, Mode, Preset, ScoringOptions, Size};
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SwShared {
+    /// Processing elements in an array, one for each query letter: 1 to 131072. Filter: a multiple of 16 [default: 256]
+    #[arg(long, value_name = "N")]
+    pub pes: Option<u32>,
+    #[command(flatten)]
+    pub scores: ScoreFlags,
+    /// Which parts of query and target are aligned [default: local]
+    #[arg(long)]
+    pub mode: Option<Mode>,
+    #[command(flatten)]
+    pub shell: ShellFlags,
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+pub struct ScoreFlags {
     /// Scores for a kind of work; the flags below change single ones
     #[arg(long, ignore_case = true)]
     preset: Option<Preset>,
@@ -26,18 +40,19 @@ pub struct SwShared {
     /// What each further letter of a gap costs [default: 1]
     #[arg(long, value_name = "PENALTY", allow_negative_numbers = true)]
     gap_extend: Option<i32>,
-    /// BLOSUM45, BLOSUM62, BLOSUM80, PAM250, NUC.4.4, a file in NCBI's format, or letters and rows as in AC:3,-1:-2,4; needs the gap penalties stated
+    /// BLOSUM45, 50, 62, 80 or 90, BLOSUM62-BLAST, PAM30, 70 or 250, NUC.4.4, a file in NCBI's format, or letters and rows as in AC:3,-1:-2,4; needs the gap penalties stated
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["matched", "mismatch"])]
     pub matrix: Option<MatrixSource>,
-    /// Which parts of query and target are aligned [default: local]
-    #[arg(long)]
-    pub mode: Option<Mode>,
-    #[command(flatten)]
-    pub shell: ShellFlags,
 }
 
 impl SwShared {
     pub fn scoring(&self) -> ScoringOptions {
+        self.scores.options()
+    }
+}
+
+impl ScoreFlags {
+    pub fn options(&self) -> ScoringOptions {
         let Self { preset, matched, mismatch, gap, .. } = *self;
         let (gap_open, gap_extend) = (self.gap_open.or(gap), self.gap_extend.or(gap));
         ScoringOptions { preset, matched, mismatch, gap_open, gap_extend, matrix: self.matrix.clone() }

@@ -17,6 +17,30 @@ pub struct Launch {
     pub steps: Vec<Step>,
 }
 
+/// What the host's threads do in the hardware's place, while it runs.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct HostWork {
+    pub threads: usize,
+    /// Pairs of sequences.
+    pub pairs: f64,
+    /// Of whole queries that the hardware does not take, of the pairs that it marks, and of tracebacks.
+    pub scanned_cells: f64,
+    pub scored_cells: f64,
+    pub traced_cells: f64,
+    pub seconds: f64,
+    /// The share of the hardware's time before the host has anything to do.
+    pub first_share: f64,
+    /// The part of `seconds` that can only follow the hardware's last run.
+    pub last_seconds: f64,
+}
+
+impl HostWork {
+    /// The whole job's time, where the hardware takes this long.
+    pub fn beside(&self, hardware_seconds: f64) -> f64 {
+        (hardware_seconds + self.last_seconds).max(self.first_share * hardware_seconds + self.seconds)
+    }
+}
+
 /// A stretch of a run in which the core and its transfers overlap, so that the slower one sets the time.
 /// Every count is the whole step's: a step may stand for many like it.
 #[derive(Debug, Clone, Default)]

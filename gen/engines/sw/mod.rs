@@ -1,21 +1,30 @@
 //! Sequences in, best cells and paths out.
 
 pub mod cpu;
+pub mod design;
+mod filter;
+pub mod grouping;
+pub mod marks;
 mod pieces;
+pub mod plan;
+pub mod sample;
 mod scan;
 pub mod shared;
 
 use anyhow::{Result, ensure};
 
-use self::cpu::AlignCpu;
+use self::cpu::{AlignCpu, Sieve};
+use self::design::{SwCore, SwDesign};
+use self::filter::FilterEngine;
+use self::marks::Marker;
 use self::scan::ScanEngine;
-use self::shared::SharedScan;
+use self::shared::{SharedFilter, SharedScan};
 use super::engine::Crew;
 use super::worker::Opened;
 use super::{Engine, Observer};
 use crate::contract::job::BufferKey;
 use crate::kernels::sw::golden::Hit;
-use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::Step;
 use crate::support::errors::Usage;
 
@@ -33,26 +42,55 @@ pub trait SwEngine: Send {
     }
 }
 
+/// Who does what in an alignment.
+pub struct Aligners<'a> {
+    /// Narrows the pairs down, if anything does.
+    pub marker: Option<Box<dyn Marker + 'a>>,
+    /// Scores and traces back. The host does, if no hardware can.
+    pub hardware: Option<Box<dyn SwEngine + 'a>>,
+    pub host: AlignCpu<'a>,
+}
+
 impl Engine {
     /// `traceback_bytes` is the most that one traceback's directions may take at a time.
     pub(crate) fn for_sw<'a>(
         &'a mut self,
-        design: &'a ScanDesign,
+        design: &'a SwDesign,
         traceback_bytes: u64,
         observer: &'a dyn Observer,
-    ) -> Result<Box<dyn SwEngine + 'a>> {
+    ) -> Result<Aligners<'a>> {
         let way_out = "a GPU runs only histogram and spectrum; align with --engine model, sim or card";
         ensure!(!self.has_gpu(), Usage(way_out.to_owned()));
-        let employ = |opened: &'a mut Opened| -> Box<dyn SwEngine + 'a> {
-            let host = AlignCpu { scoring: &design.scoring, mode: design.mode, traceback_bytes, observer };
-            match opened {
-                Opened::Core(device, _) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
-                Opened::Cpu | Opened::Gpu(_) => Box::new(host),
+        let SwDesign { core, scoring, mode, .. } = design;
+        let host = AlignCpu { scoring, mode: *mode, traceback_bytes, observer };
+        let mut aligners = Aligners { marker: None, hardware: None, host };
+        match core {
+            _ if self.is_model() => aligners.marker = (*mode == Mode::Local).then(|| Box::new(Sieve::new(host)) as _),
+            SwCore::Scan(design) => {
+                let employ = |opened: &'a mut Opened| -> Box<dyn SwEngine + 'a> {
+                    match opened {
+                        Opened::Core(device, _) => Box::new(ScanEngine { design, device, host, host_pairs: 0 }),
+                        Opened::Cpu | Opened::Gpu(_) => Box::new(host),
+                    }
+                };
+                aligners.hardware = Some(match self.crew(design, observer, employ)? {
+                    Crew::One(engine) => engine,
+                    Crew::Several(pool) => Box::new(SharedScan { pool, round: design.arrays as usize, observer }),
+                });
             }
-        };
-        Ok(match self.crew(design, observer, employ)? {
-            Crew::One(engine) => engine,
-            Crew::Several(pool) => Box::new(SharedScan { pool, round: design.arrays as usize, observer }),
-        })
+            SwCore::Filter(design) => {
+                let employ = |opened: &'a mut Opened| -> Box<dyn Marker + 'a> {
+                    match opened {
+                        Opened::Core(device, _) => Box::new(FilterEngine { design, scoring, device, observer }),
+                        Opened::Cpu | Opened::Gpu(_) => Box::new(Sieve::new(host)),
+                    }
+                };
+                aligners.marker = Some(match self.crew(design, observer, employ)? {
+                    Crew::One(marker) => marker,
+                    Crew::Several(pool) => Box::new(SharedFilter { pool, design, observer }),
+                });
+            }
+        }
+        Ok(aligners)
     }
 }

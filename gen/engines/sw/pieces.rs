@@ -41,16 +41,19 @@ impl Scan<'_> {
         );
         let cut = (target.len() - overlap) / 2;
         let (first, second) = (self.run(&[&target[..cut + overlap]], attempt)?, self.run(&[&target[cut..]], attempt)?);
-        let better = |(first, second): (Vec<Hit>, Vec<Hit>)| {
-            let second = Hit { target_end: second[0].target_end.saturating_add(cut as u32), ..second[0] };
-            vec![std::cmp::min_by_key(first[0], second, |hit| (Reverse(hit.score), hit.target_end, hit.query_end))]
-        };
+        let better = |(first, second): (Vec<Hit>, Vec<Hit>)| vec![better_hit(first[0], second[0], cut)];
         Ok(first.into_iter().zip(second).map(better).collect())
     }
 
     fn longest_span(&self, query: &[u8], target_length: usize) -> usize {
         Ceiling::new(self.scoring, query).longest_span(self.mode, target_length)
     }
+}
+
+/// Of two hits on one target, where `later`'s rows count from the letter `start`.
+pub fn better_hit(first: Hit, later: Hit, start: usize) -> Hit {
+    let later = Hit { target_end: later.target_end.saturating_add(start as u32), ..later };
+    std::cmp::min_by_key(first, later, |hit| (Reverse(hit.score), hit.target_end, hit.query_end))
 }
 
 #[cfg(test)]

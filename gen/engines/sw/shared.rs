@@ -5,8 +5,11 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::SwEngine;
+use super::marks::{Marker, Marks, Wanted};
 use crate::contract::job::BufferKey;
 use crate::engines::Observer;
+use crate::kernels::sw::filter::FilterDesign;
+use crate::kernels::sw::filter::chain::pack;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::traceback::Step;
 use crate::runtime::pool::{Pool, Row};
@@ -26,23 +29,32 @@ pub fn shares_queries(rounds: usize, targets: usize, devices: usize) -> bool {
     rounds >= targets.min(ROUNDS_PER_DEVICE * devices)
 }
 
-impl SharedScan<'_> {
-    /// What the devices make of ranges of things with these costs, in their order.
+/// What the devices make of ranges of things with these costs, in their order.
+fn share<Member: Send, Made: Send>(
+    pool: &mut Pool<Member>,
+    observer: &dyn Observer,
+    costs: impl Iterator<Item = u64>,
+    perform: impl Fn(&mut Member, Range<usize>) -> Result<Made> + Sync,
+) -> Result<Vec<(Range<usize>, Made)>> {
+    let (row, mut all) = (Row::new(costs), Vec::new());
+    pool.run(
+        &row,
+        vec![row.whole()],
+        &|text| observer.note(text),
+        |member, range| perform(member, range.clone()),
+        |range, made| all.push((range.clone(), made)),
+    )?;
+    all.sort_by_key(|(range, _)| range.start);
+    Ok(all)
+}
+
+impl<'a> SharedScan<'a> {
     fn share<Made: Send>(
         &mut self,
         costs: impl Iterator<Item = u64>,
-        perform: impl Fn(&mut dyn SwEngine, Range<usize>) -> Result<Made> + Sync,
+        perform: impl Fn(&mut Box<dyn SwEngine + 'a>, Range<usize>) -> Result<Made> + Sync,
     ) -> Result<impl Iterator<Item = Made>> {
-        let (row, mut all) = (Row::new(costs), Vec::new());
-        self.pool.run(
-            &row,
-            vec![row.whole()],
-            &|text| self.observer.note(text),
-            |engine, range| perform(engine.as_mut(), range.clone()),
-            |range, made| all.push((range.start, made)),
-        )?;
-        all.sort_by_key(|(start, _)| *start);
-        Ok(all.into_iter().map(|(_, made)| made))
+        Ok(share(&mut self.pool, self.observer, costs, perform)?.into_iter().map(|(_, made)| made))
     }
 }
 
@@ -73,6 +85,39 @@ impl SwEngine for SharedScan<'_> {
 
     fn host_pairs(&self) -> Option<u64> {
         self.pool.0.iter().map(|(engine, _)| engine.host_pairs()).sum()
+    }
+}
+
+pub struct SharedFilter<'a> {
+    pub pool: Pool<'a, Box<dyn Marker + 'a>>,
+    pub design: &'a FilterDesign,
+    pub observer: &'a dyn Observer,
+}
+
+impl Marker for SharedFilter<'_> {
+    fn mark(&mut self, wanted: &[Wanted], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Marks> {
+        let chains = pack(self.design, wanted.iter().map(|it| (it.codes.len(), it.least)));
+        let mut marks = vec![None; wanted.len()];
+        if chains.len() >= self.pool.0.len() {
+            let members = |range: Range<usize>| chains[range].iter().flatten().copied();
+            let costs = chains.iter().map(|_| letters(targets) + targets.len() as u64);
+            let parts = share(&mut self.pool, self.observer, costs, |marker, range| {
+                marker.mark(&members(range).map(|query| wanted[query]).collect::<Vec<_>>(), targets, key)
+            })?;
+            for (query, found) in parts.into_iter().flat_map(|(range, part)| members(range).zip(part)) {
+                marks[query] = found;
+            }
+            return Ok(marks);
+        }
+        let costs = targets.iter().map(|target| target.len() as u64 + 1);
+        let parts =
+            share(&mut self.pool, self.observer, costs, |marker, range| marker.mark(wanted, &targets[range], None))?;
+        for (range, part) in parts {
+            for (marks, found) in marks.iter_mut().zip(part).filter_map(|(marks, found)| Some((marks, found?))) {
+                marks.get_or_insert_default().extend(found.into_iter().map(|target| target + range.start as u32));
+            }
+        }
+        Ok(marks)
     }
 }
 

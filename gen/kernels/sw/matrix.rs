@@ -14,6 +14,7 @@ pub const MAX_LETTERS: usize = 28;
 pub const MAX_SCORE: i32 = 127;
 /// The IUPAC nucleotide codes.
 pub const NUCLEOTIDES: &[u8] = b"ACGTURYSWKMBDHVN";
+const AMINO_ACIDS: &[u8] = b"ARNDCQEGHILKMFPSTWYV";
 const MAX_FILE_MIB: u64 = 1;
 
 /// A square table of scores: the row is the query's letter, the column the target's.
@@ -46,6 +47,10 @@ impl From<&str> for MatrixSource {
 }
 
 impl MatrixSource {
+    pub(crate) fn of(matrix: Matrix) -> Self {
+        Self { text: matrix.flag(), read: Arc::new(matrix.into()) }
+    }
+
     pub(crate) fn file(&self) -> Option<&Path> {
         let path = Path::new(&self.text);
         ((self.text == "-" || path.exists()) && built_in_named(&self.text).is_none()).then_some(path)
@@ -129,6 +134,21 @@ impl Matrix {
         let row = |row: &Vec<i32>| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
         let spelt = || format!("{}:{}", self.letters, self.scores.iter().map(row).collect::<Vec<_>>().join(":"));
         built_in().find(|known| known == self).map_or_else(spelt, |known| known.name)
+    }
+
+    /// The built-in matrix that scores the twenty amino acids alike. Copies differ in B, Z, J and X.
+    pub fn amino_acid_twin(&self) -> Option<String> {
+        let scores = |matrix: &Self| {
+            let codes: Vec<_> = AMINO_ACIDS.iter().map(|&letter| matrix.code(letter)).collect::<Option<_>>()?;
+            Some(
+                codes
+                    .iter()
+                    .flat_map(|&row| codes.iter().map(move |&column| matrix.score(row, column)))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let own = scores(self)?;
+        built_in().find(|known| scores(known).as_ref() == Some(&own)).map(|known| known.name)
     }
 
     pub fn name(&self) -> &str {

@@ -132,6 +132,13 @@ impl Scoring {
         })
     }
 
+    /// The options that give this scoring again.
+    pub fn options(&self) -> ScoringOptions {
+        let StoredScoring { matched, mismatch, gap_open, gap_extend, matrix } = self.clone().into();
+        let (gap_open, gap_extend, matrix) = (Some(gap_open), Some(gap_extend), matrix.map(MatrixSource::of));
+        ScoringOptions { preset: None, matched, mismatch, gap_open, gap_extend, matrix }
+    }
+
     /// The arguments that give this scoring again, defaults left out.
     pub fn flags(&self) -> Vec<String> {
         let mut flags = Vec::new();

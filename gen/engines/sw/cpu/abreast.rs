@@ -6,82 +6,109 @@ use std::collections::BinaryHeap;
 use seq_macro::seq;
 
 use super::bytes::{Bytes, MOST_LANES, Row};
+use super::sweep::{Bound, Exact, ROWS, Sweep, ZERO};
+use super::vectors::Vectors;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::matrix::MAX_LETTERS;
 use crate::kernels::sw::scoring::Scoring;
 
-/// A lane holds its score less 128, so that saturation is the floor of a local alignment.
-const ZERO: i8 = i8::MIN;
 /// The code after a target's end, which pairs with nothing.
 const PAST_THE_END: i8 = MAX_LETTERS as i8;
-/// A step takes so many rows of every target, whose scores stay in registers.
-const ROWS: usize = 4;
-/// A lane numbers so many columns.
-const BLOCK: usize = 256;
 /// Steps between two reports of progress.
 const REPORT_STEPS: usize = 1 << 10;
 
-const _: () = assert!(ROWS == 4 && PAST_THE_END < 32, "`seq!` spells the rows out, and a table has 32 codes");
+const _: () = assert!(PAST_THE_END < 32, "a table has 32 codes");
 
-/// The best cell of each query on each target. None where the score is 255 or more.
-pub type Hits = Vec<Vec<Option<Hit>>>;
-
-/// Every query against every target. `done` hears of the cells.
+/// The targets end to end in the lanes, the longest first so that all lanes end together.
 pub struct Abreast<'a> {
-    pub scoring: &'a Scoring,
-    pub queries: &'a [&'a [u8]],
-    pub targets: &'a [&'a [u8]],
-    pub done: &'a dyn Fn(u64),
+    scoring: &'a Scoring,
+    vectors: Vectors,
+    steps: Vec<[Row; ROWS]>,
+    /// Sorted by their ends.
+    stays: Vec<Stay>,
 }
 
-impl Abreast<'_> {
-    /// In the widest vectors that the processor has.
-    pub fn hits(&self) -> Hits {
-        self.avx512().or_else(|| self.avx2()).unwrap_or_else(|| self.portable())
-    }
+/// A target's stay in a lane.
+struct Stay {
+    target: usize,
+    length: usize,
+    lane: usize,
+    first_step: usize,
+    end_step: usize,
+}
 
-    fn portable(&self) -> Hits {
-        self.scan(wide::i8x16::ZERO)
-    }
-
-    fn avx2(&self) -> Option<Hits> {
+/// Runs `Abreast::scan` with a kind of sweep, in the vectors that the targets were dealt for.
+macro_rules! in_its_vectors {
+    ($abreast:ident, $sweep:ident -> $found:ty, $queries:ident, $done:ident) => {{
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            #[target_feature(enable = "avx2")]
-            unsafe fn scan(job: &Abreast) -> Hits {
-                job.scan(unsafe { super::bytes::Avx2::zeros() })
-            }
-            // SAFETY: the processor has just been asked.
-            return Some(unsafe { scan(self) });
+        #[target_feature(enable = "avx2")]
+        fn avx2(abreast: &Abreast, queries: &[&[u8]], done: &dyn Fn(u64)) -> Vec<Vec<$found>> {
+            abreast.scan::<_, $sweep<_>>(unsafe { super::bytes::Avx2::zeros() }, queries, done)
         }
-        None
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx512bw")]
+        fn avx512(abreast: &Abreast, queries: &[&[u8]], done: &dyn Fn(u64)) -> Vec<Vec<$found>> {
+            abreast.scan::<_, $sweep<_>>(unsafe { super::bytes::Avx512::zeros() }, queries, done)
+        }
+        // SAFETY: `Vectors` has asked the processor.
+        match $abreast.vectors {
+            Vectors::Portable => $abreast.scan::<_, $sweep<_>>(wide::i8x16::ZERO, $queries, $done),
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2 => unsafe { avx2($abreast, $queries, $done) },
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx512 => unsafe { avx512($abreast, $queries, $done) },
+        }
+    }};
+}
+
+impl<'a> Abreast<'a> {
+    pub fn new(scoring: &'a Scoring, vectors: Vectors, targets: &[&[u8]]) -> Self {
+        let mut order: Vec<usize> = (0..targets.len()).collect();
+        order.sort_by_key(|&target| Reverse(targets[target].len()));
+        let mut free: BinaryHeap<_> = (0..vectors.bytes()).map(|lane| Reverse((0, lane))).collect();
+        let place = |target: usize| {
+            let (Reverse((first_step, lane)), length) = (free.pop().unwrap_or_default(), targets[target].len());
+            let end_step = first_step + length.div_ceil(ROWS).max(1);
+            free.push(Reverse((end_step, lane)));
+            Stay { target, length, lane, first_step, end_step }
+        };
+        let mut stays: Vec<Stay> = order.into_iter().map(place).collect();
+        stays.sort_by_key(|stay| stay.end_step);
+        let mut steps = vec![[[PAST_THE_END; MOST_LANES]; ROWS]; stays.last().map_or(0, |stay| stay.end_step)];
+        for stay in &stays {
+            let rows = &mut steps.as_flattened_mut()[stay.first_step * ROWS..];
+            rows.iter_mut().zip(targets[stay.target]).for_each(|(row, &code)| row[stay.lane] = code as i8);
+        }
+        Self { scoring, vectors, steps, stays }
     }
 
-    fn avx512(&self) -> Option<Hits> {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx512bw") {
-            #[target_feature(enable = "avx512bw")]
-            unsafe fn scan(job: &Abreast) -> Hits {
-                job.scan(unsafe { super::bytes::Avx512::zeros() })
-            }
-            // SAFETY: the processor has just been asked.
-            return Some(unsafe { scan(self) });
-        }
-        None
+    /// The best cell of each query on each target, or None where the score is 255 or more. `done` hears of the cells.
+    pub fn hits(&self, queries: &[&[u8]], done: &dyn Fn(u64)) -> Vec<Vec<Option<Hit>>> {
+        in_its_vectors!(self, Exact -> Option<Hit>, queries, done)
+    }
+
+    /// For each query and target, a score that is no lower than their best, or 255.
+    pub fn bounds(&self, queries: &[&[u8]], done: &dyn Fn(u64)) -> Vec<Vec<u8>> {
+        in_its_vectors!(self, Bound -> u8, queries, done)
     }
 
     #[inline(always)]
-    fn scan<V: Bytes>(&self, vector: V) -> Hits {
-        let Self { scoring, queries, targets, done } = *self;
-        let (steps, stays) = deal(targets, V::LANES);
+    fn scan<'q, V: Bytes, S: Sweep<'q, V>>(
+        &self,
+        vector: V,
+        queries: &[&'q [u8]],
+        done: &dyn Fn(u64),
+    ) -> Vec<Vec<S::Found>> {
+        let Self { scoring, steps, stays, .. } = self;
         let mut tables = vec![[i8::MIN; 32]; scoring.letters()];
         for (query, table) in (0..).zip(&mut tables) {
             (0..).zip(&mut table[..scoring.letters()]).for_each(|(code, it)| *it = scoring.score(query, code) as i8);
         }
         let gaps = [vector.all(scoring.gap_open as i8), vector.all(scoring.gap_extend as i8)];
         let (zero, columns) = (vector.all(ZERO), queries.iter().map(|query| query.len() as u64).sum::<u64>());
-        let mut sweeps: Vec<_> = queries.iter().map(|query| Sweep::new(query, zero)).collect();
-        let (mut found, mut stays) = (vec![vec![None; targets.len()]; queries.len()], stays.iter().peekable());
+        let mut sweeps: Vec<_> = queries.iter().map(|query| S::new(query, zero)).collect();
+        let (mut found, mut stays) =
+            (vec![vec![S::Found::default(); stays.len()]; queries.len()], stays.iter().peekable());
         let (mut profile, mut ceiling, mut unreported) = ([[zero; ROWS]; 32], [i8::MAX; MOST_LANES], 0);
         for (step, rows) in steps.iter().enumerate() {
             for (pairs, table) in profile.iter_mut().zip(&tables) {
@@ -96,7 +123,7 @@ impl Abreast<'_> {
                     found[stay.target] = sweep.take(stay.lane, (stay.first_step * ROWS) as u32);
                 }
                 ceiling[stay.lane] = ZERO;
-                unreported += columns * targets[stay.target].len() as u64;
+                unreported += columns * stay.length as u64;
             }
             if step % REPORT_STEPS == 0 {
                 done(std::mem::take(&mut unreported));
@@ -107,111 +134,11 @@ impl Abreast<'_> {
     }
 }
 
-/// A target's stay in a lane.
-struct Stay {
-    target: usize,
-    lane: usize,
-    first_step: usize,
-    end_step: usize,
-}
-
-/// The targets end to end in the lanes, the longest first so that all lanes end together. Stays are sorted by their ends.
-fn deal(targets: &[&[u8]], lanes: usize) -> (Vec<[Row; ROWS]>, Vec<Stay>) {
-    let mut order: Vec<usize> = (0..targets.len()).collect();
-    order.sort_by_key(|&target| Reverse(targets[target].len()));
-    let mut free: BinaryHeap<_> = (0..lanes).map(|lane| Reverse((0, lane))).collect();
-    let place = |target: usize| {
-        let Reverse((first_step, lane)) = free.pop().unwrap_or_default();
-        let end_step = first_step + targets[target].len().div_ceil(ROWS);
-        free.push(Reverse((end_step, lane)));
-        Stay { target, lane, first_step, end_step }
-    };
-    let mut stays: Vec<Stay> = order.into_iter().map(place).collect();
-    stays.sort_by_key(|stay| stay.end_step);
-    let mut steps = vec![[[PAST_THE_END; MOST_LANES]; ROWS]; stays.last().map_or(0, |stay| stay.end_step)];
-    for stay in &stays {
-        let rows = &mut steps.as_flattened_mut()[stay.first_step * ROWS..];
-        rows.iter_mut().zip(targets[stay.target]).for_each(|(row, &code)| row[stay.lane] = code as i8);
-    }
-    (steps, stays)
-}
-
-/// One query on its way down the lanes' targets.
-struct Sweep<'a, V> {
-    query: &'a [u8],
-    /// For each column, the last row's score, and that of a gap that goes on from there.
-    front: Vec<[V; 2]>,
-    best: Row,
-    /// Of the best cell, from 1.
-    rows: [u32; MOST_LANES],
-    columns: [u32; MOST_LANES],
-}
-
-impl<'a, V: Bytes> Sweep<'a, V> {
-    fn new(query: &'a [u8], zero: V) -> Self {
-        let none = [0; MOST_LANES];
-        Self { query, front: vec![[zero; 2]; query.len()], best: [ZERO; MOST_LANES], rows: none, columns: none }
-    }
-
-    /// The rows below `above`. The `ceiling` clears the front in lanes whose target starts here.
-    #[inline(always)]
-    fn step(&mut self, profile: &[[V; ROWS]; 32], [open, extend]: [V; 2], ceiling: V, above: u32) {
-        let (zero, one) = (open.all(ZERO), open.all(1));
-        let (mut diagonals, mut left_gaps) = ([zero; ROWS], [zero; ROWS]);
-        for (block, query) in self.query.chunks(BLOCK).enumerate() {
-            // Places count from `ZERO` too.
-            let (mut peaks, mut places, mut place) = ([zero; ROWS], [zero; ROWS], zero);
-            for (front, &code) in self.front[block * BLOCK..].iter_mut().zip(query) {
-                let (mut up, mut up_gap) = (front[0].min(ceiling), front[1].min(ceiling));
-                let pairs = &profile[usize::from(code) % 32];
-                seq!(ROW in 0..4 {
-                    let score = diagonals[ROW].plus(pairs[ROW]).max(left_gaps[ROW]).max(up_gap);
-                    places[ROW] = score.if_above(peaks[ROW], place, places[ROW]);
-                    peaks[ROW] = peaks[ROW].max(score);
-                    let opened = score.minus(open);
-                    left_gaps[ROW] = left_gaps[ROW].minus(extend).max(opened);
-                    up_gap = up_gap.minus(extend).max(opened);
-                    (diagonals[ROW], up) = (up, score);
-                });
-                *front = [up, up_gap];
-                place = place.plus(one);
-            }
-            let (first_column, mut row) = ((block * BLOCK) as u32 + 1, above);
-            seq!(ROW in 0..4 {
-                row += 1;
-                self.offer(peaks[ROW].row(), row, places[ROW].row(), first_column);
-            });
-        }
-    }
-
-    /// Among equal scores the smallest row wins, and then the smallest column.
-    #[inline(always)]
-    fn offer(&mut self, peaks: Row, row: u32, places: Row, first_column: u32) {
-        for lane in 0..V::LANES {
-            let (peak, best, old) = (peaks[lane], self.best[lane], (self.rows[lane], self.columns[lane]));
-            let is_better = (peak > best) | ((peak == best) & (row < old.0));
-            let new = (row, first_column + u32::from(places[lane].abs_diff(ZERO)));
-            (self.rows[lane], self.columns[lane]) = if is_better { new } else { old };
-            self.best[lane] = Ord::max(best, peak);
-        }
-    }
-
-    /// The hit on a target that started below `above`. The lane is then ready for the next.
-    fn take(&mut self, lane: usize, above: u32) -> Option<Hit> {
-        let best = std::mem::replace(&mut self.best[lane], ZERO);
-        let (row, query_end) = (std::mem::take(&mut self.rows[lane]), std::mem::take(&mut self.columns[lane]));
-        (best < i8::MAX).then_some(Hit {
-            score: best.abs_diff(ZERO).into(),
-            query_end,
-            target_end: row.saturating_sub(above),
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
 
+    use super::super::sweep::BLOCK;
     use super::*;
     use crate::kernels::sw::golden;
     use crate::kernels::sw::scoring::Mode;
@@ -220,13 +147,17 @@ mod tests {
     fn check(scoring: &Scoring, queries: &[Vec<u8>], targets: &[Vec<u8>]) {
         let [queries, targets]: [Vec<&[u8]>; 2] = [queries, targets].map(|all| all.iter().map(Vec::as_slice).collect());
         let hit = |query, target| Some(golden::hit(scoring, Mode::Local, query, target)).filter(|hit| hit.score < 255);
-        let golden: Hits = queries.iter().map(|query| targets.iter().map(|it| hit(query, it)).collect()).collect();
-        let cells = Cell::new(0);
-        let job =
-            Abreast { scoring, queries: &queries, targets: &targets, done: &|more| cells.set(cells.get() + more) };
-        assert_eq!(job.portable(), golden, "{scoring:?}");
-        assert_eq!(cells.get() as usize, queries.concat().len() * targets.concat().len());
-        [job.avx2(), job.avx512()].into_iter().flatten().for_each(|found| assert_eq!(found, golden, "{scoring:?}"));
+        let golden: Vec<Vec<_>> =
+            queries.iter().map(|query| targets.iter().map(|it| hit(query, it)).collect()).collect();
+        for vectors in Vectors::available() {
+            let (abreast, cells) = (Abreast::new(scoring, vectors, &targets), Cell::new(0));
+            assert_eq!(abreast.hits(&queries, &|more| cells.set(cells.get() + more)), golden, "{scoring:?}");
+            assert_eq!(cells.get() as usize, queries.concat().len() * targets.concat().len());
+            let scores = golden.iter().flatten().map(|hit| hit.map_or(255, |hit| hit.score as u8));
+            let orders: Vec<_> = abreast.bounds(&queries, &|_| ()).concat().into_iter().zip(scores).collect();
+            assert!(orders.iter().all(|(bound, score)| bound >= score), "{scoring:?}");
+            assert!(orders.iter().any(|(bound, score)| bound == score && *score > 0), "{scoring:?}");
+        }
     }
 
     #[test]

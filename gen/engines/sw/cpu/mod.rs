@@ -4,37 +4,25 @@ mod abreast;
 mod bytes;
 mod checkpoints;
 mod lanes;
+mod local;
+mod pairs;
+mod sieve;
 mod striped;
+mod sweep;
+mod vectors;
 
-use std::sync::OnceLock;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::prelude::*;
-use wide::{i16x16, i32x8};
 
-use self::abreast::Abreast;
-use self::bytes::MOST_LANES;
-use self::checkpoints::Checkpoints;
-use self::lanes::Lanes;
-use self::striped::Profile;
+pub use self::sieve::Sieve;
 use super::SwEngine;
 use crate::contract::job::BufferKey;
 use crate::engines::Observer;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::scoring::{Mode, Scoring};
-use crate::kernels::sw::traceback::{self, Step};
+use crate::kernels::sw::traceback::Step;
 
-/// Short targets report together, so that threads seldom meet at the progress bar.
-const REPORT_CELLS: u64 = 1 << 22;
-/// Every thread has a block of directions, and a larger one would gain little.
-const MOST_BLOCK_BYTES: u64 = 32 << 20;
-/// With fewer lanes at work than one in so many, a target in each lane would gain little, and lose where scores are high.
-const IDLEST_LANES: usize = 4;
-/// It is worth so many threads of the striped scan, at the least.
-const ABREAST_GAIN: usize = 8;
-/// Queries share a pass over the lanes' targets, about so many letters of them: their scores stay in a core's own cache.
-const SHARED_COLUMNS: usize = 2048;
-
+#[derive(Clone, Copy)]
 pub struct AlignCpu<'a> {
     pub scoring: &'a Scoring,
     pub mode: Mode,
@@ -43,120 +31,17 @@ pub struct AlignCpu<'a> {
     pub observer: &'a dyn Observer,
 }
 
+// A scope runs on rayon's threads even where the work does not split, so that `--threads` holds.
 impl SwEngine for AlignCpu<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], _: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
-        let longest = targets.iter().map(|target| target.len()).max().unwrap_or(0);
-        let letters: usize = targets.iter().map(|target| target.len()).sum();
-        // Shorter parts of the targets would leave lanes waiting for the longest.
-        let most_parts = letters * IDLEST_LANES / (longest * MOST_LANES).max(1);
-        if self.mode == Mode::Local && ABREAST_GAIN * most_parts * queries.len() >= rayon::current_num_threads() {
-            self.scan_abreast(queries, targets, most_parts)
-        } else {
-            queries.par_iter().map(|query| self.scan_striped(query, targets)).collect()
-        }
-    }
-
-    fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
-        self.each_target(
-            query,
-            targets,
-            |profile, index, done| self.steps(profile, targets[index], query_ends[index], done),
-            |profile, index, done| self.steps(profile, targets[index], query_ends[index], done),
-        )
-    }
-}
-
-impl AlignCpu<'_> {
-    fn scan_striped(&self, query: &[u8], targets: &[&[u8]]) -> Result<Vec<Hit>> {
-        let narrow = |profile: &Profile<i16x16>, index, done: &mut dyn FnMut(u64)| profile.hit(targets[index], done);
-        self.each_target(query, targets, narrow, |profile, index, done| profile.hit(targets[index], done))
-    }
-
-    /// Threads share out the queries, and where those are too few, up to `most_parts` of the targets.
-    fn scan_abreast(&self, queries: &[&[u8]], targets: &[&[u8]], most_parts: usize) -> Result<Vec<Vec<Hit>>> {
-        let (threads, columns) = (rayon::current_num_threads(), queries.iter().map(|it| it.len()).sum::<usize>());
-        let groups = columns.div_ceil(SHARED_COLUMNS).max(if threads > 1 { 4 * threads } else { 1 });
-        let parts = groups.div_ceil(queries.len().max(1)).min(most_parts).clamp(1, threads);
-        let group = |queries: &[&[u8]]| {
-            let done = &|cells| self.observer.advance(cells);
-            let part = |targets| Abreast { scoring: self.scoring, queries, targets, done }.hits();
-            let parts: Vec<_> = targets.par_chunks(targets.len().div_ceil(parts).max(1)).map(part).collect();
-            let of_query = |index: usize| parts.iter().flat_map(|part| &part[index]).copied().collect();
-            (0..queries.len()).map(|index| self.widen(queries[index], targets, of_query(index))).collect::<Vec<_>>()
-        };
-        queries.par_chunks(queries.len().div_ceil(groups).max(1)).flat_map_iter(group).collect()
-    }
-
-    /// Fills in the hits that did not fit 8 bits. Their cells have been reported.
-    fn widen(&self, query: &[u8], targets: &[&[u8]], narrow: Vec<Option<Hit>>) -> Result<Vec<Hit>> {
-        let again: Vec<_> = targets.iter().zip(&narrow).filter(|(_, hit)| hit.is_none()).map(|(it, _)| *it).collect();
-        let quiet = AlignCpu { observer: &(), ..*self };
-        let mut wide = if again.is_empty() { Vec::new() } else { quiet.scan_striped(query, &again)? }.into_iter();
-        Ok(narrow.into_iter().filter_map(|hit| hit.or_else(|| wide.next())).collect())
-    }
-
-    /// None if the scores may not fit these lanes.
-    fn steps<V: Lanes>(
-        &self,
-        profile: &Profile<V>,
-        target: &[u8],
-        end: usize,
-        done: &mut dyn FnMut(u64),
-    ) -> Option<Vec<Step>> {
-        profile.surely_fits(target.len()).then(|| {
-            let mut found = Checkpoints::new(profile, target, self.traceback_bytes.min(MOST_BLOCK_BYTES) as usize);
-            let steps = traceback::walk(self.mode, target.len(), end, |row, column| found.get(row, column));
-            done(target.len() as u64 * profile.columns as u64);
-            steps
+        rayon::scope(|_| match self.mode {
+            Mode::Local => self.local_hits(queries, targets),
+            _ => queries.par_iter().map(|query| self.pair_hits(query, targets)).collect(),
         })
     }
 
-    /// Tries each target in 16 bits, and again in 32 if its scores do not fit.
-    fn each_target<T: Send>(
-        &self,
-        query: &[u8],
-        targets: &[&[u8]],
-        narrow: impl Fn(&Profile<i16x16>, usize, &mut dyn FnMut(u64)) -> Option<T> + Sync,
-        wide: impl Fn(&Profile<i32x8>, usize, &mut dyn FnMut(u64)) -> Option<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let (narrow_profile, wide_profile) = (Profile::new(self.scoring, self.mode, query), OnceLock::new());
-        let one = |unreported: &mut Unreported, index| {
-            let mut counted = 0;
-            let found = narrow(&narrow_profile, index, &mut |cells| {
-                counted += cells;
-                unreported.add(cells);
-            });
-            let again = || {
-                let profile = wide_profile.get_or_init(|| Profile::new(self.scoring, self.mode, query));
-                wide(profile, index, &mut |cells| {
-                    unreported.add(cells.saturating_sub(counted));
-                    counted = counted.saturating_sub(cells);
-                })
-            };
-            found.or_else(again).context("the scores do not fit in 32 bits")
-        };
-        (0..targets.len()).into_par_iter().map_init(|| Unreported { cells: 0, observer: self.observer }, one).collect()
-    }
-}
-
-/// Cells that have not been reported yet.
-struct Unreported<'a> {
-    cells: u64,
-    observer: &'a dyn Observer,
-}
-
-impl Unreported<'_> {
-    fn add(&mut self, cells: u64) {
-        self.cells += cells;
-        if self.cells >= REPORT_CELLS {
-            self.observer.advance(std::mem::take(&mut self.cells));
-        }
-    }
-}
-
-impl Drop for Unreported<'_> {
-    fn drop(&mut self) {
-        self.observer.advance(self.cells);
+    fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
+        rayon::scope(|_| self.paths(query, targets, query_ends))
     }
 }
 
@@ -167,33 +52,6 @@ mod tests {
     use crate::kernels::sw::scoring::tests::{assorted, scoring};
 
     const MODES: [Mode; 3] = [Mode::Local, Mode::Global, Mode::SemiGlobal];
-
-    fn check<V: Lanes>(scoring: &Scoring, mode: Mode, query: &[u8], target: &[u8]) {
-        let case = format!("{scoring:?} {mode} {query:?} {target:?}");
-        let profile = Profile::<V>::new(scoring, mode, query);
-        assert_eq!(profile.hit(target, &mut |_| ()), Some(golden::hit(scoring, mode, query, target)), "{case}");
-        let last_first = Vec::from_iter(golden::directions(scoring, mode, query, target).into_iter().rev());
-        // A row at a time, a few rows, and all at once.
-        for bytes in [0, 500, 1 << 20] {
-            let mut found = Checkpoints::new(&profile, target, bytes);
-            let cells = (0..last_first.len()).rev().map(|cell| found.get(cell / query.len(), cell % query.len()));
-            assert_eq!(cells.collect::<Vec<_>>(), last_first, "{case}");
-        }
-    }
-
-    #[test]
-    fn every_hit_and_direction_is_the_golden_one() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for scoring in assorted() {
-            for mode in MODES.repeat(100) {
-                let letters = random.u8(1..=scoring.letters() as u8);
-                let [query, target]: [Vec<u8>; 2] =
-                    [(); 2].map(|()| (0..random.usize(1..90)).map(|_| random.u8(..letters)).collect());
-                check::<i16x16>(&scoring, mode, &query, &target);
-                check::<i32x8>(&scoring, mode, &query, &target);
-            }
-        }
-    }
 
     #[test]
     fn many_targets_get_their_golden_hits_in_order_whether_or_not_they_fit_8_bits() {
@@ -222,5 +80,29 @@ mod tests {
                 assert_eq!(model.trace(&query, &[&query], &[length]).unwrap(), [vec![Step::Pair; length]]);
             }
         }
+    }
+
+    #[test]
+    fn a_long_target_in_tiles_gives_its_golden_hit_ties_included() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for scoring in assorted() {
+            let genomes = [20_000, 3000].map(|length| (0..length).map(|_| random.u8(..3)).collect::<Vec<_>>());
+            // The last is across a gap, and the one before it scores more than 8 bits hold under some scores.
+            let split = [&genomes[0][9000..9020], &genomes[0][9030..9050]].concat();
+            let queries = [&genomes[0][19_995..], &genomes[0][300..320], &genomes[1][..60], &split];
+            let targets = [&genomes[0][..], &genomes[1]];
+            let golden = queries.map(|query| targets.map(|target| golden::hit(&scoring, Mode::Local, query, target)));
+            let mut model = AlignCpu { scoring: &scoring, mode: Mode::Local, traceback_bytes: 0, observer: &() };
+            assert_eq!(model.scan(&queries, &targets, None).unwrap(), golden, "{scoring:?}");
+        }
+    }
+
+    #[test]
+    fn a_gap_across_many_lanes_of_a_long_query_does_not_wrap_16_bits() {
+        let (scoring, mut random) = (scoring("--match 100 --mismatch 127 --gap 120"), fastrand::Rng::with_seed(8));
+        let query: Vec<u8> = (0..3000).map(|_| random.u8(..4)).collect();
+        let (target, mode) = (&query[100..400], Mode::Local);
+        let mut model = AlignCpu { scoring: &scoring, mode, traceback_bytes: 0, observer: &() };
+        assert_eq!(model.scan(&[&query], &[target], None).unwrap(), [[golden::hit(&scoring, mode, &query, target)]]);
     }
 }

@@ -5,6 +5,7 @@
 
 use super::lanes::Lanes;
 use crate::kernels::sw::golden::{DIAGONAL, Hit, LEFT, LEFT_GAP_CONTINUES, UP, UP_GAP_CONTINUES};
+use crate::kernels::sw::matrix::MAX_LETTERS;
 use crate::kernels::sw::scoring::{Mode, Scoring};
 
 /// About how many cells pass between two reports of progress.
@@ -60,23 +61,37 @@ impl<V: Lanes> DirectionRows<V> {
 impl<V: Lanes> Profile<V> {
     pub fn new(scoring: &Scoring, mode: Mode, query: &[u8]) -> Self {
         let run = query.len().div_ceil(V::COUNT);
-        let vector = |code, index| {
-            V::from_fn(|lane| query.get(lane * run + index).map_or(0, |&letter| scoring.score(letter, code)))
-        };
-        let scores = (0..scoring.letters() as u8).flat_map(|code| (0..run).map(move |index| vector(code, index)));
+        let mut scores = Vec::with_capacity(scoring.letters() * run);
+        // The last code stands for the columns past the query.
+        let code = |column: usize| query.get(column).map_or(MAX_LETTERS, |&code| code.into());
+        let letters: Vec<V> =
+            V::enabled(|| (0..run).map(|at| V::from_fn(|lane| code(lane * run + at) as i32)).collect());
+        for target in 0..scoring.letters() as u8 {
+            let mut line = [0; MAX_LETTERS.next_power_of_two()];
+            (0..).zip(&mut line[..scoring.letters()]).for_each(|(query, it)| *it = scoring.score(query, target));
+            scores.extend(letters.iter().map(|codes| V::from_fn(|lane| line[codes.lane(lane) as usize % line.len()])));
+        }
         Self {
             mode,
             open: scoring.gap_open,
             extend: scoring.gap_extend,
             columns: query.len(),
             run,
-            scores: scores.collect(),
+            scores,
             steepest_pair: scoring.best_score().into(),
         }
     }
 
     /// None if the scores do not fit these lanes. `progress` is told of cells as they are done.
     pub fn hit(&self, target: &[u8], progress: &mut dyn FnMut(u64)) -> Option<Hit> {
+        V::enabled(
+            #[inline(always)]
+            || self.scan(target, progress),
+        )
+    }
+
+    #[inline(always)]
+    fn scan(&self, target: &[u8], progress: &mut dyn FnMut(u64)) -> Option<Hit> {
         let local = self.mode == Mode::Local;
         // Local scores are watched as they grow.
         if !local && !self.surely_fits(target.len()) {
@@ -88,6 +103,9 @@ impl<V: Lanes> Profile<V> {
         for codes in target.chunks(REPORT_CELLS.div_ceil(self.columns)) {
             for &code in codes {
                 let highest = self.row::<false>(code, &mut front, &mut none);
+                if local && !highest.is_any_above(V::splat(best.score)) {
+                    continue;
+                }
                 let score = if local { highest.highest() } else { front.scores[last_vector].lane(last_lane) };
                 if score > best.score || self.mode == Mode::Global {
                     if i64::from(score) > V::LIMIT {
@@ -112,10 +130,7 @@ impl<V: Lanes> Profile<V> {
 
     /// Moves the front past the rows of these codes. The scores must surely fit.
     pub fn advance(&self, front: &mut Front<V>, codes: &[u8]) {
-        let mut none = DirectionRows::none();
-        for &code in codes {
-            self.row::<false>(code, front, &mut none);
-        }
+        self.rows::<false>(codes, front, &mut DirectionRows::none());
     }
 
     /// The directions of the rows of these codes, which follow the front. The scores must surely fit.
@@ -123,10 +138,19 @@ impl<V: Lanes> Profile<V> {
         let bits = self.direction_bits();
         let words = vec![V::splat(0); (codes.len() * bits).div_ceil(V::BITS) * self.run];
         let mut directions = DirectionRows { first_row: front.rows, words, run: self.run, bits };
-        for &code in codes {
-            self.row::<true>(code, &mut front, &mut directions);
-        }
+        self.rows::<true>(codes, &mut front, &mut directions);
         directions
+    }
+
+    fn rows<const TRACE: bool>(&self, codes: &[u8], front: &mut Front<V>, directions: &mut DirectionRows<V>) {
+        V::enabled(
+            #[inline(always)]
+            || {
+                for &code in codes {
+                    self.row::<TRACE>(code, front, directions);
+                }
+            },
+        )
     }
 
     /// How many rows of directions, and how many fronts, each take this many bytes.
@@ -162,13 +186,14 @@ impl<V: Lanes> Profile<V> {
         front.rows += 1;
         let run = self.run;
         let (open, extend) = (V::splat(self.open), V::splat(self.extend));
-        let floor = V::splat(if self.mode == Mode::Local { 0 } else { -V::LIMIT as i32 - 256 });
+        let lowest = -V::LIMIT as i32 - 256;
+        let floor = V::splat(if self.mode == Mode::Local { 0 } else { lowest });
         let left_border = |row| if self.mode == Mode::Global { self.gap(row) } else { 0 };
         let pair_scores = &self.scores[usize::from(code) * run..][..run];
         let (scores, up_gaps) = (&mut front.scores[..run], &mut front.up_gaps[..run]);
 
         // The first pass leaves the diagonal's offer in `scores`.
-        let mut corner = V::from_fn(|lane| if lane == 0 { left_border(row) } else { scores[run - 1].lane(lane - 1) });
+        let mut corner = scores[run - 1].shifted(1, left_border(row));
         let mut leaving = floor;
         for index in 0..run {
             let diagonal = corner + pair_scores[index];
@@ -177,11 +202,12 @@ impl<V: Lanes> Profile<V> {
         }
         leaving = leaving.max(floor) - open;
 
-        let mut entering = left_border(row + 1) - self.open;
-        let mut left = V::from_fn(|lane| {
-            let next = leaving.lane(lane).max(entering - run as i32 * self.extend);
-            std::mem::replace(&mut entering, next)
-        });
+        let mut left = leaving.shifted(1, left_border(row + 1) - self.open);
+        for doubling in 0..V::COUNT.ilog2() {
+            // A local gap that costs more than any score is as good as none.
+            let cost = ((run << doubling) as i64 * i64::from(self.extend)).min(V::LIMIT + 128);
+            left = left.max((left - V::splat(cost as i32)).shifted(1 << doubling, lowest));
+        }
 
         let (word_row, shift) = directions.place(row);
         let words = if TRACE { &mut directions.words[word_row * run..][..run] } else { &mut [] };
@@ -192,11 +218,11 @@ impl<V: Lanes> Profile<V> {
             let without_left = diagonal.max(up).max(floor);
             let score = without_left.max(left);
             if TRACE {
-                let gap = score.above(up).select(bits(LEFT), bits(UP));
-                let source = score.above(diagonal).select(gap, bits(DIAGONAL)) & score.above(floor);
-                let up_continues = (up - extend).above(score - open) & bits(UP_GAP_CONTINUES);
-                let left_continues = (left - extend).above(score - open) & bits(LEFT_GAP_CONTINUES);
-                words[index] = words[index] | source | up_continues | left_continues;
+                let (gap, none) = (score.if_above(up, bits(LEFT), bits(UP)), V::splat(0));
+                let source = score.if_above(floor, score.if_above(diagonal, gap, bits(DIAGONAL)), none);
+                let up_continues = (up - extend).if_above(score - open, bits(UP_GAP_CONTINUES), none);
+                let left_continues = (left - extend).if_above(score - open, bits(LEFT_GAP_CONTINUES), none);
+                words[index] = words[index] + source + up_continues + left_continues;
             }
             scores[index] = score;
             up_gaps[index] = (up - extend).max(score - open);
@@ -208,6 +234,7 @@ impl<V: Lanes> Profile<V> {
 }
 
 /// The first column, from 1, that holds the row's highest score.
+#[inline(always)]
 fn first_column<V: Lanes>(score: i32, highest: V, scores: &[V]) -> usize {
     let lane = (0..V::COUNT).take_while(|&lane| highest.lane(lane) != score).count();
     lane * scores.len() + scores.iter().take_while(|vector| vector.lane(lane) != score).count() + 1

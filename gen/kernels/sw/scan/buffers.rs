@@ -8,9 +8,7 @@ use super::registers::{self, RESULT_BYTES};
 use crate::contract::interface::BUFFER_ALIGNMENT;
 use crate::contract::job::{Buffer, Job, Outcome};
 use crate::kernels::sw::golden::Hit;
-
-/// Follows each target, and fills a query that is shorter than the longest.
-pub const END: u8 = 0xff;
+use crate::kernels::sw::targets::{END, target_buffer};
 
 /// One run's sequences, as codes: a query for each array or fewer, and every query against every target.
 #[derive(Debug, Clone, Copy)]
@@ -28,12 +26,21 @@ impl ScanDesign {
 
     /// The same for all the ports together.
     pub fn all_direction_bytes(&self, query_length: u64, target_bytes: u64) -> u64 {
-        self.direction_bytes(query_length, target_bytes) * u64::from(self.ports)
+        self.direction_sizer()(query_length, target_bytes)
+    }
+
+    /// `all_direction_bytes`, for those who ask often.
+    pub fn direction_sizer(&self) -> impl Fn(u64, u64) -> u64 {
+        let word_bits = Datapath::new(self).word_bits;
+        move |columns, rows| self.stripes(columns) * self.padded_words(rows, word_bits) * u64::from(self.ports)
     }
 
     pub fn stripe_bytes(&self, target_bytes: u64) -> u64 {
-        let words = target_bytes + u64::from(self.pes);
-        (words * u64::from(Datapath::new(self).word_bits / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)
+        self.padded_words(target_bytes, Datapath::new(self).word_bits)
+    }
+
+    fn padded_words(&self, target_bytes: u64, word_bits: u32) -> u64 {
+        ((target_bytes + u64::from(self.pes)) * u64::from(word_bits / 8)).next_multiple_of(BUFFER_ALIGNMENT as u64)
     }
 
     /// Refuses sizes that no job of this design can have.
@@ -79,14 +86,9 @@ impl Batch<'_> {
         let slots = datapath.slots as usize;
         let letter = |at: usize| self.queries.get(at % slots).and_then(|query| query.get(at / slots)).copied();
         let queries = (0..query_length * slots).map(|at| letter(at).unwrap_or(END)).collect();
-        let mut targets = Vec::with_capacity(target_bytes);
-        for target in self.targets {
-            targets.extend_from_slice(target);
-            targets.push(END);
-        }
         let mut buffers = vec![
             (registers::QUERIES.to_owned(), Buffer::Input(queries)),
-            (registers::TARGETS.to_owned(), Buffer::Input(targets)),
+            (registers::TARGETS.to_owned(), Buffer::Input(target_buffer(self.targets))),
             (registers::RESULTS.to_owned(), Buffer::Output(self.targets.len() * slots * RESULT_BYTES)),
         ];
         let stripes = design.stripes(query_length as u64);

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use super::buffers::{Batch, END};
+use super::buffers::Batch;
 use super::expected;
 use super::params::ScanDesign;
 use super::registers as named;
 use crate::contract::job::{Buffer, Case};
 use crate::kernels::sw::SwSize;
+use crate::kernels::sw::targets::END;
 
 type Codes = Vec<u8>;
 

@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 pub use buffers::Batch;
-pub use cost::search::candidates;
+pub use cost::run::ScanRun;
+pub use cost::search::{alternatives, candidates};
 pub use params::{MAX_QUERY, ScanDesign, ScanOptions};
 pub use registers::TARGETS;
 

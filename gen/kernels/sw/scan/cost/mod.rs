@@ -1,6 +1,6 @@
 //! What the array takes of an FPGA, what a job takes of the array, and which designs are worth trying.
 
 pub mod area;
-mod run;
+pub mod run;
 pub mod search;
 pub mod work;

@@ -8,33 +8,33 @@ use crate::kernels::sw::scan::registers::{self, RESULT_BYTES};
 /// The sequencer's and the feeder's registers around each pass.
 const PASS_CYCLES: u64 = 7;
 
-pub struct ScanRun {
-    pub design: ScanDesign,
-    pub datapath: Datapath,
-    pub query_length: u64,
-    /// A target's letters and its end mark.
-    pub target_rows: u64,
-    pub targets: u64,
+pub struct ScanRun<'a> {
+    design: &'a ScanDesign,
+    datapath: Datapath,
+    query_length: u64,
+    /// The targets' letters and end marks.
+    target_bytes: u64,
+    targets: u64,
+    directions: bool,
 }
 
-impl ScanRun {
-    pub fn stripes(&self) -> u64 {
-        self.design.stripes(self.query_length)
+impl<'a> ScanRun<'a> {
+    pub fn new(design: &'a ScanDesign, query_length: u64, target_bytes: u64, targets: u64, directions: bool) -> Self {
+        Self { design, datapath: Datapath::new(design), query_length, target_bytes, targets, directions }
     }
 
-    pub fn target_bytes(&self) -> u64 {
-        self.targets * self.target_rows
+    fn stripes(&self) -> u64 {
+        self.design.stripes(self.query_length)
     }
 
     /// The first channel holds all buffers but the other ports' directions.
     pub fn channel_bytes(&self) -> u64 {
-        let borders =
-            if self.stripes() > 1 { self.target_bytes() * u64::from(self.datapath.border_bits / 8) } else { 0 };
+        let borders = if self.stripes() > 1 { self.target_bytes * u64::from(self.datapath.border_bits / 8) } else { 0 };
         (self.upload_bytes() + self.result_bytes() + borders).saturating_add(self.direction_bytes())
     }
 
     fn upload_bytes(&self) -> u64 {
-        self.query_length * u64::from(self.datapath.slots) + self.target_bytes()
+        self.query_length * u64::from(self.datapath.slots) + self.target_bytes
     }
 
     fn result_bytes(&self) -> u64 {
@@ -43,7 +43,7 @@ impl ScanRun {
 
     /// Of each port.
     fn direction_bytes(&self) -> u64 {
-        if self.datapath.directions { self.design.direction_bytes(self.query_length, self.target_bytes()) } else { 0 }
+        if self.directions { self.design.direction_bytes(self.query_length, self.target_bytes) } else { 0 }
     }
 
     pub fn launch(self) -> Launch {
@@ -67,7 +67,7 @@ impl ScanRun {
                 steps.extend([self.rows(1, false, true), self.rows(stripes - 2, true, true), self.rows(1, true, false)])
             }
         }
-        if self.datapath.directions {
+        if self.directions {
             // The flush makes directions too, so it goes at their pace.
             steps[1].cycles -= stripes * pes;
         }
@@ -83,7 +83,7 @@ impl ScanRun {
 
     /// Every row through the arrays, in each of `stripes` that are alike in having a neighbour on either side.
     fn rows(&self, stripes: u64, has_left: bool, has_right: bool) -> Step {
-        let (rows, slots) = (self.target_bytes(), u64::from(self.datapath.slots));
+        let (rows, slots) = (self.target_bytes, u64::from(self.datapath.slots));
         let each = |stream: &str, items| Transfers::of(stream, stripes, items);
         let in_targets = |stream| Transfers { piece: slots, ..each(stream, self.targets * slots) };
         let results = Transfers { gap: self.result_gap(has_left), ..in_targets(registers::RESULTS) };
@@ -96,7 +96,7 @@ impl ScanRun {
             transfers.push(each(registers::RIGHT_BORDER, rows));
         }
         let mut cycles = rows;
-        if self.datapath.directions {
+        if self.directions {
             let pes = u64::from(self.design.pes);
             cycles += pes;
             transfers.extend((0..self.design.ports).map(|port| each(&registers::directions(port), rows + pes)));
