@@ -6,15 +6,18 @@ SW_PROTEIN = (
     " --axi-width 128"
 )
 SW_SCORE_ONLY = "sw --pes 4 --score-only --mode semi-global --match 2 --mismatch 3 --gap-open 3 --gap-extend 1"
+SW_FILTER = "sw --core filter --pes 48 --axi-width 64"
 PP_MOMENTS = "pp --lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64"
 PP_WIDE = "pp --lanes 2 --bins 64 --coord-bits 20 --weight-bits 10"
 PP_SPILLING = "pp --lanes 2 --bins 2048 --coord-bits 12 --axi-width 256"
 PP_TILED = "pp --core tiled --lanes 4 --arrays 2 --ports 2 --bins 128 --window 32 --coord-bits 9 --axi-width 128"
 
-ALL = [SW_DNA, SW_PROTEIN, SW_SCORE_ONLY, PP_MOMENTS, PP_WIDE, PP_SPILLING, PP_TILED]
+ALL = [SW_DNA, SW_PROTEIN, SW_SCORE_ONLY, SW_FILTER, PP_MOMENTS, PP_WIDE, PP_SPILLING, PP_TILED]
 
 # Its borders are written more slowly than they are made. Only mutants need it.
 SW_WIDE_BORDERS = "sw --pes 2 --max-query 6 --match 100 --mismatch 100 --gap-open 120 --gap-extend 3 --axi-width 128"
+# It has three sections, and so four words of marks. It is too long for Icarus.
+SW_FILTER_LONG = "sw --core filter --pes 528 --score-bits 7"
 # Its counters wait longest to be heard. Only proofs need it.
 PP_TILED_LONGEST = "pp --core tiled --lanes 384 --bins 32768"
 # Its report outgrows the writer's buffer. Only mutants need it.

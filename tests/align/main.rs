@@ -1,9 +1,11 @@
 //! `hdlgen align`, through the binary.
 
 mod answers;
+mod blast;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod devices;
+mod filter;
 mod formats;
 mod input;
 mod mapping;

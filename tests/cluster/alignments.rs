@@ -36,6 +36,8 @@ fn shards_of_the_queries_or_of_the_targets_give_the_bytes_of_an_unsharded_run() 
         }
     }
     site.assert_merges("align protein.fa proteins.fa --top 2 --format pretty", 3);
+    // An E-value is among all the targets, whichever of them a shard has.
+    site.assert_merges("align few many --preset dna --max-evalue 5 --format blast", 4);
 }
 
 #[test]

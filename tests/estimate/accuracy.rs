@@ -90,3 +90,9 @@ fn the_area_of_lanes_has_not_drifted() {
     assert_area_agrees("pp --lanes 4 --axi-width 64");
     assert_area_agrees("pp --core tiled --lanes 12 --axi-width 64");
 }
+
+#[test]
+#[ignore = "slow: `make verify` runs it"]
+fn the_area_of_a_chain_has_not_drifted() {
+    assert_area_agrees("sw --core filter --pes 80 --axi-width 64");
+}

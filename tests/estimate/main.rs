@@ -8,6 +8,7 @@ mod devices;
 mod explore;
 mod report;
 mod roofline;
+mod search;
 
 use serde_json::Value;
 

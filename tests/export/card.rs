@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 use crate::stand_in::{Behaviour, CONTROL, StandIn};
-use crate::{Export, PP, SW, TILED, printed};
+use crate::{Export, FILTER, PP, SW, TILED, printed};
 
 fn array() -> (Export, StandIn) {
     let export = Export::new(SW, "ku3");
@@ -79,6 +79,23 @@ fn align_gives_the_alignments_that_were_worked_out_by_hand() {
     assert_eq!(rows, [words("q exact 20 1 10 3 12 10= +"), words("q gap 19 1 10 1 11 5=1D5= +")]);
     let stats: Value = serde_json::from_str(&export.scratch.read("stats.json")).unwrap();
     assert!(stats["source"] == "card" && stats["cycles"].as_u64() > Some(3 * 25), "{stats}");
+}
+
+#[test]
+fn a_filter_card_finds_the_hits_under_two_scorings_and_is_not_taken_for_scan() {
+    let export = Export::new(FILTER, "ku3");
+    let mut card = StandIn::new(&export, "hdlgen_sw", 64);
+    let query = export.scratch.file("query.fa", ">q\nACGTTGCAAG\n");
+    let targets = export.scratch.file("targets.fa", ">exact\nTTACGTTGCAAGTT\n>none\nCCCC\n>gap\nACGTTCGCAAG\n");
+    let (exact, gap) = ("q exact 20 1 10 3 12 10= +", "q gap 19 1 10 1 11 5=1D5= +");
+    for (preset, hits) in [("course", vec![exact, gap]), ("dna", vec![exact])] {
+        let mut align = on_card(&export, &card, &["align", &query, &targets, "--min-score", "19", "--preset", preset]);
+        let table = card.serve(&mut align, Behaviour::Works, 0);
+        assert_eq!(table.lines().skip(1).map(|line| words(line).join(" ")).collect::<Vec<_>>(), hits);
+    }
+    let device = card.device.clone();
+    let refusal = card.serve(hdlgen().args(["align", &query, &targets, "--device", &device]), Behaviour::Works, 3);
+    assert!(refusal.contains("the hardware is another design"), "{refusal}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use crate::common::{Folder, fails, hdlgen, json, stdout, words};
-use crate::{Export, HOSTILE, PP, SW, TILED, printed};
+use crate::{Export, FILTER, HOSTILE, PP, SW, TILED, printed};
 
 /// On each line that has `before`, the name up to `after` in lower case, and the number after the line's `mark`.
 fn offsets(text: &str, before: &str, after: &str, mark: &str) -> BTreeMap<String, u32> {
@@ -18,7 +18,7 @@ fn offsets(text: &str, before: &str, after: &str, mark: &str) -> BTreeMap<String
 
 #[test]
 fn register_offsets_agree_between_the_verilog_the_header_and_kernel_xml() {
-    for (design, top) in [(SW, "hdlgen_sw"), (PP, "hdlgen_pp"), (TILED, "hdlgen_pp")] {
+    for (design, top) in [(SW, "hdlgen_sw"), (FILTER, "hdlgen_sw"), (PP, "hdlgen_pp"), (TILED, "hdlgen_pp")] {
         let export = Export::new(design, "u250");
         let decoder = offsets(&export.read(&format!("rtl/{top}.v")), "localparam [11:0] ", "_AT", "12'h");
         let header = offsets(&export.read(&format!("host/{top}.h")), "_REG_", " ", "0x");

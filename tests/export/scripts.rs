@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::Command;
 
 use crate::common::json;
-use crate::{Export, PP, SW, TILED, printed};
+use crate::{Export, FILTER, PP, SW, TILED, printed};
 
 /// What the user brings. The ports are named as in the published files; the pin is none.
 const MIG_PROJECT: &str = "<Project NoOfControllers=\"2\"><SystemClock>No Buffer</SystemClock>\
@@ -95,6 +95,11 @@ fn every_script_runs_for_the_array_on_every_board() {
 fn every_script_runs_for_the_histogram_on_every_board() {
     every_script_runs(PP, "hdlgen_pp", 1);
     every_script_runs(TILED, "hdlgen_pp", 2);
+}
+
+#[test]
+fn every_script_of_a_filter_runs() {
+    every_script_runs(FILTER, "hdlgen_sw", 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Export, PP, SW, TILED, printed};
+use crate::{Export, FILTER, PP, SW, TILED, printed};
 
 /// Changes the lowest bit of a line of a `.mem` file.
 fn corrupt(export: &Export, file: &str, line: usize) -> String {
@@ -15,7 +15,7 @@ fn corrupt(export: &Export, file: &str, line: usize) -> String {
 
 #[test]
 fn the_testbench_passes_and_fails_on_a_corrupted_vector() {
-    for design in [SW, PP, TILED] {
+    for design in [SW, FILTER, PP, TILED] {
         let export = Export::new(design, "ku3");
         let log = printed(&mut export.make("sim-icarus"), true);
         let jobs = log.lines().find_map(|line| line.strip_prefix("PASS: ")?.split(' ').next()?.parse::<u32>().ok());

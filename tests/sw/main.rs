@@ -2,5 +2,6 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod filter;
 mod simulation;
 mod verilog;

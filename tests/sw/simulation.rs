@@ -4,7 +4,7 @@ use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 
 const SMALL: &str = "--pes 32";
 
-fn passes_the_suite(flags: &str) {
+pub fn passes_the_suite(flags: &str) {
     let report = json(&words(&format!("sim sw {flags}")));
     assert!(report["checks"].as_u64().unwrap() > 100, "{report}");
 }
