@@ -108,7 +108,7 @@ combinations:
 bench: $(addprefix bench-,$(BENCHES))
 
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
-	@scripts/need $(SIMULATOR_TOOLS) yosys time samtools bcftools bwa minimap2
+	@scripts/need $(SIMULATOR_TOOLS) yosys time samtools bcftools bwa minimap2 blastp ssearch36 ssw-align
 	$(PYTHON) -m bench.$* $(ARGS)
 
 refit: hdlgen $(PYTHON)

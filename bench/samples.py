@@ -105,7 +105,21 @@ def _tiled(dealer: Dealer) -> Sample:
     return Sample(design.split(), jobs)
 
 
-KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "pp": _pp, "tiled": _tiled}
+def _filter(dealer: Dealer) -> Sample:
+    pes = 16 * dealer.spread(1, 3 * MOST_PES // 16)
+    bits, width = dealer.deal("bits", [6, 7, 8]), dealer.deal("width", AXI_WIDTHS)
+
+    def job() -> list[str]:
+        length = dealer.spread(5, 5000)
+        queries = f"--query-length {dealer.spread(5, pes)} --queries {dealer.spread(1, 6)}"
+        targets = f"--target-length {length} --targets {dealer.spread(1, 400_000 // max(length, 16))}"
+        return f"{queries} {targets} {dealer.board()}".split()
+
+    design = f"sw --core filter --pes {pes} --score-bits {bits} --axi-width {width}"
+    return Sample(design.split(), [job() for _ in range(JOBS_A_DESIGN)])
+
+
+KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "filter": _filter, "pp": _pp, "tiled": _tiled}
 
 
 def for_fitting(cost: Path, quick: bool = False) -> list[list[str]]:
