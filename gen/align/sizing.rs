@@ -19,8 +19,8 @@ use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
 /// Idle PEs cost simulation time, and each new size costs a build.
 const FEWEST_PES: u32 = 32;
 const MOST_PES: u32 = 256;
-/// A chain of so many still fits the smallest board.
-const MOST_CHAINED_PES: u32 = 4096;
+/// Verilator needs over a gigabyte to build a longer chain.
+const MOST_CHAINED_PES: u32 = 2048;
 /// A filter is chosen if it leaves the host at most this share of the cells, in a sample of so many.
 const MOST_HOST_SHARE: f64 = 0.25;
 const SAMPLED_CELLS: f64 = 1e9;

@@ -12,6 +12,7 @@ module <{ name }>_segment (
   input  wire result_i,
   output reg  result_o
 );
+  /* verilator no_inline_module */  // all segments then share their C++, which is a tenth of the code to compile
   localparam PES = <{ SEGMENT_PES }>;
   localparam BITS = <{ bits }>;
   localparam ROW = <{ shape.row_bits() }>;
