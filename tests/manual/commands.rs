@@ -85,6 +85,11 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 }
 
 #[test]
+fn the_commands_for_the_filter_work() {
+    run_commands_of("docs/filter.md");
+}
+
+#[test]
 fn the_commands_for_devices_work() {
     run_commands_of("docs/devices.md");
 }
