@@ -38,7 +38,7 @@ impl Census {
         self.occurrences.iter().sum()
     }
 
-    fn count(&self, letters: &[u8]) -> u64 {
+    pub fn count(&self, letters: &[u8]) -> u64 {
         letters.iter().map(|&letter| self.occurrences[usize::from(letter)]).sum()
     }
 

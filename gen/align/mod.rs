@@ -6,6 +6,7 @@
 //! a job, and `plan` says what a search would take.
 
 mod alignment;
+mod candidates;
 pub mod formats;
 mod letters;
 mod mapping;

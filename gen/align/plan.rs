@@ -16,16 +16,17 @@ use crate::kernels::sw::golden::Hit;
 
 /// A prediction's sample: about a second of the model's work.
 const PLANNED_CELLS: f64 = 3e10;
-/// A sample has no more pairs than these. If each is traced back, it has the fewer.
-const MOST_PAIRS: [f64; 2] = [2e6, 1e5];
+/// In a sample, and in one whose every pair is traced back.
+const MOST_PAIRS: f64 = 2e6;
+const MOST_TRACED_PAIRS: f64 = 1e5;
 const MOST_QUERIES: usize = 1 << 14;
 /// The targets are thinned out first, until a query meets only so many.
 const ENOUGH_TARGETS: usize = 256;
 /// The queries take turns among so many sets of targets, so that a few odd targets do not sway the sample.
 const MOST_SETS: usize = 16;
-/// Only so many letters of a target are sampled, and a longer one counts as marked.
+/// At most so many letters of a target are sampled. One that is cut counts as marked.
 const LONGEST_TARGET: usize = 1 << 22;
-/// No filter marks from a higher score than 64, unless it is asked to.
+/// The narrowest filter marks from this score on, whatever the threshold. Lower ones matter only where they pass it.
 const ALWAYS_MARKED: i32 = 64;
 
 impl AlignRun<'_> {
@@ -56,7 +57,8 @@ impl AlignRun<'_> {
         let (work, AlignRun { queries, targets, options, .. }) = (self.work(false, 1)?, self);
         let pairs = (queries.count * work.strands.len()) as f64 * targets.count as f64;
         let traces_all = self.is_traced() && options.top.is_none() && !work.threshold.is_given();
-        let thinning = (work.scan_cells() as f64 / cells).max(pairs / MOST_PAIRS[usize::from(traces_all)]).max(1.0);
+        let most_pairs = if traces_all { MOST_TRACED_PAIRS } else { MOST_PAIRS };
+        let thinning = (work.scan_cells() as f64 / cells).max(pairs / most_pairs).max(1.0);
         let target_step = (thinning.ceil() as usize).min(targets.count / ENOUGH_TARGETS).max(1);
         let query_step = ((thinning / target_step as f64).round() as usize).max(queries.count.div_ceil(MOST_QUERIES));
         let query_step = query_step.clamp(1, queries.count.max(1));
@@ -70,6 +72,7 @@ impl AlignRun<'_> {
         let columns = sets.iter().flat_map(|set| &set.queries).map(|query| query.sequence.length as f64).sum::<f64>();
         // A few long sequences may still be far too many cells.
         let (most_rows, count) = ((4.0 * cells / columns.max(1.0)) as usize, sets.len());
+        sets.iter_mut().for_each(|set| set.longest = most_rows.clamp(1, LONGEST_TARGET));
         for (index, found) in targets.sequences().enumerate().filter(|(index, _)| index % target_step < count) {
             let set = &mut sets[index % target_step];
             if set.rows <= most_rows {
@@ -80,13 +83,7 @@ impl AlignRun<'_> {
         for set in &mut sets {
             set.scan(&work)?;
             for (query, hits) in set.queries.iter().zip(set.hits.chunks(work.strands.len())) {
-                sample.extend(self.sampled(
-                    &work,
-                    query,
-                    hits,
-                    &set.lengths,
-                    queries.letters as f64 / columns.max(1.0),
-                ));
+                sample.extend(self.sampled(&work, query, hits, set, queries.letters as f64 / columns.max(1.0)));
             }
         }
         Ok(sample)
@@ -96,8 +93,9 @@ impl AlignRun<'_> {
         !self.options.score_only && !self.design.score_only
     }
 
-    /// One for each strand of a query that met targets of these lengths.
-    fn sampled(&self, work: &Work, query: &Query, hits: &[Hits], lengths: &[usize], weight: f64) -> Vec<SampledQuery> {
+    /// One for each strand of a query of this set.
+    fn sampled(&self, work: &Work, query: &Query, hits: &[Hits], set: &Set, weight: f64) -> Vec<SampledQuery> {
+        let Set { lengths, longest, .. } = set;
         let (length, least, top) = (query.sequence.length, query.least, self.options.top.unwrap_or(usize::MAX));
         let rows: usize = lengths.iter().sum();
         let target_weight = self.targets.letters as f64 / rows.max(1) as f64;
@@ -113,7 +111,7 @@ impl AlignRun<'_> {
             windows.retain(|window| !window.is_empty());
             windows.sort_by_key(|window| window.query.end);
             let score = |&(target, hit): &(usize, Hit)| {
-                (if lengths[target] > LONGEST_TARGET { i32::MAX } else { hit.score }, lengths[target])
+                (if lengths[target] > *longest { i32::MAX } else { hit.score }, lengths[target])
             };
             let scores = hits.iter().filter(|_| least > 0).map(score).collect();
             SampledQuery { length, least, weight, rows, target_weight, scores, windows, window_weight }
@@ -127,7 +125,8 @@ impl AlignRun<'_> {
 struct Set {
     queries: Vec<Query>,
     lengths: Vec<usize>,
-    /// The letters that are sampled of them all.
+    /// The letters that are sampled of one at most, and of them all.
+    longest: usize,
     rows: usize,
     /// The codes of the latest, which have not been scanned yet.
     waiting: Vec<Vec<u8>>,
@@ -138,7 +137,7 @@ struct Set {
 
 impl Set {
     fn add(&mut self, work: &Work, letters: &[u8]) -> Result<()> {
-        let codes = work.alphabet.encode(&letters[..letters.len().min(LONGEST_TARGET)]);
+        let codes = work.alphabet.encode(&letters[..letters.len().min(self.longest)]);
         (self.rows, self.waiting_rows) = (self.rows + codes.len(), self.waiting_rows + codes.len());
         self.lengths.push(letters.len());
         self.waiting.push(codes);
@@ -154,7 +153,7 @@ impl Set {
         self.hits.resize(codes.len(), Vec::new());
         for ((hits, found), least) in self.hits.iter_mut().zip(found).zip(least) {
             let matters = |(target, hit): &(usize, Hit)| {
-                hit.score >= least.min(ALWAYS_MARKED) || self.lengths[*target] > LONGEST_TARGET
+                hit.score >= least.min(ALWAYS_MARKED) || self.lengths[*target] > self.longest
             };
             hits.extend((first..).zip(found).filter(matters));
         }

@@ -6,14 +6,11 @@ use super::AlignOptions;
 use super::letters;
 use super::run::{AlignRun, USUAL_TRACEBACK_MIB};
 use super::store::Sequences;
-use crate::boards::Board;
-use crate::contract::{Fits, TimedDesigns, timed};
 use crate::engines::sw::design::{SwCore, SwDesign};
-use crate::engines::sw::plan::{NOTHING_TO_MARK, SearchPlan};
 use crate::engines::sw::sample::host_share;
-use crate::kernels::sw::SwSize;
-use crate::kernels::sw::filter::{self, FilterDesign, FilterOptions, SCORE_BITS, chain};
-use crate::kernels::sw::scan::{self, MAX_QUERY, ScanDesign, ScanOptions};
+use crate::kernels::sw::filter::{FilterDesign, FilterOptions, SCORE_BITS};
+use crate::kernels::sw::matrix::MatrixSource;
+use crate::kernels::sw::scan::{MAX_QUERY, ScanDesign, ScanOptions};
 use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
 
 /// Idle PEs cost simulation time, and each new size costs a build.
@@ -106,57 +103,6 @@ impl DesignChoice {
             )?),
         })
     }
-
-    /// The designs worth ranking for a plan that was made for `suited`.
-    pub fn candidates(
-        &self,
-        suited: &SwDesign,
-        plan: &SearchPlan,
-        board: &Board,
-        fits: Fits,
-    ) -> Result<TimedDesigns<SearchPlan>> {
-        let chains = |given: &FilterOptions| -> Result<_> {
-            let useful_pes = plan.queries.iter().map(|&(length, _)| chain::pes_for(length as u64)).sum::<u64>();
-            let asked = FilterDesign::new(given)?;
-            let mut designs = filter::cost::search::candidates(&asked, given, useful_pes * plan.strands as u64, fits);
-            designs.retain(|design| plan.queries.iter().any(|&(length, least)| design.takes(length, least)));
-            ensure!(!designs.is_empty(), NOTHING_TO_MARK);
-            Ok(timed(designs))
-        };
-        match self {
-            Self::Stored(core, _) => Ok(vec![core.clone().timed()]),
-            Self::Filter(given, _) => chains(given),
-            Self::Scan(given) => array_candidates(given, suited, plan, board, fits),
-            Self::Either(arrays, chain) => {
-                // Where a filter would mark nothing, or cannot have these flags, the job is the other core's.
-                Ok([array_candidates(arrays, suited, plan, board, fits)?, chains(chain).unwrap_or_default()].concat())
-            }
-        }
-    }
-}
-
-/// Real queries have many lengths, so arrays of every power of two are tried.
-fn array_candidates(
-    given: &ScanOptions,
-    suited: &SwDesign,
-    plan: &SearchPlan,
-    board: &Board,
-    fits: Fits,
-) -> Result<TimedDesigns<SearchPlan>> {
-    let longest = plan.queries.iter().map(|&(length, _)| length as u32).fold(1, u32::max);
-    let lengths = (4..).map(|shift| 1 << shift).take_while(|&pes| pes < longest).chain([longest]);
-    let size = SwSize {
-        query_length: Some(longest.into()),
-        queries: Some((plan.queries.len() * plan.strands) as u64),
-        ..SwSize::default()
-    };
-    let of_length = |pes| {
-        let options = ScanOptions { pes: Some(pes), scoring: suited.scoring.options(), ..given.clone() };
-        scan::candidates(&options, &size, board, fits)
-    };
-    let found = given.pes.map_or_else(|| lengths.collect(), |pes| vec![pes]).into_iter().map(of_length);
-    let (able, unable): (Vec<_>, Vec<_>) = found.partition(Result::is_ok);
-    Ok(timed(if able.is_empty() { unable } else { able }.into_iter().collect::<Result<Vec<_>>>()?.concat()))
 }
 
 fn chain_for(options: &FilterOptions, longest: u32) -> Result<FilterDesign> {
@@ -175,6 +121,20 @@ fn arrays_for(options: &ScanOptions, longest: u32) -> Result<ScanDesign> {
     }
     let needed = if longest > design.pes { 4u32.pow((longest - 1).ilog(4) + 1).min(MAX_QUERY) } else { design.pes };
     ScanDesign { max_query: options.max_query.unwrap_or(needed), ..design }.checked()
+}
+
+/// The preset's BLOSUM62 as blastp has it, if that scores some letter of these files in another way.
+pub fn with_blasts_matrix(design: &SwDesign, files: [&Sequences; 2]) -> Result<Option<SwDesign>> {
+    let differs = |file: &&Sequences| file.census.count(b"BJOUXZ") > 0;
+    if design.scoring.matrix().is_none() || !files.iter().any(differs) {
+        return Ok(None);
+    }
+    let matrix = Some(MatrixSource::from("BLOSUM62-BLAST"));
+    let scoring = Scoring::new(&ScoringOptions { matrix, ..design.scoring.options() })?;
+    Ok(Some(match design.core.clone() {
+        SwCore::Scan(arrays) => SwDesign::scan(ScanDesign { scoring, ..arrays }),
+        SwCore::Filter(chain) => SwDesign::filter(chain, scoring),
+    }))
 }
 
 /// Refuses sequences whose letters or lengths this design cannot take.

@@ -18,10 +18,11 @@ use super::search::{HitFlags, JobFlags, parse_top, read_files};
 use crate::align::formats::{AlignmentSink, Blast, Json, Pretty, Sam, Tsv};
 use crate::align::parts::{self, AlignParts};
 use crate::align::run::{AlignRun, Effort, Task, USUAL_TRACEBACK_MIB, check_strands};
+use crate::align::sizing;
 use crate::align::statistics::Statistics;
 use crate::api::sw::AlignOptions;
 use crate::engines::Engine;
-use crate::engines::sw::design::SwDesign;
+use crate::engines::sw::design::{SwCore, SwDesign};
 use crate::support::errors::Usage;
 use crate::support::files::{self, Files};
 
@@ -96,13 +97,23 @@ impl Command for AlignArgs {
         let (options, choice) = (self.hits.options(&job, self.top), job.choice(&self.design)?);
         let named = self.design.target(&self.run.board)?;
         let mut engine = self.parts.engine(&self.run, &named.target)?;
-        let choice =
-            if engine.is_prebuilt() || self.task() != Task::Search { choice.preferring_scan() } else { choice };
+        let may_choose = !engine.is_prebuilt() && self.task() == Task::Search && self.parts.to_merge().is_none();
+        let choice = if may_choose { choice } else { choice.preferring_scan() };
         self.check_usage(&choice.smallest()?, options)?;
 
         let [queries, targets] = &read_files(&self.queries, &self.targets)?;
-        let (design, is_sized) =
-            (&with_notes(|notes| choice.suited([queries, targets], options, notes))?, choice.is_open());
+        let (mut design, is_sized) =
+            (with_notes(|notes| choice.suited([queries, targets], options, notes))?, choice.is_open());
+        let has_free_scores = matches!(design.core, SwCore::Filter(_)) || is_sized && !engine.is_prebuilt();
+        if self.format == OutputFormat::Blast
+            && has_free_scores
+            && !job.names_matrix()
+            && let Some(like_blast) = sizing::with_blasts_matrix(&design, [queries, targets])?
+        {
+            output::note("note: B, Z, J and X are scored as blastp scores them, with --matrix BLOSUM62-BLAST");
+            design = like_blast;
+        }
+        let design = &design;
         let observer = &Terminal::new("aligning", &named, engine.choice());
         let run =
             AlignRun { design, is_sized, queries, targets, options, traceback_mib: self.max_traceback_mib, observer };

@@ -47,6 +47,10 @@ impl JobFlags {
         Self { score_only: std::mem::take(&mut flags.scan.score_only), scoring }
     }
 
+    pub fn names_matrix(&self) -> bool {
+        self.scoring.matrix.is_some()
+    }
+
     /// `design` holds the other flags.
     pub fn choice(&self, design: &DesignArgs<SwFlags>) -> Result<DesignChoice> {
         let (flags, scoring) = (&design.flags, self.scoring.clone());

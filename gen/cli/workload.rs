@@ -184,13 +184,10 @@ impl Workload for SwFlags {
 
     /// A filter gives no scores, so for a size alone it must be asked for.
     fn cores_for_size(&self) -> Result<Cores<'_, Self>> {
-        Ok(self
-            .open_cores()?
-            .into_iter()
-            .enumerate()
-            .filter(|(at, core)| *at == 0 || core.name() != filter::WORDING.name)
-            .map(|(_, core)| core)
-            .collect())
+        let mut open = self.open_cores()?;
+        let is_only_choice = open.len() == 1;
+        open.retain(|core| is_only_choice || core.name() != filter::WORDING.name);
+        Ok(open)
     }
 
     fn estimate(

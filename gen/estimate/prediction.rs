@@ -166,7 +166,7 @@ impl Prediction {
             scaled(host.seconds, "s"),
             counted(host.threads as u64, "thread"),
             counted(host.pairs.round() as u64, "pair"),
-            cells.map(|(cells, kind)| format!("{} G cells {kind}", figure(cells / 1e9))).collect::<Vec<_>>().join(", ")
+            cells.map(|(cells, kind)| format!("{} {kind}", scaled(cells, "cells"))).collect::<Vec<_>>().join(", ")
         ))
     }
 

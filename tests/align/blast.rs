@@ -20,6 +20,14 @@ fn proteins_get_blastps_lines() {
 }
 
 #[test]
+fn ambiguous_amino_acids_get_blastps_bit_score() {
+    let input = Input::of(&["MKVLAAGIWXXXXHHCCDEFWWBZKRPLY"], &["MKVLAAGIWASTCHHCCDEFWWDEKRPLY"]);
+    let bits = |flags| table(&input.model(flags))[0].rsplit(' ').next().unwrap().to_owned();
+    assert_eq!(bits("--format blast"), "63.2");
+    assert_ne!(bits("--format blast --preset protein --matrix BLOSUM62"), "63.2");
+}
+
+#[test]
 fn reads_get_blastns_lines() {
     let found = Input::examples("reads.fastq", "reference.fa").model("--both-strands --format blast");
     let expected = [

@@ -6,10 +6,10 @@ use super::flags::CoreFlags;
 use super::sw::SwShared;
 use crate::api::sw::{Design, FilterOptions, Size};
 use crate::boards::Board;
+use crate::cli::output;
 use crate::contract::design_file::DesignFile;
 use crate::contract::{Fits, TimedDesigns, timed};
 use crate::kernels::sw::filter::{self, FilterDesign, chain};
-use crate::kernels::sw::scoring::Scoring;
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct FilterFlags {
@@ -23,10 +23,11 @@ impl FilterFlags {
         FilterOptions { pes: shared.pes, score_bits: self.score_bits, shell: shared.shell.options() }
     }
 
-    /// The hardware serves any scores, so they are only checked.
     fn checked(&self, shared: &SwShared) -> Result<FilterOptions> {
         filter::check_mode(shared.mode)?;
-        Scoring::new(&shared.scoring())?;
+        if shared.scoring() != Default::default() {
+            output::note("note: a filter holds no scores, so these are not kept; give them to `align`");
+        }
         Ok(self.options(shared))
     }
 }

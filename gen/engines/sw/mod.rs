@@ -42,6 +42,10 @@ pub trait SwEngine: Send {
     }
 }
 
+fn letters(sequences: &[&[u8]]) -> usize {
+    sequences.iter().map(|sequence| sequence.len()).sum()
+}
+
 /// Who does what in an alignment.
 pub struct Aligners<'a> {
     /// Narrows the pairs down, if anything does.

@@ -56,7 +56,7 @@ impl SearchPlan {
     }
 
     /// The passes of each group, where groups are cut for so many devices.
-    pub fn passes(&self, core: &SwCore, devices: usize) -> Result<Vec<Vec<Pass>>> {
+    pub fn passes(&self, core: &SwCore, devices: usize) -> Result<Vec<Vec<Loading>>> {
         let of_group = |group: Vec<(usize, i32)>| {
             let lengths: Vec<_> = group.iter().map(|&(length, _)| length).collect();
             let members = match core {
@@ -65,7 +65,7 @@ impl SearchPlan {
                     longest_first(&lengths).chunks(design.arrays as usize).map(<[_]>::to_vec).collect()
                 }
             };
-            let pass = |members: Vec<usize>| Pass {
+            let pass = |members: Vec<usize>| Loading {
                 longest: lengths[members[0]] as u64,
                 letters: members.iter().map(|&query| lengths[query] as u64).sum(),
             };
@@ -75,8 +75,8 @@ impl SearchPlan {
     }
 
     /// These passes over all the targets. Batches are nearly alike but for the last, and passes by their stripes.
-    pub fn scans(&self, core: &SwCore, groups: &[Vec<Pass>], channel_bytes: u64) -> Vec<Launch> {
-        let mut alike = BTreeMap::<u64, (u64, Pass)>::new();
+    pub fn scans(&self, core: &SwCore, groups: &[Vec<Loading>], channel_bytes: u64) -> Vec<Launch> {
+        let mut alike = BTreeMap::<u64, (u64, Loading)>::new();
         for pass in groups.iter().flatten() {
             let kind = if let SwCore::Scan(design) = core { design.stripes(pass.longest) } else { 0 };
             let (count, sum) = alike.entry(kind).or_default();
@@ -181,7 +181,7 @@ impl SearchPlan {
 
 /// The queries that the core holds at one time.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Pass {
+pub struct Loading {
     pub longest: u64,
     pub letters: u64,
 }

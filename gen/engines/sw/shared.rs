@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::SwEngine;
 use super::marks::{Marker, Marks, Wanted};
+use super::{SwEngine, letters};
 use crate::contract::job::BufferKey;
 use crate::engines::Observer;
 use crate::kernels::sw::filter::FilterDesign;
@@ -62,13 +62,13 @@ impl SwEngine for SharedScan<'_> {
     fn scan(&mut self, queries: &[&[u8]], targets: &[&[u8]], key: Option<BufferKey>) -> Result<Vec<Vec<Hit>>> {
         let (round, rounds) = (self.round, queries.chunks(self.round));
         if shares_queries(rounds.len(), targets.len(), self.pool.0.len()) {
-            let rows = letters(targets);
-            let parts = self.share(rounds.map(|round| letters(round) * rows), |engine, Range { start, end }| {
+            let rows = letters(targets) as u64;
+            let parts = self.share(rounds.map(|round| letters(round) as u64 * rows), |engine, Range { start, end }| {
                 engine.scan(&queries[start * round..queries.len().min(end * round)], targets, key)
             });
             return Ok(parts?.flatten().collect());
         }
-        let (columns, mut hits) = (letters(queries), vec![Vec::new(); queries.len()]);
+        let (columns, mut hits) = (letters(queries) as u64, vec![Vec::new(); queries.len()]);
         let parts = self.share(targets.iter().map(|target| target.len() as u64 * columns), |engine, range| {
             // The next scan may cut the targets elsewhere, so the key is of no use.
             engine.scan(queries, &targets[range], None)
@@ -100,7 +100,7 @@ impl Marker for SharedFilter<'_> {
         let mut marks = vec![None; wanted.len()];
         if chains.len() >= self.pool.0.len() {
             let members = |range: Range<usize>| chains[range].iter().flatten().copied();
-            let costs = chains.iter().map(|_| letters(targets) + targets.len() as u64);
+            let costs = chains.iter().map(|_| (letters(targets) + targets.len()) as u64);
             let parts = share(&mut self.pool, self.observer, costs, |marker, range| {
                 marker.mark(&members(range).map(|query| wanted[query]).collect::<Vec<_>>(), targets, key)
             })?;
@@ -119,8 +119,4 @@ impl Marker for SharedFilter<'_> {
         }
         Ok(marks)
     }
-}
-
-fn letters(sequences: &[&[u8]]) -> u64 {
-    sequences.iter().map(|sequence| sequence.len() as u64).sum()
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::AlignCpu;
 use super::abreast::Abreast;
 use super::vectors::Vectors;
+use crate::engines::sw::letters;
 use crate::engines::sw::pieces::better_hit;
 use crate::kernels::sw::golden::Hit;
 use crate::kernels::sw::window::Ceiling;
@@ -39,10 +40,6 @@ pub fn parts<'a, 't>(targets: &'a [&'t [u8]], useful: usize, threads: usize) -> 
     let wanted = threads.max(useful / PART_LETTERS);
     (most > 0 && letters(targets) <= useful * IDLEST_LANES)
         .then(|| targets.chunks(targets.len().div_ceil(wanted.min(most))).collect())
-}
-
-pub fn letters(sequences: &[&[u8]]) -> usize {
-    sequences.iter().map(|sequence| sequence.len()).sum()
 }
 
 impl AlignCpu<'_> {

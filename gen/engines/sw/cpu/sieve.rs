@@ -5,9 +5,10 @@ use rayon::prelude::*;
 
 use super::AlignCpu;
 use super::abreast::Abreast;
-use super::local::{letters, parts, shared_passes};
+use super::local::{parts, shared_passes};
 use super::vectors::Vectors;
 use crate::contract::job::BufferKey;
+use crate::engines::sw::letters;
 use crate::engines::sw::marks::{Marker, Marks, Wanted};
 
 /// Once it has marked more than one cell in so many, scoring them again costs more than it saves.
@@ -34,6 +35,8 @@ impl Marker for Sieve<'_> {
         let threads = rayon::current_num_threads().div_ceil(passes.len().max(1));
         let is_worth_while = !queries.is_empty() && self.marked_cells <= self.cells / WORTH_WHILE;
         let Some(parts) = parts(targets, letters(targets), threads).filter(|_| is_worth_while) else {
+            // Batches that go by dilute the marks, so that it is tried again.
+            self.cells += letters(&queries) as u64 * letters(targets) as u64;
             return Ok(marks);
         };
 
