@@ -1,47 +1,28 @@
 <%- import "scan/chain.v" as chain -%>
 <#- The core's modules, each before its first use. -#>
-<% for cell in cells -%>
-<{ cell }>
-<% endfor -%>
-<% for table in tables -%>
-<% include "scan/table.v" %>
-
-<% endfor -%>
-<% include "scan/relay.v" %>
-
-<% include "scan/delay.v" %>
+<% include "sw/basics.v" %>
 
 <% if w.matrix -%>
 <% include "scan/matrix.v" %>
 
 <% include "scan/letters_matrix.v" %>
 <%- else -%>
-<% include "scan/letters_dna.v" %>
+<% include "sw/letters_dna.v" %>
 <%- endif %>
 
 <% if w.tabled -%>
-<% include "scan/cell_tabled.v" %>
+<% include "sw/cell_tabled.v" %>
 <%- else -%>
-<% include "scan/cell_summed.v" %>
+<% include "sw/cell_summed.v" %>
 <%- endif %>
 
 <% if w.local -%>
-<% if w.tabled -%>
-<% include "scan/height_tabled.v" %>
-<%- else -%>
-<% include "scan/height_summed.v" %>
-<%- endif %>
-
-<% include "scan/anchor.v" %>
-
-<% include "scan/peak.v" %>
-
-<% include "scan/best_local.v" %>
+<% include "sw/local.v" %>
 <%- else -%>
 <% include "scan/best_whole.v" %>
 <%- endif %>
 
-<% include "scan/pe.v" %>
+<% include "sw/pe.v" %>
 
 <% include "scan/segment.v" %>
 

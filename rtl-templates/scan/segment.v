@@ -20,7 +20,7 @@ module <{ name }>_segment #(
   input  wire [<{ w.entry_bits() - 1 }>:0] entry_i,
   output reg  [<{ w.entry_bits() - 1 }>:0] entry_o,
 <%- endif %>
-<%- include "scan/chain_ports.v" %>
+<%- include "sw/chain_ports.v" %>
 <%- if w.directions %>,
   output wire [<{ w.direction_bits }>*PES-1:0] directions_o
 <%- endif %>

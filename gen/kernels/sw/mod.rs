@@ -3,6 +3,7 @@
 pub mod filter;
 pub mod golden;
 pub mod matrix;
+mod pe;
 pub mod scan;
 pub mod scoring;
 #[cfg(test)]

@@ -2,14 +2,12 @@
 
 mod buffers;
 mod cases;
-mod cells;
 mod cost;
 mod datapath;
 mod expected;
 mod params;
 mod registers;
 mod rtl;
-mod tables;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -132,7 +132,7 @@ fn arguments(design: &ScanDesign, datapath: &Datapath) -> Vec<Argument> {
 }
 
 fn directions_layout(design: &ScanDesign, datapath: &Datapath, port: u32) -> String {
-    let Datapath { word_bits: word, direction_bits: direction, .. } = *datapath;
+    let (word, direction) = (datapath.word_bits, datapath.direction_bits);
     let (pes, share) = (design.pes, design.pes_per_port());
     if port > 0 {
         return format!("the same, from PE {} on", port * share);
@@ -152,7 +152,7 @@ fn directions_layout(design: &ScanDesign, datapath: &Datapath, port: u32) -> Str
 }
 
 fn streams(design: &ScanDesign, datapath: &Datapath) -> Vec<Stream> {
-    let Datapath { row_bits: row, slots, .. } = *datapath;
+    let (row, slots) = (datapath.row_bits, datapath.slots);
     let stream = |name: &str, flow, item_bits: u32, count_bits, items_per_cycle: Option<f64>| {
         let sustained =
             |items: f64| Stream::beats_to_sustain(flow, items * f64::from(item_bits / 8), design.axi_width.bits());

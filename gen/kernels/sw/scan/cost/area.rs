@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::contract::cost::{Area, Coefficients, multiplexer};
 use crate::contract::interface::Stream;
+use crate::kernels::sw::pe;
 use crate::kernels::sw::scan::datapath::Datapath;
 use crate::kernels::sw::scan::{ScanDesign, registers};
 use crate::support::verilog::bits_for;
@@ -16,7 +17,8 @@ static COEFFICIENTS: Coefficients = Coefficients::new(include_str!("coefficients
 
 pub fn core(design: &ScanDesign) -> Area {
     let (w, mut area) = (Datapath::new(design), Area::default().scaled_by(&COEFFICIENTS));
-    add_pes(&mut area, design, &w);
+    // Without stripes, an array's first PE has a constant on its left, and its last has nothing on its right.
+    pe::add_area(&mut area, &w, design.total_pes(), if w.striped { 0 } else { design.arrays });
     add_segments(&mut area, design, &w);
     add_results(&mut area, design, &w);
     area.logic("feeder", 1, 90 + 4 * w.steps_bits, 60 + 2 * w.steps_bits);
@@ -38,40 +40,6 @@ pub fn core(design: &ScanDesign) -> Area {
         add_stripes(&mut area, design, &w);
     }
     area
-}
-
-fn add_pes(area: &mut Area, design: &ScanDesign, w: &Datapath) {
-    let pes = design.total_pes();
-    // Without stripes, an array's first PE has a constant on its left, and its last has nothing on its right.
-    let ends = if w.striped { 0 } else { design.arrays };
-    area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter_bits + w.pair_bits + 1);
-    if w.matrix {
-        area.lut_ram(pes, w.pair_bits, w.codes());
-    }
-    if w.tabled {
-        area.logic("PE tables", pes, 8, 6);
-        area.logic("PE height tables", pes, 2 * u32::from(w.local), u32::from(w.local));
-    } else {
-        // Three margins, the choice, the raised neighbours and two differences.
-        area.logic("PE comparators", 3 * pes - 2 * ends, w.difference_bits, 0);
-        // The bits below the lowest 1 of `open` skip the raising, and synthesis then repeats the choice for them.
-        let raising = w.open.count_ones() + 2 * w.open.trailing_zeros().min(2);
-        area.logic("PE sums", pes, 3 * w.difference_bits + raising + 1, 3 * w.difference_bits);
-    }
-    if w.affine {
-        area.logic("PE gaps", 2 * pes - 2 * ends, 2 * w.gap_bits + 1, w.gap_bits);
-    }
-    if w.local && !w.tabled {
-        // The pair's score is compared with each height from which it can fall below zero.
-        let heights = w.lowest_pair.unsigned_abs().min(8);
-        area.logic("PE floor", pes, w.difference_bits + if w.matrix { 2 * heights } else { heights }, 0);
-    }
-    if !w.local {
-        area.logic("PE last column", pes, w.difference_bits + 1, w.difference_bits);
-    }
-    if w.directions {
-        area.logic("PE directions", pes, 2 + u32::from(w.affine), if w.tabled { 3 } else { 2 * w.direction_bits });
-    }
 }
 
 /// What differs along an array: the enables, the anchors, and the peak, which widens as it goes.

@@ -15,10 +15,10 @@ module <{ name }>_pe <% if w.local %>#(
 <%- if w.has_corner() %>
   input  wire corner_i,
 <%- endif %>
-<%- if w.matrix %>
+<%- if w.swept %>
   input  wire [<{ w.entry_bits() - 1 }>:0] entry_i,
 <%- endif %>
-<%- include "scan/chain_ports.v" %>
+<%- include "sw/chain_ports.v" %>
 <%- if w.directions %>,
   output reg  [<{ w.direction_bits - 1 }>:0] direction_o
 <%- endif %>
@@ -39,7 +39,7 @@ module <{ name }>_pe <% if w.local %>#(
   assign clear_o = clear_q;
 
   <{ name }>_letters letters (
-    .clk(clk), .advance_i(advance_i), .load_i(load_i),<% if w.matrix %> .entry_i(entry_i),<% endif %>
+    .clk(clk), .advance_i(advance_i), .load_i(load_i),<% if w.swept %> .entry_i(entry_i),<% endif %>
     .query_i(query_i), .query_o(query_o), .target_i(target_i), .target_o(target_o), .pair_o(pair));
 
   <{ name }>_cell recurrence (

@@ -3,7 +3,7 @@
 //! With a gap of 1 and small scores every step has at most six inputs, so each of its bits is one LUT. Adders would
 //! go to carry chains, and cost more.
 
-use super::datapath::Datapath;
+use super::PeWidths;
 use crate::support::verilog::comment;
 
 /// The height that stands for every score from here up.
@@ -42,16 +42,16 @@ impl TruthTable {
     }
 }
 
-pub fn tables(datapath: &Datapath) -> Vec<TruthTable> {
-    match (datapath.tabled, datapath.local) {
+pub fn tables(widths: &PeWidths) -> Vec<TruthTable> {
+    match (widths.tabled, widths.local) {
         (false, _) => Vec::new(),
-        (true, false) => vec![rise(datapath), difference(datapath)],
-        (true, true) => vec![rise(datapath), difference(datapath), height(), zero()],
+        (true, false) => vec![rise(widths), difference(widths)],
+        (true, true) => vec![rise(widths), difference(widths), height(), zero()],
     }
 }
 
-fn rise(datapath: &Datapath) -> TruthTable {
-    let Datapath { highest_pair, lowest_pair, local, .. } = *datapath;
+fn rise(widths: &PeWidths) -> TruthTable {
+    let PeWidths { highest_pair, lowest_pair, local, .. } = *widths;
     let (diagonal, floor) = if local {
         ("{the diagonal is zero, the letters match}", ", -diagonal")
     } else {
@@ -75,15 +75,15 @@ fn rise(datapath: &Datapath) -> TruthTable {
     }
 }
 
-fn difference(datapath: &Datapath) -> TruthTable {
-    let coder = datapath.clone();
+fn difference(widths: &PeWidths) -> TruthTable {
+    let coder = widths.clone();
     TruthTable {
         name: "difference_table",
         contract: comment("The cell less one neighbour: rise_i - 1 - side_i, or on the top border its step."),
         row: Port { name: "rise", bits: 2 },
         column: Port { name: "side", bits: 3 },
         output: Port { name: "difference", bits: 3 },
-        cleared: Some(datapath.encode(datapath.top_step())),
+        cleared: Some(widths.encode(widths.top_step())),
         entry: Box::new(move |rise, side| coder.encode((rise as i32 - 1 - value_of(side)).max(-1))),
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use seq_macro::seq;
 
-use super::datapath::Datapath;
+use super::PeWidths;
 use crate::kernels::sw::golden::{DIAGONAL, LEFT, UP};
 use crate::support::cells::{module, prelude::*};
 
@@ -19,20 +19,20 @@ macro_rules! sized {
     };
 }
 
-/// The cells that a datapath uses, as Verilog modules.
-pub fn modules(name: &str, datapath: &Datapath) -> Result<Vec<String>> {
+/// The cells that a PE uses, as Verilog modules.
+pub fn modules(name: &str, widths: &PeWidths) -> Result<Vec<String>> {
     let mut modules = Vec::new();
     let mut add = |suffix: &str, contract: &str, mut cell: Box<dyn Block>| {
         module(&format!("{name}_{suffix}"), contract, cell.as_mut()).map(|text| modules.push(text))
     };
-    if !datapath.tabled {
+    if !widths.tabled {
         let contract = "The best of a cell's three candidates, and its direction. Ties go diagonal, up, left.";
-        add("choice", contract, sized!(datapath.difference_bits, N in 2..=9, Choice::<N>::new()))?;
+        add("choice", contract, sized!(widths.difference_bits, N in 2..=9, Choice::<N>::new()))?;
     }
-    if datapath.local {
-        let near = datapath.height_bits - 1;
+    if widths.local {
+        let near = widths.height_bits - 1;
         let contract = format!("A score after one more step, and whether it is zero or has outgrown {near} bits.");
-        add("score_step", &contract, sized!(datapath.score_bits, N in 2..=30, ScoreStep::<N>::new(near)))?;
+        add("score_step", &contract, sized!(widths.score_bits, N in 2..=30, ScoreStep::<N>::new(near)))?;
     }
     Ok(modules)
 }
