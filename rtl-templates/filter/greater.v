@@ -7,18 +7,14 @@ module <{ name }>_compare #(
 ) (
   input  wire [BITS-1:0] a_i, b_i,
   input  wire below_i,
-  output wire greater_o
+  output reg  greater_o
 );
-  localparam ENTRIES = 2 ** (2 * BITS + 1);
+  integer i;
 
-  // A table, because `>` would become a carry chain, and gates take a simulator twice as long to build.
-  function [ENTRIES-1:0] answers(input integer values);
-    integer i;
-    for (i = 0; i < ENTRIES; i = i + 1) answers[i] = i % (2 * values) > 2 * (i / (2 * values));
-  endfunction
-  localparam [ENTRIES-1:0] ANSWERS = answers(2 ** BITS);
-
-  assign greater_o = ANSWERS[{b_i, a_i, FIRST == 0 && below_i}];
+  always @* begin
+    greater_o = FIRST == 0 && below_i;
+    for (i = 0; i < BITS; i = i + 1) greater_o = (a_i[i] && !b_i[i]) || ((a_i[i] || !b_i[i]) && greater_o);
+  end
 endmodule
 
 // Whether a_i > b_i, for unsigned scores of 5 bits or more: three bits first, and then two at a time.
