@@ -20,7 +20,7 @@ CHECK := HDLGEN="$(or $(CARGO_TARGET_DIR),target)/debug/hdlgen" $(PYTHON) -m
 SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
-BENCHES := $(filter-out common refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
+BENCHES := $(filter-out common pair_files refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
 CHECKS := cocotb proofs netlist coverage slow-tests package workflow
 
 .PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS) cluster) mutate combinations bench refit clean
@@ -44,7 +44,7 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa pocl
+	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl
 	$(CARGO) test --locked --no-fail-fast
 	$(CARGO) run --locked --quiet --example generate -- out/example
 	$(CARGO) run --locked --quiet --example best_hits
@@ -58,6 +58,7 @@ lint: $(VENV)/lint.installed
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp
+	cc -Wall -Wextra -Werror -fsyntax-only bench/replay.c
 
 # The checks use the binary that `make test` has built, which saves CI a release build.
 test-binary:

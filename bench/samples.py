@@ -119,7 +119,28 @@ def _filter(dealer: Dealer) -> Sample:
     return Sample(design.split(), [job() for _ in range(JOBS_A_DESIGN)])
 
 
-KERNELS: dict[str, Callable[[Dealer], Sample]] = {"sw": _sw, "filter": _filter, "pp": _pp, "tiled": _tiled}
+def _pairs(dealer: Dealer) -> Sample:
+    pes, arrays = dealer.spread(4, MOST_PES // 3), dealer.deal("arrays", [1, 2, 3])
+    preset, longest = dealer.deal("preset", ["course", "dna", "short-reads"]), dealer.deal("longest", [200, 1000, 2000])
+    mode, width = dealer.deal("mode", ["local", "global", "semi-global"]), dealer.deal("width", AXI_WIDTHS)
+
+    def job() -> list[str]:
+        columns = dealer.spread(pes // 2, pes)
+        rows = dealer.spread(columns, longest)
+        size = f"--query-length {columns} --target-length {rows} --queries {dealer.spread(1, 200_000 // rows)}"
+        return f"{size} {dealer.board()}".split()
+
+    design = f"--pes {pes} --arrays {arrays} --max-target {longest} --preset {preset} --mode {mode} --axi-width {width}"
+    return Sample(f"sw --core pairs {design}".split(), [job() for _ in range(JOBS_A_DESIGN)])
+
+
+KERNELS: dict[str, Callable[[Dealer], Sample]] = {
+    "sw": _sw,
+    "filter": _filter,
+    "pairs": _pairs,
+    "pp": _pp,
+    "tiled": _tiled,
+}
 
 
 def for_fitting(cost: Path, quick: bool = False) -> list[list[str]]:

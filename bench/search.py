@@ -131,18 +131,16 @@ def blast(folder: Path) -> None:
     run = common.run(["blastp", "-query", files.queries, "-db", database, *flags.split()])
     theirs = {(hit[0], hit[1]): hit for hit in columns(run.stdout)}
     table.row("blastp's hits", len(theirs), "", "measured", note=f"in {run.cpu_seconds:.0f} CPU s")
-    # The two differ only in B, Z, J and X.
-    for matrix in ["BLOSUM62-BLAST", "BLOSUM62"]:
-        found = files.align(*SEARCH, "--matrix", matrix, "--format", "blast", "--engine", "model")
-        ours = {(hit[0], hit[1]): hit for hit in columns(found.stdout)}
-        table.row(f"{matrix}: missed", len(theirs.keys() - ours.keys()), "", "measured", at_most=0)
-        both = [(ours[pair], hit) for pair, hit in theirs.items() if pair in ours]
-        lower = sum(float(own[11]) < float(hit[11]) for own, hit in both)
-        table.row(f"{matrix}: with a lower bit score", lower, "", "measured", at_most=0)
-        same = [own[11] != hit[11] for own, hit in both if own[2:10] == hit[2:10]]
-        table.row(f"{matrix}: same columns, other bit score", sum(same), "", "measured", note=f"of {len(same):,}")
-        note = f"in {found.cpu_seconds:.0f} CPU s"
-        table.row(f"{matrix}: more hits", len(ours.keys() - theirs.keys()), "", "measured", note=note)
+    found = files.align(*SEARCH, "--format", "blast", "--engine", "model")
+    ours = {(hit[0], hit[1]): hit for hit in columns(found.stdout)}
+    table.row("Of those, missed", len(theirs.keys() - ours.keys()), "", "measured", at_most=0)
+    both = [(ours[pair], hit) for pair, hit in theirs.items() if pair in ours]
+    lower = sum(float(own[11]) < float(hit[11]) for own, hit in both)
+    table.row("With a lower bit score", lower, "", "measured", at_most=0)
+    same = [own[11] != hit[11] for own, hit in both if own[2:10] == hit[2:10]]
+    table.row("Same columns, other bit score", sum(same), "", "measured", note=f"of {len(same):,}")
+    note = f"in {found.cpu_seconds:.0f} CPU s"
+    table.row("More hits", len(ours.keys() - theirs.keys()), "", "measured", note=note)
 
 
 def reads(folder: Path) -> None:

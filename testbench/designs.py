@@ -7,12 +7,25 @@ SW_PROTEIN = (
 )
 SW_SCORE_ONLY = "sw --pes 4 --score-only --mode semi-global --match 2 --mismatch 3 --gap-open 3 --gap-extend 1"
 SW_FILTER = "sw --core filter --pes 48 --axi-width 64"
+SW_PAIRS = "sw --core pairs --pes 10 --max-target 24 --arrays 2 --preset short-reads --axi-width 64"
+SW_PAIRS_GLOBAL = "sw --core pairs --pes 5 --max-target 20 --mode global --preset protein --axi-width 256"
 PP_MOMENTS = "pp --lanes 3 --bins 16 --coord-bits 6 --weight-bits 4 --moments --axi-width 64"
 PP_WIDE = "pp --lanes 2 --bins 64 --coord-bits 20 --weight-bits 10"
 PP_SPILLING = "pp --lanes 2 --bins 2048 --coord-bits 12 --axi-width 256"
 PP_TILED = "pp --core tiled --lanes 4 --arrays 2 --ports 2 --bins 128 --window 32 --coord-bits 9 --axi-width 128"
 
-ALL = [SW_DNA, SW_PROTEIN, SW_SCORE_ONLY, SW_FILTER, PP_MOMENTS, PP_WIDE, PP_SPILLING, PP_TILED]
+ALL = [
+    SW_DNA,
+    SW_PROTEIN,
+    SW_SCORE_ONLY,
+    SW_FILTER,
+    SW_PAIRS,
+    SW_PAIRS_GLOBAL,
+    PP_MOMENTS,
+    PP_WIDE,
+    PP_SPILLING,
+    PP_TILED,
+]
 
 # Its borders are written more slowly than they are made. Only mutants need it.
 SW_WIDE_BORDERS = "sw --pes 2 --max-query 6 --match 100 --mismatch 100 --gap-open 120 --gap-extend 3 --axi-width 128"

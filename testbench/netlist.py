@@ -11,6 +11,7 @@ from testbench import harness
 DESIGNS = [
     "sw --pes 3 --max-query 8 --axi-width 64",
     "sw --core filter --pes 32 --axi-width 64",
+    "sw --core pairs --pes 3 --max-target 20 --preset short-reads --axi-width 64",
     "pp --lanes 2 --bins 16 --coord-bits 6 --weight-bits 5 --axi-width 64",
     "pp --core tiled --lanes 2 --bins 64 --window 32 --coord-bits 7 --axi-width 64",
 ]

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::kernels::sw::matrix::NUCLEOTIDES;
-use crate::kernels::sw::scoring::{Preset, Scoring};
+use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
 
 pub const BASES: &[u8] = b"ACGTUN";
 /// A file with a smaller share of those is protein.
@@ -24,7 +24,7 @@ pub struct Census {
 }
 
 /// The scores that suit both files.
-pub fn preset(queries: &Census, targets: &Census) -> Result<Preset> {
+fn preset(queries: &Census, targets: &Census) -> Result<Preset> {
     for (protein, other) in [(queries, targets), (targets, queries)].into_iter().filter(|(file, _)| file.is_protein()) {
         let way_out =
             if protein.is_iupac() { FOR_DEGENERATE_DNA } else { "translate the DNA, or pass --preset protein" };
@@ -33,12 +33,46 @@ pub fn preset(queries: &Census, targets: &Census) -> Result<Preset> {
     Ok(if queries.is_protein() || targets.is_protein() { Preset::Protein } else { Preset::Dna })
 }
 
+/// The flags' scores, or without any those that suit both files.
+pub fn scores_for(
+    given: &ScoringOptions,
+    [queries, targets]: [&Census; 2],
+    notes: &mut Vec<String>,
+) -> Result<ScoringOptions> {
+    if *given != ScoringOptions::default() {
+        return Ok(given.clone());
+    }
+    let preset = preset(queries, targets)?;
+    let (kind, name) = if preset == Preset::Dna { ("DNA", "dna") } else { ("protein", "protein") };
+    notes.push(format!("the letters are {kind}, so the scores are those of --preset {name}"));
+    Ok(ScoringOptions { preset: Some(preset), ..ScoringOptions::default() })
+}
+
 impl Census {
+    pub fn new(file: &str) -> Self {
+        Self { file: file.to_owned(), occurrences: [0; 256], first_lines: Vec::new() }
+    }
+
+    /// Those of a later part of the file.
+    pub fn add(&mut self, later: &Self) {
+        self.occurrences.iter_mut().zip(later.occurrences).for_each(|(count, more)| *count += more);
+        for &(letter, line) in &later.first_lines {
+            if self.first_lines.iter().all(|(known, _)| *known != letter) {
+                self.first_lines.push((letter, line));
+            }
+        }
+    }
+
+    /// Whether blastp's BLOSUM62 scores some of them in another way than the published one.
+    pub fn has_ambiguous_amino_acids(&self) -> bool {
+        self.count(b"BJOUXZ") > 0
+    }
+
     pub fn total(&self) -> u64 {
         self.occurrences.iter().sum()
     }
 
-    pub fn count(&self, letters: &[u8]) -> u64 {
+    fn count(&self, letters: &[u8]) -> u64 {
         letters.iter().map(|&letter| self.occurrences[usize::from(letter)]).sum()
     }
 

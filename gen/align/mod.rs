@@ -3,13 +3,15 @@
 //! `reader` fills a `store`, and `sizing` finds a design for it. `search` has an engine scan it in `passes`, keeps the
 //! hits that reach the `threshold`, and has each one traced back. `mapping` does the same for each read's place on a
 //! reference. `run` starts either, and `formats` writes the result. `parts` stands between the two where shards share
-//! a job, and `plan` says what a search would take.
+//! a job, and `plan` says what a search would take. `listed` aligns only given pairs, and `mates` joins paired-end reads.
 
 mod alignment;
 mod candidates;
 pub mod formats;
-mod letters;
+pub mod letters;
+pub mod listed;
 mod mapping;
+pub mod mates;
 pub mod parts;
 mod passes;
 mod plan;

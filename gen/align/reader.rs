@@ -8,6 +8,7 @@ use std::io::BufRead;
 
 use anyhow::{Error, Result, anyhow};
 
+use super::letters::Census;
 use super::sequence::Sequence;
 use super::title;
 use crate::support::text;
@@ -21,8 +22,9 @@ pub struct Reader<'a, R> {
     source: R,
     file: &'a str,
     seen: [bool; 256],
-    /// Each letter with the line where it first stood, in that order. Whether it can be scored is decided later.
-    pub first_lines: Vec<(u8, u64)>,
+    /// Of the records so far. Whether their letters can be scored is decided later.
+    pub census: Census,
+    count: usize,
     /// The line in hand, trimmed; empty at the end of the file.
     line: Vec<u8>,
     number: u64,
@@ -31,8 +33,13 @@ pub struct Reader<'a, R> {
 impl<'a, R: BufRead> Reader<'a, R> {
     /// Reads up to the first header, past any title.
     pub fn new(source: R, file: &'a str) -> Result<Self> {
-        let (seen, first_lines) = ([false; 256], Vec::new());
-        let mut reader = Self { source, file, seen, first_lines, line: vec![], number: 0 };
+        Self::after(source, file, 0)
+    }
+
+    /// The same for a file's text after so many lines.
+    pub fn after(source: R, file: &'a str, lines: u64) -> Result<Self> {
+        let (seen, census) = ([false; 256], Census::new(file));
+        let mut reader = Self { source, file, seen, census, count: 0, line: vec![], number: lines };
         let mut first_text = None;
         for _ in 0..MAX_TITLE_LINES {
             reader.advance_past_comments()?;
@@ -52,18 +59,25 @@ impl<'a, R: BufRead> Reader<'a, R> {
         }
     }
 
-    /// The next record, and the line of its header.
-    pub fn record(&mut self) -> Result<Option<(Sequence, u64)>> {
+    /// Reads the next record in this one's place, and gives the line of its header.
+    pub fn record(&mut self, sequence: &mut Sequence) -> Result<Option<u64>> {
         let Some((&marker, header)) = self.line.split_first() else { return Ok(None) };
         if !matches!(marker, b'>' | b'@') {
             return Err(self.error("expected a header that starts with '@'; has the record above too many qualities?"));
         }
-        let header = String::from_utf8_lossy(header);
-        let name = header.trim().split(|c: char| c.is_whitespace() || c.is_control()).next().unwrap_or_default();
-        if name.len() > MAX_NAME_BYTES {
+        sequence.clear();
+        // Most names are ASCII, and what follows them need not be decoded.
+        let plain = header.iter().take_while(|byte| byte.is_ascii_graphic()).count();
+        if plain > 0 && header.get(plain).is_none_or(u8::is_ascii) {
+            sequence.name.push_str(str::from_utf8(&header[..plain])?);
+        } else {
+            sequence.name.extend(
+                String::from_utf8_lossy(header).trim().split(|c: char| c.is_whitespace() || c.is_control()).next(),
+            );
+        }
+        if sequence.name.len() > MAX_NAME_BYTES {
             return Err(self.error(format_args!("a name is longer than the limit of {MAX_NAME_BYTES} bytes")));
         }
-        let mut sequence = Sequence { name: name.to_owned(), ..Sequence::default() };
         let header_line = self.number;
         loop {
             self.advance_past_comments()?;
@@ -73,16 +87,27 @@ impl<'a, R: BufRead> Reader<'a, R> {
                     return Err(self.error("a FASTQ record ends without its '+' line; is the file cut short?"));
                 }
                 (b'@', Some(b'+')) => {
-                    self.read_qualities(&mut sequence)?;
+                    self.read_qualities(sequence)?;
                     break;
                 }
                 _ => self.append_letters(&mut sequence.letters)?,
             }
         }
-        Ok(Some((sequence, header_line)))
+        (sequence.index, sequence.length) = (self.count, sequence.letters.len());
+        self.count += 1;
+        Ok(Some(header_line))
     }
 
     fn append_letters(&mut self, letters: &mut Vec<u8>) -> Result<()> {
+        // Most lines hold nothing but the four bases, which vector instructions can count.
+        if b"ACGT".iter().all(|&base| self.seen[usize::from(base)]) && letters.len() + self.line.len() <= MAX_LETTERS {
+            let counts = b"ACGT".map(|base| (usize::from(base), bytecount::count(&self.line, base)));
+            if counts.iter().map(|(_, count)| count).sum::<usize>() == self.line.len() {
+                counts.into_iter().for_each(|(base, count)| self.census.occurrences[base] += count as u64);
+                letters.extend_from_slice(&self.line);
+                return Ok(());
+            }
+        }
         for word in self.line.split(u8::is_ascii_whitespace) {
             let mut rest = word;
             while let Some(index) = rest.iter().position(|&byte| !self.seen[usize::from(byte)]) {
@@ -91,12 +116,15 @@ impl<'a, R: BufRead> Reader<'a, R> {
                     return Err(self.bad_letter(rest));
                 }
                 self.seen[usize::from(rest[0])] = true;
-                self.first_lines.push((rest[0], self.number));
+                self.census.first_lines.push((rest[0], self.number));
             }
             if letters.len() + word.len() > MAX_LETTERS {
                 return Err(self.too_long());
             }
             letters.extend(word.iter().map(u8::to_ascii_uppercase));
+            letters[letters.len() - word.len()..]
+                .iter()
+                .for_each(|&letter| self.census.occurrences[usize::from(letter)] += 1);
         }
         Ok(())
     }
@@ -106,7 +134,10 @@ impl<'a, R: BufRead> Reader<'a, R> {
         while qualities.len() < letters.len() {
             self.advance()?;
             let overrun = qualities.len() + self.line.len() > letters.len();
-            if self.line.is_empty() || overrun || !self.line.iter().all(u8::is_ascii_graphic) {
+            if self.line.is_empty()
+                || overrun
+                || !self.line.iter().fold(true, |all, byte| all & byte.is_ascii_graphic())
+            {
                 let next_header = self.line.starts_with(b"@") && !qualities.is_empty();
                 let found = qualities.len() + if next_header { 0 } else { self.line.len() };
                 return Err(match found == letters.len() {
@@ -155,7 +186,7 @@ impl<'a, R: BufRead> Reader<'a, R> {
                 Ok(buffer) => buffer,
                 Err(cause) => return Err(anyhow!("{}:{}: cannot read on: {cause}", self.file, self.number + 1)),
             };
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | 0));
+            let end = memchr::memchr2(b'\n', 0, buffer);
             let (text, ending) = (&buffer[..end.unwrap_or(buffer.len())], end.map(|end| buffer[end]));
             let (used, at_end) = (text.len() + usize::from(end.is_some()), buffer.is_empty());
             self.line.extend_from_slice(if self.line.is_empty() { text.trim_ascii_start() } else { text });
@@ -179,6 +210,9 @@ impl<'a, R: BufRead> Reader<'a, R> {
 
     /// Where files were joined end to end, their byte-order marks and DOS's end-of-file marks open lines.
     fn trim_line(&mut self) {
+        if [self.line.first(), self.line.last()].iter().flatten().all(|byte| byte.is_ascii_graphic()) {
+            return;
+        }
         let mut rest = self.line.trim_ascii_end();
         let end = rest.len();
         while let Some(after) = rest.strip_prefix("\u{feff}".as_bytes()).or_else(|| rest.strip_prefix(b"\x1a")) {
@@ -219,9 +253,9 @@ mod tests {
     fn read(text: &[u8]) -> Result<Vec<String>> {
         let mut reader =
             Reader::new(BufReader::with_capacity(3, text::decoded(std::io::Cursor::new(text.to_vec()))?), "f")?;
-        let mut records = Vec::new();
-        while let Some((Sequence { name, letters, .. }, _)) = reader.record()? {
-            records.push(format!("{name}={}", letters.escape_ascii()));
+        let (mut records, sequence) = (Vec::new(), &mut Sequence::default());
+        while reader.record(sequence)?.is_some() {
+            records.push(format!("{}={}", sequence.name, sequence.letters.escape_ascii()));
         }
         Ok(records)
     }

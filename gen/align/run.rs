@@ -1,8 +1,8 @@
 //! Two files of sequences and a design, on an engine.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::formats::{AlignmentSink, PlaceSink};
+use super::formats::Sink;
 use super::mapping::Mapping;
 use super::search::{AlignOptions, Search};
 use super::sizing;
@@ -35,7 +35,22 @@ pub enum Task {
     /// Every query against every target.
     Search,
     /// Where each read belongs.
-    Map { most_places: usize },
+    Map(WantedPlaces),
+}
+
+/// How many of a read's places are reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct WantedPlaces {
+    pub most: usize,
+    /// Those that have the best score, among which its mate may choose.
+    pub most_ties: usize,
+}
+
+impl WantedPlaces {
+    /// Whether one is, after so many others.
+    pub fn keeps(self, earlier: usize, is_tie: bool) -> bool {
+        earlier < self.most || (is_tie && earlier < self.most_ties)
+    }
 }
 
 /// What a run did, beyond what its device counted.
@@ -51,11 +66,11 @@ pub fn check_strands(options: AlignOptions, scoring: &Scoring) -> Result<()> {
 }
 
 impl AlignRun<'_> {
-    /// Refuses what the design cannot take. It must pass before `search` or `map`.
+    /// Refuses what the design cannot take. It must pass before `run`.
     pub fn check(&self, notes: &mut Vec<String>) -> Result<()> {
         check_strands(self.options, &self.design.scoring)?;
         sizing::check_fit(self.design, [self.queries, self.targets], notes)?;
-        Threshold::new(self.options, self.design, self.targets).map(drop)
+        self.threshold().map(drop)
     }
 
     /// Announces the work and opens the engine, so that nothing has been written if that fails.
@@ -82,23 +97,30 @@ impl AlignRun<'_> {
         engine.for_sw(self.design, 0, self.observer).map(drop)
     }
 
-    /// Every query against every target.
-    pub fn search(&self, engine: &mut Engine, sink: &mut dyn AlignmentSink) -> Result<Effort> {
-        self.on(engine, false, |work, aligners| Search { work, options: self.options }.run(aligners, sink))
-    }
-
-    /// Where each read belongs, with up to `most_places` for each.
-    pub fn map(&self, engine: &mut Engine, most_places: usize, sink: &mut dyn PlaceSink) -> Result<Effort> {
-        self.on(engine, true, |work, Aligners { marker, hardware, host }| {
-            let engine = if let Some(hardware) = hardware { &mut **hardware } else { host as _ };
-            Mapping { work, engine, most_places }.run(marker.as_deref_mut(), sink)
-        })
+    /// Every query against every target, or where each read belongs. The sink is of the task's kind.
+    pub fn run(&self, engine: &mut Engine, task: Task, sink: Sink) -> Result<Effort> {
+        match (task, sink) {
+            (Task::Map(wanted), Sink::Places(sink)) => {
+                self.on(engine, true, |work, Aligners { marker, hardware, host }| {
+                    let engine = if let Some(hardware) = hardware { &mut **hardware } else { host as _ };
+                    Mapping { work, engine, wanted }.run(marker.as_deref_mut(), sink)
+                })
+            }
+            (_, Sink::Alignments(sink)) => {
+                self.on(engine, false, |work, aligners| Search { work, options: self.options }.run(aligners, sink))
+            }
+            (Task::Search, Sink::Places(_)) => bail!("a search gives no places"),
+        }
     }
 
     pub(super) fn work(&self, is_mapping: bool, devices: usize) -> Result<Work<'_>> {
         let both_strands = self.options.both_strands || is_mapping && self.design.scoring.is_nucleotide();
-        let threshold = Threshold::new(self.options, self.design, self.targets)?;
+        let threshold = self.threshold()?;
         Ok(Work::new(self.design, [self.queries, self.targets], both_strands, threshold, devices, self.observer))
+    }
+
+    fn threshold(&self) -> Result<Threshold> {
+        Threshold::new(self.options, &self.design.scoring, self.design.mode, Some(self.targets))
     }
 
     fn on(

@@ -11,16 +11,18 @@ use crate::engines::sw::sample::host_share;
 use crate::kernels::sw::filter::{FilterDesign, FilterOptions, SCORE_BITS};
 use crate::kernels::sw::matrix::MatrixSource;
 use crate::kernels::sw::scan::{MAX_QUERY, ScanDesign, ScanOptions};
-use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
+use crate::kernels::sw::scoring::{Scoring, ScoringOptions};
 
 /// Idle PEs cost simulation time, and each new size costs a build.
 const FEWEST_PES: u32 = 32;
 const MOST_PES: u32 = 256;
-/// Verilator needs over a gigabyte to build a longer chain.
+/// Verilator needs a megabyte for each PE that it builds.
 const MOST_CHAINED_PES: u32 = 2048;
 /// A filter is chosen if it leaves the host at most this share of the cells, in a sample of so many.
 const MOST_HOST_SHARE: f64 = 0.25;
 const SAMPLED_CELLS: f64 = 1e9;
+
+pub const BLASTS_MATRIX: &str = "BLOSUM62-BLAST";
 
 /// What the flags leave open.
 pub enum DesignChoice {
@@ -58,15 +60,7 @@ impl DesignChoice {
             "{}, and a query may have {MAX_QUERY}; the long sequences go second, as the targets",
             queries.describe_longest()
         );
-        let scores = |given: &ScoringOptions| {
-            if *given != ScoringOptions::default() {
-                return Ok(given.clone());
-            }
-            let preset = letters::preset(&queries.census, &targets.census)?;
-            let (kind, name) = if preset == Preset::Dna { ("DNA", "dna") } else { ("protein", "protein") };
-            notes.push(format!("the letters are {kind}, so the scores are those of --preset {name}"));
-            Ok(ScoringOptions { preset: Some(preset), ..ScoringOptions::default() })
-        };
+        let scores = |given: &ScoringOptions| letters::scores_for(given, [&queries.census, &targets.census], notes);
         let longest = queries.longest.length as u32;
         let design = self.with_scores(scores, longest)?;
         // `--pes` alone describes an array of the released core.
@@ -111,7 +105,7 @@ fn chain_for(options: &FilterOptions, longest: u32) -> Result<FilterDesign> {
 }
 
 /// Raises `--pes` and `--max-query` where they were not given, in coarse steps so that builds are reused.
-fn arrays_for(options: &ScanOptions, longest: u32) -> Result<ScanDesign> {
+pub(super) fn arrays_for(options: &ScanOptions, longest: u32) -> Result<ScanDesign> {
     let pes = options.pes.unwrap_or(options.max_query.unwrap_or(FEWEST_PES).clamp(1, FEWEST_PES));
     let mut design = ScanDesign::new(&ScanOptions { pes: Some(pes), ..options.clone() })?;
     while options.pes.is_none() && design.pes < longest.min(MOST_PES) {
@@ -125,11 +119,10 @@ fn arrays_for(options: &ScanOptions, longest: u32) -> Result<ScanDesign> {
 
 /// The preset's BLOSUM62 as blastp has it, if that scores some letter of these files in another way.
 pub fn with_blasts_matrix(design: &SwDesign, files: [&Sequences; 2]) -> Result<Option<SwDesign>> {
-    let differs = |file: &&Sequences| file.census.count(b"BJOUXZ") > 0;
-    if design.scoring.matrix().is_none() || !files.iter().any(differs) {
+    if design.scoring.matrix().is_none() || !files.iter().any(|file| file.census.has_ambiguous_amino_acids()) {
         return Ok(None);
     }
-    let matrix = Some(MatrixSource::from("BLOSUM62-BLAST"));
+    let matrix = Some(MatrixSource::from(BLASTS_MATRIX));
     let scoring = Scoring::new(&ScoringOptions { matrix, ..design.scoring.options() })?;
     Ok(Some(match design.core.clone() {
         SwCore::Scan(arrays) => SwDesign::scan(ScanDesign { scoring, ..arrays }),

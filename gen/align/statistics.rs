@@ -20,6 +20,8 @@ pub struct Statistics {
     /// All the targets' letters, their number and the longest.
     letters: f64,
     count: f64,
+    /// Each pair is a search of its own, of one target.
+    is_pairwise: bool,
     longest: u32,
     best_pair: u32,
 }
@@ -61,8 +63,8 @@ fn published(scores: &str) -> impl Iterator<Item = ([i32; 2], Vec<f64>)> {
 }
 
 impl Statistics {
-    /// Refuses scores that have no published constants.
-    pub fn new(scoring: &Scoring, mode: Mode, targets: &Sequences) -> Result<Self> {
+    /// Refuses scores that have no published constants. Without `targets`, each pair stands alone.
+    pub fn new(scoring: &Scoring, mode: Mode, targets: Option<&Sequences>) -> Result<Self> {
         ensure!(mode == Mode::Local, "E-values and bit scores are for local alignments, not for --mode {mode}");
         let (scores, flags) = match &scoring.substitution {
             Substitution::Dna { matched, mismatch } => {
@@ -88,9 +90,9 @@ impl Statistics {
                 even: scoring.best_score() == 2,
             },
         };
-        let (letters, count) = (targets.census.total() as f64, targets.file_count as f64);
-        let (longest, best_pair) = (targets.longest.length as u32, scoring.best_score() as u32);
-        Ok(Self { lambda, k, edges, letters, count, longest, best_pair })
+        let (letters, count) = targets.map_or((0.0, 1.0), |all| (all.census.total() as f64, all.file_count as f64));
+        let (longest, best_pair) = (targets.map_or(0, |all| all.longest.length as u32), scoring.best_score() as u32);
+        Ok(Self { lambda, k, edges, letters, count, is_pairwise: targets.is_none(), longest, best_pair })
     }
 
     pub fn bit_score(&self, score: i32) -> f64 {
@@ -100,6 +102,9 @@ impl Statistics {
     /// How many alignments would score so much by chance, among all the targets.
     pub fn evalue(&self, score: i32, query_length: usize, target_length: usize) -> f64 {
         let (query, target) = (query_length as f64, target_length.max(1) as f64);
+        if self.is_pairwise {
+            return Self { letters: target, is_pairwise: false, ..*self }.evalue(score, query_length, target_length);
+        }
         match self.edges {
             Edges::Protein { mean, variance, covariance } => {
                 let [across, down] = [query, target].map(|length| self.room(mean, variance, score, length));

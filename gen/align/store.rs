@@ -28,6 +28,8 @@ pub struct Sequences {
     pub(crate) count: usize,
     /// In the whole file, of which these may be a slice.
     pub(crate) file_count: usize,
+    /// Every second one is the mate of the one before.
+    pub(crate) has_mates: bool,
     pub(crate) letters: u64,
     pub(crate) longest: Longest,
     pub(crate) census: Census,
@@ -70,20 +72,55 @@ impl Sequences {
     pub(crate) fn load(source: Box<dyn BufRead + Send>, file: String, progress: impl Fn()) -> Result<Self> {
         let mut reader = Reader::new(source, &file)?;
         let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
-        let (mut count, mut longest, mut occurrences) = (0, Longest::default(), [0; 256]);
-        while let Some((sequence, line)) = reader.record()? {
-            write(&mut parked, count, &sequence).context(NO_ROOM)?;
+        let (mut count, mut longest, sequence) = (0, Longest::default(), &mut Sequence::default());
+        while let Some(line) = reader.record(sequence)? {
+            write(&mut parked, count, sequence).context(NO_ROOM)?;
             count += 1;
-            sequence.letters.iter().for_each(|&letter| occurrences[usize::from(letter)] += 1);
-            if sequence.letters.len() > longest.length {
-                longest = Longest { name: sequence.name, line, length: sequence.letters.len() };
+            if sequence.length > longest.length {
+                longest = Longest { name: sequence.name.clone(), line, length: sequence.length };
             }
             progress();
         }
+        Self::of(parked, count, longest, reader.census)
+    }
+
+    /// Each of these pairs, which come from two files, as two sequences.
+    pub(super) fn of_mates(
+        [first, second]: [&Self; 2],
+        pairs: impl Iterator<Item = Result<[Sequence; 2]>>,
+    ) -> Result<Self> {
+        let mut parked = BufWriter::with_capacity(1 << 16, tempfile::tempfile().context(NO_ROOM)?);
+        for (number, pair) in pairs.enumerate() {
+            (2 * number..)
+                .zip(&pair?)
+                .try_for_each(|(index, read)| write(&mut parked, index, read))
+                .context(NO_ROOM)?;
+        }
+        let mut census = Census { file: format!("{} or {}", first.file, second.file), ..first.census.clone() };
+        census.add(&second.census);
+        let longest = if second.longest.length > first.longest.length { second } else { first }.longest.clone();
+        Ok(Self { has_mates: true, ..Self::of(parked, 2 * first.count, longest, census)? })
+    }
+
+    fn of(parked: BufWriter<File>, count: usize, longest: Longest, census: Census) -> Result<Self> {
+        let (file, letters, key) = (census.file.clone(), census.total(), BufferKey::new_whole());
         let parked = parked.into_inner().context(NO_ROOM)?;
-        let census = Census { file: file.clone(), occurrences, first_lines: reader.first_lines };
-        let (letters, key) = (census.total(), BufferKey::new_whole());
-        Ok(Self { file, count, file_count: count, letters, longest, census, key, parked, first: Offset(0) })
+        Ok(Self {
+            file,
+            count,
+            file_count: count,
+            has_mates: false,
+            letters,
+            longest,
+            census,
+            key,
+            parked,
+            first: Offset(0),
+        })
+    }
+
+    pub(super) fn reads_a_fragment(&self) -> usize {
+        1 + usize::from(self.has_mates)
     }
 
     /// Some of them. `longest` and `census` still describe the whole file.
@@ -98,6 +135,7 @@ impl Sequences {
             file: self.file.clone(),
             count: indices.len(),
             file_count: self.file_count,
+            has_mates: self.has_mates,
             letters,
             longest: self.longest.clone(),
             census: self.census.clone(),
@@ -131,6 +169,19 @@ impl Sequences {
         };
         let (index, name, length, letters) = part().context(LOST)?;
         Ok(Sequence { index, name: String::from_utf8(name)?, length, letters, qualities: Vec::new() })
+    }
+
+    /// Those letters alone, in one read of the file. The range lies within the sequence, which has this name.
+    pub(crate) fn read_letters(
+        &self,
+        place: Offset,
+        name: &str,
+        range: Range<usize>,
+        letters: &mut Vec<u8>,
+    ) -> Result<()> {
+        let before = size_of::<usize>() + 2 * size_of::<u32>() + name.len() + range.start;
+        letters.resize(range.len(), 0);
+        Cursor { file: &self.parked, offset: place.0 + before as u64 }.read_exact(letters).context(LOST)
     }
 
     /// The file, line and name of the longest sequence, and its length, to open a message with.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::AlignOptions;
 use super::statistics::Statistics;
 use super::store::Sequences;
-use crate::engines::sw::design::SwDesign;
+use crate::kernels::sw::scoring::{Mode, Scoring};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Threshold {
@@ -16,10 +16,11 @@ pub struct Threshold {
 }
 
 impl Threshold {
-    pub fn new(options: AlignOptions, design: &SwDesign, targets: &Sequences) -> Result<Self> {
+    /// Without `targets`, each pair is a search of its own.
+    pub fn new(options: AlignOptions, scoring: &Scoring, mode: Mode, targets: Option<&Sequences>) -> Result<Self> {
         let with_statistics = |most: f64| {
             ensure!(most > 0.0 && most.is_finite(), "the highest E-value must be a number above 0, not {most}");
-            Ok((most, Statistics::new(&design.scoring, design.mode, targets)?))
+            Ok((most, Statistics::new(scoring, mode, targets)?))
         };
         Ok(Self { min_score: options.min_score, max_evalue: options.max_evalue.map(with_statistics).transpose()? })
     }
@@ -54,18 +55,17 @@ impl Threshold {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernels::sw::filter::FilterDesign;
     use crate::kernels::sw::scoring::tests::scoring;
 
     #[test]
     fn no_target_is_accepted_under_the_least_score_and_some_is_soon_above_it() {
         let targets = Sequences::new([("short", "W".repeat(9)), ("long", "A".repeat(3000))]).unwrap();
         for flags in ["--preset protein", "--matrix PAM30 --gap-open 10 --gap-extend 1", "--preset dna"] {
-            let design = SwDesign::filter(FilterDesign::new(&Default::default()).unwrap(), scoring(flags));
+            let scoring = &scoring(flags);
             for (most, length) in [(10.0, 30), (1e-3, 12), (1e-3, 400), (1e-10, 2000)] {
                 let options = AlignOptions { max_evalue: Some(most), ..Default::default() };
-                let threshold = Threshold::new(options, &design, &targets).unwrap();
-                let can_score = |score| (score as usize).div_ceil(design.scoring.best_score() as usize)..=3000;
+                let threshold = Threshold::new(options, scoring, Mode::Local, Some(&targets)).unwrap();
+                let can_score = |score| (score as usize).div_ceil(scoring.best_score() as usize)..=3000;
                 let is_accepted =
                     |&score: &i32| can_score(score).any(|target| threshold.accepts(score, length, target));
                 let (least, first) = (threshold.least_scores()(length), (1..).find(is_accepted).unwrap());

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 
-use super::alignment;
 use super::sequence::{Alphabet, Sequence, Strand};
 use super::store::Sequences;
 use super::threshold::Threshold;
@@ -15,7 +14,7 @@ use crate::engines::sw::cpu::AlignCpu;
 use crate::engines::sw::design::{SwCore, SwDesign};
 use crate::engines::sw::grouping::{Grouping, longest_first};
 use crate::kernels::sw::golden::{self, Hit};
-use crate::kernels::sw::traceback::Step;
+use crate::kernels::sw::traceback::{Step, earnings};
 use crate::kernels::sw::window::Ceiling;
 use crate::support::errors::HardwareFault;
 
@@ -115,7 +114,7 @@ impl<'a> Work<'a> {
     /// `least` gives the least score from the query's length.
     pub fn prepare(&self, sequence: Sequence, least: impl FnOnce(usize) -> i32) -> Query {
         let orient = |&strand| {
-            let letters = sequence.on(strand);
+            let letters = sequence.on(strand).into_owned();
             let codes = self.alphabet.encode(&letters);
             Oriented { strand, ceiling: Ceiling::new(&self.design.scoring, &codes), letters, codes }
         };
@@ -179,7 +178,7 @@ impl<'a> Work<'a> {
 
     /// The steps, which end where the two sequences of codes do, must earn what the scan scored.
     pub fn confirm(&self, score: i32, [query, target]: [&[u8]; 2], steps: &[Step], names: [&str; 2]) -> Result<()> {
-        let earned: i64 = alignment::earnings(&self.design.scoring, query, target, steps).map(i64::from).sum();
+        let earned: i64 = earnings(&self.design.scoring, query, target, steps).map(i64::from).sum();
         let [query, target] = names;
         let fault = || {
             HardwareFault::new(format!("'{query}' against '{target}' scored {score}, but its directions earn {earned}"))

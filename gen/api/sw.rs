@@ -19,14 +19,20 @@ use anyhow::{Result, bail};
 
 pub use crate::align::AlignOptions;
 pub use crate::align::formats::AlignmentRecord as Alignment;
-use crate::align::run::{AlignRun, USUAL_TRACEBACK_MIB};
+use crate::align::formats::Sink;
+use crate::align::listed::source::Source;
+use crate::align::listed::{ListRun, Results};
+use crate::align::run::{AlignRun, Task, USUAL_TRACEBACK_MIB};
 pub use crate::align::store::Sequences;
 use crate::engines::Engine;
 use crate::engines::sw::design::{SwCore, SwDesign};
+use crate::engines::sw::listed::ListDesign;
 pub use crate::kernels::sw::SwSize as Size;
 use crate::kernels::sw::filter::FilterDesign;
 pub use crate::kernels::sw::filter::FilterOptions;
 pub use crate::kernels::sw::matrix::MatrixSource;
+use crate::kernels::sw::pairs::PairsDesign;
+pub use crate::kernels::sw::pairs::PairsOptions;
 use crate::kernels::sw::scan::ScanDesign;
 pub use crate::kernels::sw::scan::ScanOptions as Options;
 use crate::kernels::sw::scoring::Scoring;
@@ -44,6 +50,11 @@ impl Design {
     /// A chain that marks pairs, with whatever scores a job loads. [`search`] runs it.
     pub fn filter(options: &FilterOptions) -> Result<Self> {
         FilterDesign::new(options).map(Self::of)
+    }
+
+    /// Arrays for lists of small pairs, with the traceback on the chip. [`align_pairwise`] runs it.
+    pub fn pairs(options: &PairsOptions) -> Result<Self> {
+        PairsDesign::new(options).map(Self::of)
     }
 }
 
@@ -78,6 +89,38 @@ pub fn search(
     run(engine, &SwDesign::filter(design, Scoring::new(scoring)?), [queries, targets], options)
 }
 
+/// Aligns query i to target i, on a design from [`Design::pairs`] or, far more slowly, from [`Design::new`].
+pub fn align_pairwise(
+    engine: &mut Engine,
+    design: &Design,
+    queries: &Sequences,
+    targets: &Sequences,
+    options: AlignOptions,
+) -> Result<Vec<Alignment>> {
+    let (design, traceback_mib, mut found) = (&ListDesign::of(design.core())?, USUAL_TRACEBACK_MIB, Vec::new());
+    let (task, source) = (Task::Search, &mut Source::pairwise(queries, targets, 0..queries.count)?);
+    let run = ListRun {
+        design,
+        is_sized: false,
+        reference: None,
+        task,
+        options,
+        heuristic: false,
+        traceback_mib,
+        observer: &(),
+    };
+    run.check(source)?;
+    let render = |results: Results| {
+        let mut batch = Vec::new();
+        results(Sink::Alignments(&mut batch)).map(|()| batch)
+    };
+    let keep = |batch| {
+        found.extend(batch);
+        Ok(())
+    };
+    run.run(source, engine, render, keep).map(|_| found)
+}
+
 fn run(
     engine: &mut Engine,
     design: &SwDesign,
@@ -87,5 +130,5 @@ fn run(
     let (traceback_mib, mut found) = (USUAL_TRACEBACK_MIB, Vec::new());
     let run = AlignRun { design, is_sized: false, queries, targets, options, traceback_mib, observer: &() };
     run.check(&mut Vec::new())?;
-    run.search(engine, &mut found).map(|_| found)
+    run.run(engine, Task::Search, Sink::Alignments(&mut found)).map(|_| found)
 }

@@ -149,6 +149,7 @@ fn speed(prediction: &Prediction, cards: usize, shared_seconds: f64) -> String {
         "  total",
         format!("{}: {parts}, as far as they do not overlap", seconds(prediction.total_seconds))
     ]);
+    rows.extend(prediction.describe_pair_rate().map(|rate| row!["  pairs", rate]));
     if cards > 1 {
         let (time, gain) = (seconds(shared_seconds), figure(prediction.total_seconds / shared_seconds));
         let gain = if shared_seconds > 0.0 { format!(", {gain} times as fast as one") } else { String::new() };

@@ -6,6 +6,7 @@ use clap::builder::PossibleValuesParser;
 use super::command::Command;
 use super::cores::filter::FilterFlags;
 use super::cores::flags::CoreFlags;
+use super::cores::pairs::PairsFlags;
 use super::cores::pp::{PpShared, PpSizeFlags};
 use super::cores::rows::RowsFlags;
 use super::cores::scan::ScanFlags;
@@ -45,6 +46,10 @@ pub trait KernelFlags: clap::Args + Default + PartialEq {
         open.retain(|core| self.common().0.iter().chain(&given).all(|name| *name == core.name()));
         let owners = given.join(" and of --core ");
         ensure!(!open.is_empty(), Usage(format!("a design has one core, and there are flags of --core {owners}")));
+        let (shared, first) = (self.common().1, open[0]);
+        open.retain(|core| core.lacks(shared).is_none());
+        let lacked = first.lacks(shared).unwrap_or_default();
+        ensure!(!open.is_empty(), Usage(format!("--core {} has no {lacked}", first.name())));
         Ok(open)
     }
 
@@ -59,13 +64,15 @@ pub trait KernelFlags: clap::Args + Default + PartialEq {
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SwFlags {
-    /// The hardware design [default: scan, but a search of two files chooses]
+    /// The hardware design [default: scan, but `align` and `explore` choose]
     #[arg(long, value_parser = core_names::<Self>())]
     core: Option<String>,
     #[command(flatten)]
     pub scan: ScanFlags,
     #[command(flatten)]
     filter: FilterFlags,
+    #[command(flatten)]
+    pairs: PairsFlags,
     #[cfg(test)]
     #[command(flatten)]
     serial: super::cores::serial::SerialFlags,
@@ -83,6 +90,7 @@ impl KernelFlags for SwFlags {
         vec![
             &self.scan,
             &self.filter,
+            &self.pairs,
             #[cfg(test)]
             &self.serial,
         ]
@@ -104,6 +112,10 @@ impl SwFlags {
 
     pub fn filter_options(&self) -> api::sw::FilterOptions {
         self.filter.options(&self.shared)
+    }
+
+    pub fn pairs_options(&self) -> api::sw::PairsOptions {
+        self.pairs.options(&self.shared)
     }
 }
 

@@ -17,6 +17,7 @@ mod histogram;
 mod intensity;
 mod intensity_json;
 pub mod kernels;
+mod list;
 mod output;
 mod pairs;
 mod particles;

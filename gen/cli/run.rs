@@ -102,12 +102,21 @@ impl RunArgs {
     ) -> Result<Map<String, Value>> {
         let mut report = stats::fields(&work, target, updates);
         report.insert("wall_seconds".to_owned(), json!(self.began.elapsed().as_secs_f64()));
+        report.insert("cpu_seconds".to_owned(), json!(cpu_seconds()));
         report.extend(extra);
         if let Some(path) = &self.stats {
             output::json(Some(path), &report)?;
         }
         Ok(report)
     }
+}
+
+/// Of all this program's threads. A simulator is another program.
+fn cpu_seconds() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it only writes `time`, and every process has this clock.
+    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut time) };
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {

@@ -7,11 +7,13 @@ use anyhow::{Result, bail, ensure};
 use super::design::{self, DesignArgs};
 use super::kernels::{KernelFlags, SwFlags};
 use super::{output, progress};
+use crate::align::listed::sizing::ListChoice;
+use crate::align::mates::interleaved;
 use crate::align::sizing::DesignChoice;
-use crate::api::sw::{AlignOptions, ScoringOptions, Sequences};
+use crate::api::sw::{AlignOptions, Options, PairsOptions, ScoringOptions, Sequences};
 use crate::engines::sw::design::SwCore;
-use crate::kernels::sw::{filter, scan};
-use crate::support::errors::Usage;
+use crate::engines::sw::listed::ListDesign;
+use crate::kernels::sw::{filter, pairs, scan};
 use crate::support::text;
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -66,17 +68,36 @@ impl JobFlags {
             [true, true] if is_local.is_ok() => DesignChoice::Either(arrays, flags.filter_options()),
             [true, _] => DesignChoice::Scan(arrays),
             [false, true] => is_local.map(|()| DesignChoice::Filter(flags.filter_options(), scoring))?,
-            [false, false] => bail!(Usage("sequences are aligned on --core scan or filter".to_owned())),
+            [false, false] => bail!(SwCore::refusal()),
         })
+    }
+
+    /// The same for a list of pairs.
+    pub fn list_choice(&self, design: &DesignArgs<SwFlags>) -> Result<ListChoice> {
+        let (flags, scoring) = (&design.flags, self.scoring.clone());
+        if let Some(fixed) = design.fixed()? {
+            ensure!(scoring == ScoringOptions::default(), design::conflict());
+            return ListDesign::of(fixed.core()).map(ListChoice::Stored);
+        }
+        let open = flags.open_cores()?;
+        match [pairs::WORDING.name, scan::WORDING.name].map(|name| open.iter().any(|core| core.name() == name)) {
+            [true, _] => Ok(ListChoice::Pairs(PairsOptions { scoring, ..flags.pairs_options() })),
+            [_, true] => Ok(ListChoice::Scan(Options { scoring, score_only: self.score_only, ..flags.scan_options() })),
+            _ => bail!(ListDesign::refusal()),
+        }
     }
 }
 
-pub fn read_files(queries: &Path, targets: &Path) -> Result<[Sequences; 2]> {
+/// Mates come between the queries.
+pub fn read_files(queries: &Path, mates: Option<&Path>, targets: &Path) -> Result<[Sequences; 2]> {
     let read = |path| {
         let spinner = progress::spinner("reading sequences");
         Sequences::load(text::open(path)?, text::name(path), || spinner.inc(1))
     };
-    let (queries, targets) = (read(queries)?, read(targets)?);
+    let (mut queries, targets) = (read(queries)?, read(targets)?);
+    if let Some(mates) = mates {
+        queries = interleaved(&queries, &read(mates)?)?;
+    }
     ensure!(targets.count > 0, "{}: holds no sequences; FASTA or FASTQ is expected", targets.file);
     if queries.count == 0 {
         output::note(format_args!("note: {} holds no sequences, so there is nothing to align", queries.file));

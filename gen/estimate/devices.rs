@@ -11,12 +11,15 @@ use crate::contract::cost::Launch;
 use crate::contract::{Core, Timed};
 use crate::engines::pp::{PpDesign, Terms};
 use crate::engines::sw::design::SwCore;
+use crate::engines::sw::listed::ListDesign;
+use crate::engines::sw::listed::plan::ListPlan;
 use crate::engines::sw::plan::SearchPlan;
 use crate::engines::sw::shared::shares_queries;
 use crate::kernels::pp::PpSize;
 use crate::kernels::pp::rows::cost::work::launch;
 use crate::kernels::sw::SwSize;
 use crate::kernels::sw::filter::cost::work::EvenJob;
+use crate::kernels::sw::pairs::PairsDesign;
 use crate::runtime;
 use crate::runtime::pool::{Divisible, Row, rehearse};
 use crate::support::shard::{Shard, first_reaching};
@@ -48,6 +51,11 @@ impl Prediction {
 impl Cards<'_> {
     fn room(&self) -> u64 {
         runtime::job_bytes(&self.design.interface(), self.target.board.memory.channel_bytes())
+    }
+
+    /// Jobs that any card can take.
+    fn evenly(&self, launches: &[Launch]) -> f64 {
+        self.seconds(launches) / self.count as f64
     }
 
     /// Of one piece.
@@ -90,6 +98,9 @@ impl Shared for PpSize {
 
 impl Shared for SwSize {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        if let Ok(design) = cards.design.concrete::<PairsDesign>() {
+            return Ok(cards.evenly(&design.launches(self, cards.room())?));
+        }
         let (core, room) = (SwCore::of(cards.design)?, cards.room());
         let (design, round): (&dyn Timed<Self>, _) = match &core {
             SwCore::Scan(design) => (design, design.arrays.into()),
@@ -139,6 +150,16 @@ impl Shared for SearchPlan {
             };
         }
         Ok(core.timed().host_work(self)?.unwrap_or_default().beside(seconds))
+    }
+}
+
+impl Shared for ListPlan {
+    fn seconds_on(&self, cards: &Cards) -> Result<f64> {
+        let design = ListDesign::of(cards.design)?;
+        // `scan` takes one pair at a time, on one card.
+        let cards = Cards { count: if let ListDesign::Scan(_) = design { 1 } else { cards.count }, ..*cards };
+        let design = design.timed();
+        Ok(design.host_work(self)?.unwrap_or_default().beside(cards.evenly(&design.launches(self, cards.room())?)))
     }
 }
 

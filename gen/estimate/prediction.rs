@@ -9,9 +9,9 @@ use super::fit::Room;
 use super::roofline::{Bound, DesignCeiling, Point, Roof};
 use super::timing::{Limit, Ports, Timing};
 use crate::boards::{Clock, Target};
-use crate::contract::cost::{Area, HostWork, Launch};
+use crate::contract::cost::{Area, Feeding, HostWork, Launch};
 use crate::contract::{Core, Timed};
-use crate::support::units::{counted, figure, scaled};
+use crate::support::units::{counted, figure, grouped, scaled};
 use crate::{runtime, shell};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
@@ -26,6 +26,8 @@ pub struct Prediction {
     pub timing: Timing,
     /// The kernel, PCIe, the launches and the host's share, as far as they do not overlap.
     pub total_seconds: f64,
+    /// The same without the host.
+    hardware_seconds: f64,
     pub host: Option<HostWork>,
     pub updates: u64,
     pub passes: u64,
@@ -60,6 +62,7 @@ impl Prediction {
             roof: Roof::new(board, clock, channels)?,
             clock,
             total_seconds: host.unwrap_or_default().beside(hardware_seconds),
+            hardware_seconds,
             host,
             timing,
             updates: launches.iter().map(|launch| launch.updates).sum(),
@@ -149,7 +152,22 @@ impl Prediction {
     }
 
     pub fn left_out(&self) -> &'static str {
-        if self.host.is_some() { "the host's reading and writing of files" } else { self.design.kernel().host_work }
+        match self.host {
+            Some(HostWork { feeding: Some(_), .. }) => "unpacking gzip",
+            Some(_) => "the host's reading and writing of files",
+            None => self.design.kernel().host_work,
+        }
+    }
+
+    /// For a list: its pairs a second, all told, and the threads whose reading, packing and writing keep up with the card.
+    pub fn pair_rate(&self) -> Option<(f64, u64)> {
+        let Feeding { pairs, thread_seconds } = self.host?.feeding?;
+        Some((pairs as f64 / self.total_seconds, (thread_seconds / self.hardware_seconds).ceil() as u64))
+    }
+
+    pub fn describe_pair_rate(&self) -> Option<String> {
+        let (rate, threads) = self.pair_rate()?;
+        Some(format!("{} pairs a second; it takes {} to feed the card", grouped(rate as u64), counted(threads, "core")))
     }
 
     /// What the host does in the hardware's place, if anything.
@@ -157,16 +175,20 @@ impl Prediction {
         let host = self.host.filter(|host| host.seconds > 0.0)?;
         let kinds = [
             (host.scored_cells, "scoring marked pairs"),
-            (host.scanned_cells, "scanning queries that the hardware does not take"),
+            (host.scanned_cells, "scanning what the hardware does not take"),
             (host.traced_cells, "tracing back"),
         ];
         let cells = kinds.into_iter().filter(|(cells, _)| *cells > 0.0);
+        let cells: Vec<_> = cells.map(|(cells, kind)| format!("{} {kind}", scaled(cells, "cells"))).collect();
+        let aligned = (!cells.is_empty())
+            .then(|| format!("{}: {}", counted(host.pairs.round() as u64, "pair"), cells.join(", ")));
+        let tasks: Vec<_> =
+            host.feeding.map(|_| "reading, packing and writing".to_owned()).into_iter().chain(aligned).collect();
         Some(format!(
-            "{} on {} for {}: {}",
+            "{} on {} for {}",
             scaled(host.seconds, "s"),
             counted(host.threads as u64, "thread"),
-            counted(host.pairs.round() as u64, "pair"),
-            cells.map(|(cells, kind)| format!("{} {kind}", scaled(cells, "cells"))).collect::<Vec<_>>().join(", ")
+            tasks.join(", and for ")
         ))
     }
 
@@ -184,10 +206,12 @@ impl Prediction {
             lines.extend(self.design.fewer_bytes().map(str::to_owned));
         }
         if let Some(host) = self.host.filter(|host| host.seconds > self.seconds()) {
-            lines.push(format!(
-                "the host's share takes longer than the kernel on {}; more --threads, or a stricter threshold, would gain",
-                counted(host.threads as u64, "thread")
-            ));
+            let way_out = match host.feeding {
+                Some(_) => "more --threads would gain, or for SAM and --candidates several runs at once",
+                None => "more --threads, or a stricter threshold, would gain",
+            };
+            let threads = counted(host.threads as u64, "thread");
+            lines.push(format!("the host's share takes longer than the kernel on {threads}; {way_out}"));
         }
         if self.launch_seconds() > self.seconds() {
             let way_out = if self.passes > 1 { "only fewer passes gain" } else { "no design gains" };
@@ -222,6 +246,10 @@ impl Prediction {
             report["host_cells"] = whole(host.scanned_cells + host.scored_cells + host.traced_cells);
             report["host_seconds"] = json!(host.seconds);
             report["host_threads"] = json!(host.threads);
+        }
+        if let Some((rate, threads)) = self.pair_rate() {
+            report["pairs_per_second"] = json!(rate);
+            report["feeding_cores"] = json!(threads);
         }
         report
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{AFFINE, Input, SMALL, assert_says, common, filter, random_bases, reverse_complement};
+use crate::{AFFINE, Input, SMALL, assert_says, common, filter, pairwise, random_bases, reverse_complement};
 
 const THREE: &str = "--device sim --device sim --device sim";
 
@@ -27,6 +27,12 @@ fn sequences(count: u64, length: usize) -> Vec<String> {
 fn many_queries_or_many_targets_are_shared_out() {
     shared(&Input::of(&sequences(61, 20), &sequences(3, 90)), AFFINE);
     shared(&Input::of(&sequences(3, 20), &sequences(70, 40)), &format!("{AFFINE} --top 9"));
+}
+
+#[test]
+fn a_list_of_pairs_is_shared_out() {
+    let (queries, targets) = pairwise::related(900);
+    shared(&Input::of(&queries, &targets), &format!("--pairwise {}", pairwise::PAIRS));
 }
 
 #[test]

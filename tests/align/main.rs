@@ -2,6 +2,7 @@
 
 mod answers;
 mod blast;
+mod candidates;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod devices;
@@ -9,7 +10,9 @@ mod filter;
 mod formats;
 mod input;
 mod mapping;
+mod mates;
 mod oracle;
+mod pairwise;
 mod random;
 mod sam;
 mod search;
@@ -67,6 +70,17 @@ impl Input {
         let simulated = common::stdout(&self.arguments(flags));
         assert_eq!(simulated, self.model(flags), "the engines differ with {flags}");
         simulated
+    }
+
+    /// The model's output, merged from three shards.
+    #[track_caller]
+    fn in_shards(&self, flags: Vec<&str>) -> String {
+        let (command, shards) = ([self.arguments("--engine model"), flags].concat(), ["1/3", "2/3", "3/3"]);
+        let parts = shards.map(|shard| self.folder.path(&shard[..1]));
+        for (shard, part) in shards.iter().zip(&parts) {
+            common::stdout(&[&command[..], &["--shard", shard, "-o", part]].concat());
+        }
+        common::stdout(&[&command[..], &["--merge"], &parts.each_ref().map(String::as_str)].concat())
     }
 
     /// The notes of a run that succeeds, or the error of one that does not.

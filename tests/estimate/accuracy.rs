@@ -95,4 +95,5 @@ fn the_area_of_lanes_has_not_drifted() {
 #[ignore = "slow: `make verify` runs it"]
 fn the_area_of_a_chain_has_not_drifted() {
     assert_area_agrees("sw --core filter --pes 80 --axi-width 64");
+    assert_area_agrees("sw --core pairs --pes 20 --preset dna --axi-width 64");
 }

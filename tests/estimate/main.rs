@@ -6,6 +6,7 @@ mod boards;
 pub mod common;
 mod devices;
 mod explore;
+mod pairs;
 mod report;
 mod roofline;
 mod search;

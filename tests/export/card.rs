@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::common::{Folder, fails, hdlgen, json, stdout, words};
 use crate::stand_in::{Behaviour, CONTROL, StandIn};
-use crate::{Export, FILTER, PP, SW, TILED, printed};
+use crate::{Export, FILTER, PAIRS, PP, SW, TILED, printed};
 
 fn array() -> (Export, StandIn) {
     let export = Export::new(SW, "ku3");
@@ -96,6 +96,28 @@ fn a_filter_card_finds_the_hits_under_two_scorings_and_is_not_taken_for_scan() {
     let device = card.device.clone();
     let refusal = card.serve(hdlgen().args(["align", &query, &targets, "--device", &device]), Behaviour::Works, 3);
     assert!(refusal.contains("the hardware is another design"), "{refusal}");
+}
+
+#[test]
+fn a_pairs_card_aligns_a_list_and_a_simulator_takes_over_if_it_breaks_down() {
+    let export = Export::new(PAIRS, "ku3");
+    let mut card = StandIn::new(&export, "hdlgen_sw", 64);
+    assert!(card.serve(&mut c_host(&export, &card), Behaviour::Works, 0).starts_with("PASS"));
+    let queries = export.scratch.file("queries.fa", ">q\nACGTTGCAAG\n".repeat(2));
+    let targets = export.scratch.file("targets.fa", ">exact\nTTACGTTGCAAGTT\n>gap\nACGTTCGCAAG\n");
+    let (command, result) = (["align", &queries, &targets, "--pairwise"], export.scratch.path("result.txt"));
+    let table = card.serve(&mut on_card(&export, &card, &command), Behaviour::Works, 0);
+    let rows: Vec<_> = table.lines().skip(1).map(words).collect();
+    assert_eq!(rows, [words("q exact 20 1 10 3 12 10= +"), words("q gap 19 1 10 1 11 5=1D5= +")]);
+    assert!(card.serve(&mut on_card(&export, &card, &command), Behaviour::Pretends(0b10), 3).contains("read_error"));
+
+    // Verilator must not build with the stand-in's driver preloaded.
+    let design = export.path("design.toml");
+    stdout(&[&command[..], &["--design", &design]].concat());
+    let mut both = hdlgen();
+    both.args(command).args(["--design", &design, "-o", &result, "--device", &card.device, "--device", "sim"]);
+    card.serve(&mut both, Behaviour::Pretends(0b10), 0);
+    assert_eq!(export.scratch.read("result.txt"), on_model(&export, &command));
 }
 
 #[test]

@@ -19,6 +19,7 @@ use common::{Folder, stdout, words};
 /// Small enough for Icarus, and with every buffer and a second port.
 const SW: &str = "sw --pes 4 --max-query 12 --ports 2 --axi-width 64";
 const FILTER: &str = "sw --core filter --pes 32 --axi-width 64";
+const PAIRS: &str = "sw --core pairs --pes 12 --max-target 24 --arrays 2 --axi-width 64";
 const PP: &str = "pp --lanes 2 --bins 16 --coord-bits 8 --axi-width 128";
 const TILED: &str = "pp --core tiled --lanes 2 --arrays 2 --ports 2 --bins 64 --coord-bits 8 --axi-width 128";
 /// What Tcl, Make and the shell would each take for code.

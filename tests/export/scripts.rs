@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::Command;
 
 use crate::common::json;
-use crate::{Export, FILTER, PP, SW, TILED, printed};
+use crate::{Export, FILTER, PAIRS, PP, SW, TILED, printed};
 
 /// What the user brings. The ports are named as in the published files; the pin is none.
 const MIG_PROJECT: &str = "<Project NoOfControllers=\"2\"><SystemClock>No Buffer</SystemClock>\
@@ -100,6 +100,11 @@ fn every_script_runs_for_the_histogram_on_every_board() {
 #[test]
 fn every_script_of_a_filter_runs() {
     every_script_runs(FILTER, "hdlgen_sw", 1);
+}
+
+#[test]
+fn every_script_of_a_pairs_core_runs() {
+    every_script_runs(PAIRS, "hdlgen_sw", 1);
 }
 
 #[test]

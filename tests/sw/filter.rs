@@ -26,7 +26,7 @@ fn the_file_is_the_same_for_any_scores_and_no_longer_for_more_pes() {
 #[test]
 fn what_only_the_other_core_does_is_refused() {
     assert!(fails(&words("sw --core filter --mode global"), 2).contains("use --core scan"));
-    assert!(fails(&words("sw --score-bits 7 --arrays 2"), 2).contains("flags of --core scan and of --core filter"));
+    assert!(fails(&words("sw --score-bits 7 --arrays 2"), 2).contains("--core filter has no --arrays"));
 }
 
 #[test]

@@ -3,5 +3,6 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 mod filter;
+mod pairs;
 mod simulation;
 mod verilog;

@@ -17,6 +17,10 @@ pub struct Pretty<'a> {
 }
 
 impl AlignmentSink for Pretty<'_> {
+    fn shows_letters(&self) -> bool {
+        true
+    }
+
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
         let Alignment { score, cigar, .. } = &alignment;
         write!(self.sink, "{} against {}: score {score}", or_star(Some(&query.name)), or_star(Some(&target.name)))?;
@@ -76,7 +80,7 @@ impl PrettyLine {
     fn new(label: &'static str, aligned: &[u8], span: Span, strand: Strand, cigar: &Cigar, gap: char) -> Self {
         let (start, end) = (span.start.unwrap_or(1), span.end.unwrap_or(0));
         let aligned = Sequence { letters: aligned.to_vec(), ..Sequence::default() };
-        let mut letters = aligned.on(strand).into_iter();
+        let mut letters = aligned.on(strand).into_owned().into_iter();
         let text = cigar.operations().map(|it| if it == gap { None } else { letters.next() }.unwrap_or(b'-')).collect();
         let (next, step) = if strand == Strand::Forward { (start, 1) } else { (end, -1) };
         Self { label, text, next: next as isize, step }

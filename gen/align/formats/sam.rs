@@ -5,28 +5,42 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{PlaceSink, or_star};
-use crate::align::alignment::{Alignment, Cigar};
+use super::line::Line;
+use super::{PlaceSink, ReadGroup};
+use crate::align::alignment::Cigar;
 use crate::align::mapping::ReadPlace;
+use crate::align::mates;
 use crate::align::sequence::{Sequence, Strand};
 use crate::align::store::Sequences;
 
+const PAIRED: u16 = 0x1;
+const PROPER: u16 = 0x2;
 const UNMAPPED: u16 = 0x4;
+const MATE_UNMAPPED: u16 = 0x8;
 const REVERSE: u16 = 0x10;
+const MATE_REVERSE: u16 = 0x20;
+const FIRST: u16 = 0x40;
+const LAST: u16 = 0x80;
 const SECONDARY: u16 = 0x100;
 const MAX_QUERY_NAME: usize = 254;
 /// Printable ASCII that the specification keeps out of names.
 const NOT_IN_QUERY_NAMES: &str = "@";
 const NOT_IN_TARGET_NAMES: &str = "\\,\"'`()[]{}<>";
 
-pub struct Sam<'a> {
-    sink: &'a mut dyn Write,
-    nucleotides: bool,
+pub struct SamOptions<'a> {
+    pub targets: &'a Sequences,
+    pub nucleotides: bool,
+    /// For each read.
+    pub most_places: usize,
+    /// Of a proper pair, where every second read is the mate of the one before.
+    pub max_insert: Option<u32>,
+    pub read_group: Option<&'a ReadGroup>,
 }
 
-impl<'a> Sam<'a> {
+impl SamOptions<'_> {
     /// Refuses names that SAM forbids.
-    pub fn check_names(queries: &Sequences, targets: &Sequences) -> Result<()> {
+    pub fn check_names(&self, queries: &Sequences) -> Result<()> {
+        let targets = self.targets;
         for query in queries.sequences() {
             let (file, name) = (&queries.file, query?.1.name);
             check_letters(file, "query", &name, NOT_IN_QUERY_NAMES)?;
@@ -49,69 +63,143 @@ impl<'a> Sam<'a> {
         Ok(())
     }
 
-    pub fn new(sink: &'a mut dyn Write, targets: &Sequences, nucleotides: bool) -> Result<Self> {
+    pub(super) fn write_head(&self, sink: &mut dyn Write) -> Result<()> {
         writeln!(sink, "@HD\tVN:1.6\tSO:unsorted\tGO:query")?;
-        for target in targets.sequences() {
+        for target in self.targets.sequences() {
             let (_, Sequence { name, letters, .. }) = target?;
             // SAM has no reference of length 0.
             if !letters.is_empty() {
                 writeln!(sink, "@SQ\tSN:{name}\tLN:{}", letters.len())?;
             }
         }
-        writeln!(sink, "@PG\tID:hdlgen\tPN:hdlgen\tVN:{}", env!("CARGO_PKG_VERSION"))?;
-        Ok(Self { sink, nucleotides })
-    }
-
-    /// SAM has neither a U among bases nor a stop among amino acids.
-    fn spelt(&self, letter: u8) -> char {
-        match letter {
-            b'U' if self.nucleotides => 'T',
-            b'*' => 'X',
-            _ => char::from(letter),
-        }
-    }
-
-    /// The SEQ and QUAL fields.
-    fn letters_and_qualities(&self, query: &Sequence, strand: Strand) -> String {
-        let qualities = query.qualities.iter().copied().map(char::from);
-        let qualities: String = if strand == Strand::Forward { qualities.collect() } else { qualities.rev().collect() };
-        let letters: String = query.on(strand).into_iter().map(|letter| self.spelt(letter)).collect();
-        format!("{}\t{}", or_star(Some(letters)), or_star(Some(qualities)))
-    }
-
-    /// NM as samtools counts it, whatever the scores make of the letters: equal codes match, but N never does.
-    fn edits(&self, cigar: &Cigar, read: &[u8], target: &[u8]) -> usize {
-        let is_unknown = |letter: u8| self.nucleotides && matches!(letter, b'N' | b'X');
-        let (mut read, mut target) = (read.iter().copied(), target.iter().copied());
-        let is_edit = |operation: &char| {
-            let ours = (*operation != 'D').then(|| read.next()).flatten();
-            let theirs = (*operation != 'I').then(|| target.next()).flatten();
-            ours.zip(theirs).is_none_or(|(ours, theirs)| self.spelt(ours) != self.spelt(theirs) || is_unknown(ours))
-        };
-        cigar.operations().filter(is_edit).count()
+        self.read_group.iter().try_for_each(|group| writeln!(sink, "@RG\t{}", group.fields))?;
+        Ok(writeln!(sink, "@PG\tID:hdlgen\tPN:hdlgen\tVN:{}", env!("CARGO_PKG_VERSION"))?)
     }
 }
 
+pub struct Sam<'a> {
+    sink: &'a mut dyn Write,
+    options: &'a SamOptions<'a>,
+    line: Line,
+    /// A read whose mate comes next.
+    waiting: Option<(Sequence, Vec<ReadPlace>)>,
+}
+
+/// A read's mate, and its primary place.
+#[derive(Clone, Copy)]
+struct Mate<'a> {
+    is_last: bool,
+    length: usize,
+    place: Option<&'a ReadPlace>,
+}
+
 impl PlaceSink for Sam<'_> {
+    fn read(&mut self, read: &Sequence, places: Vec<ReadPlace>) -> Result<()> {
+        let Some(max_insert) = self.options.max_insert else { return self.lines(&read.name, read, &places, None) };
+        let Some((first, first_places)) = self.waiting.take() else {
+            self.waiting = Some((read.clone(), places));
+            return Ok(());
+        };
+        let (reads, mut places) = ([&first, read], [first_places, places]);
+        mates::prefer_proper(&mut places, max_insert);
+        let name = mates::common_name(reads.map(|read| read.name.as_str())).unwrap_or(&first.name);
+        [[0, 1], [1, 0]].into_iter().try_for_each(|[own, other]| {
+            let mate = Mate { is_last: other == 1, length: reads[other].length, place: places[other].first() };
+            self.lines(name, reads[own], &places[own], Some(mate))
+        })
+    }
+}
+
+impl<'a> Sam<'a> {
+    pub fn new(sink: &'a mut dyn Write, options: &'a SamOptions) -> Self {
+        Self { sink, options, line: Line::default(), waiting: None }
+    }
+
     /// The first place is the primary one.
-    fn read(&mut self, read: &Sequence, places: &[ReadPlace]) -> Result<()> {
-        let name = or_star(Some(&read.name));
+    fn lines(&mut self, name: &str, read: &Sequence, places: &[ReadPlace], mate: Option<Mate>) -> Result<()> {
         if places.is_empty() {
-            let letters = self.letters_and_qualities(read, Strand::Forward);
-            writeln!(self.sink, "{name}\t{UNMAPPED}\t*\t0\t0\t*\t*\t0\t0\t{letters}")?;
+            return self.line(name, read, None, 0, mate);
         }
-        for (index, ReadPlace { target, alignment, quality }) in places.iter().enumerate() {
-            let strand = alignment.strand.unwrap_or(Strand::Forward);
-            let flag = if index > 0 { SECONDARY } else { 0 } | if strand == Strand::Reverse { REVERSE } else { 0 };
-            let Clipped { before, skipped, cigar, after } = Clipped::of(alignment, read.letters.len());
-            let edits = self.edits(&cigar, &read.on(strand)[before..], &target.letters[skipped..]);
-            let [before, after] =
-                [before, after].map(|length| if length > 0 { format!("{length}S") } else { String::new() });
-            let (position, score) = (alignment.target.start.unwrap_or(1) + skipped, alignment.score);
-            write!(self.sink, "{name}\t{flag}\t{}\t{position}\t{quality}\t{before}{cigar}{after}", target.name)?;
-            writeln!(self.sink, "\t*\t0\t0\t{}\tAS:i:{score}\tNM:i:{edits}", self.letters_and_qualities(read, strand))?;
+        let mut listed = places.iter().take(self.options.most_places).enumerate();
+        listed.try_for_each(|(index, place)| {
+            self.line(name, read, Some(place), if index > 0 { SECONDARY } else { 0 }, mate)
+        })
+    }
+
+    /// The mate's fields are those that `samtools fixmate` would write. So a read without a place stands at its mate's.
+    fn line(
+        &mut self,
+        name: &str,
+        read: &Sequence,
+        place: Option<&ReadPlace>,
+        flag: u16,
+        mate: Option<Mate>,
+    ) -> Result<()> {
+        let (mut line, mates_place) = (std::mem::take(&mut self.line), mate.and_then(|mate| mate.place));
+        let (is_reverse, both) = (place.is_some_and(ReadPlace::is_reverse), place.zip(mates_place));
+        let is_proper =
+            both.zip(self.options.max_insert).is_some_and(|((own, other), most)| mates::is_proper(own, other, most));
+        let flags = [
+            (PAIRED, mate.is_some()),
+            (PROPER, is_proper && flag == 0),
+            (UNMAPPED, place.is_none()),
+            (MATE_UNMAPPED, mate.is_some() && mates_place.is_none()),
+            (REVERSE, is_reverse),
+            (MATE_REVERSE, mates_place.is_some_and(ReadPlace::is_reverse)),
+            (FIRST, mate.is_some_and(|mate| mate.is_last)),
+            (LAST, mate.is_some_and(|mate| !mate.is_last)),
+        ];
+        line.text(name).number(flags.into_iter().filter(|(_, is_set)| *is_set).fold(flag, |all, (flag, _)| all | flag));
+
+        let position = |place: Option<&ReadPlace>| place.map_or(0, |it| it.alignment.paired_target().start + 1);
+        let (own, next) = (place.or(mates_place), mate.and(mates_place.or(place)));
+        let [own_name, next_name] = [own, next].map(|place| place.map_or("", |it| &it.target.name));
+        let cigar = place.map(|it| it.alignment.clipped(read.length)).unwrap_or_default();
+        line.text(own_name).number(position(own)).number(place.map_or(0, |it| it.quality)).cigar(&cigar);
+        line.text(if next.is_some() && next_name == own_name { "=" } else { next_name }).number(position(next));
+        line.number(both.and_then(|(own, other)| mates::template_length(own, other)).unwrap_or(0));
+
+        let letters = read.on(if is_reverse { Strand::Reverse } else { Strand::Forward });
+        line.field(|line| line.extend(letters.iter().map(|&letter| self.spelt(letter))));
+        line.field(
+            |line| if is_reverse { line.extend(read.qualities.iter().rev()) } else { line.extend(&read.qualities) },
+        );
+        if let Some(ReadPlace { target, alignment, .. }) = place {
+            let skipped = alignment.paired_target().start - alignment.traced_target().start;
+            line.tagged("AS:i:", alignment.score)
+                .tagged("NM:i:", self.edits(&cigar, &letters, &target.letters[skipped..]));
         }
-        Ok(())
+        if let Some(group) = self.options.read_group {
+            line.prefix("RG:Z:").text(&group.id);
+        }
+        if let Some(mate) = mate.filter(|_| own.is_some()) {
+            mates_place.iter().for_each(|it| _ = line.tagged("MQ:i:", it.quality));
+            line.prefix("MC:Z:").cigar(&mates_place.map(|it| it.alignment.clipped(mate.length)).unwrap_or_default());
+        }
+        line.end(self.sink).map(|()| self.line = line)
+    }
+
+    /// SAM has neither a U among bases nor a stop among amino acids.
+    fn spelt(&self, letter: u8) -> u8 {
+        match letter {
+            b'U' if self.options.nucleotides => b'T',
+            b'*' => b'X',
+            _ => letter,
+        }
+    }
+
+    /// NM as samtools counts it, whatever the scores make of the letters: equal codes match, but N never does.
+    fn edits(&self, cigar: &Cigar, mut read: &[u8], mut target: &[u8]) -> usize {
+        let is_edit = |&(&ours, &theirs): &(&u8, &u8)| {
+            self.spelt(ours) != self.spelt(theirs) || (self.options.nucleotides && matches!(ours, b'N' | b'X'))
+        };
+        let of_run = |&(length, operation): &(usize, char)| {
+            let ours = read.split_off(..if operation == 'D' { 0 } else { length }).unwrap_or_default();
+            let theirs =
+                target.split_off(..if matches!(operation, 'I' | 'S') { 0 } else { length }).unwrap_or_default();
+            if matches!(operation, 'I' | 'D') { length } else { ours.iter().zip(theirs).filter(is_edit).count() }
+        };
+        cigar.0.iter().map(of_run).sum()
     }
 }
 
@@ -119,31 +207,5 @@ fn check_letters(file: &str, kind: &str, name: &str, forbidden: &str) -> Result<
     match name.chars().find(|&letter| !letter.is_ascii_graphic() || forbidden.contains(letter)) {
         Some(letter) => bail!("{file}: SAM forbids {letter:?} in a {kind}'s name; rename '{name}'"),
         None => Ok(()),
-    }
-}
-
-/// An alignment from its first pair to its last. A gap at either end is no edit, but says where the read lies.
-struct Clipped {
-    /// The read's letters, along the target.
-    before: usize,
-    /// The target's letters in a gap at the start.
-    skipped: usize,
-    cigar: Cigar,
-    after: usize,
-}
-
-impl Clipped {
-    fn of(alignment: &Alignment, length: usize) -> Self {
-        let runs = &alignment.cigar.0;
-        let is_pairs = |(_, operation): &(usize, char)| matches!(operation, '=' | 'X');
-        let first = runs.iter().position(is_pairs).unwrap_or(0);
-        let cigar = Cigar(runs[first..runs.iter().rposition(is_pairs).map_or(0, |last| last + 1)].to_vec());
-        let leading = Cigar(runs[..first].to_vec());
-        let unaligned = match alignment.strand {
-            Some(Strand::Reverse) => length - alignment.query.end.unwrap_or(length),
-            _ => alignment.query.start.unwrap_or(1) - 1,
-        };
-        let before = unaligned + leading.count("I");
-        Self { before, skipped: leading.count("D"), after: length - before - cigar.count("=XI"), cigar }
     }
 }

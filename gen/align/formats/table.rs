@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{AlignmentSink, or_star};
+use super::AlignmentSink;
+use super::line::Line;
 use crate::align::alignment::Alignment;
 use crate::align::sequence::{Sequence, Strand};
 
@@ -60,22 +61,27 @@ impl AlignmentSink for Vec<AlignmentRecord> {
     }
 }
 
-pub struct Tsv<'a>(&'a mut dyn Write);
+pub struct Tsv<'a> {
+    sink: &'a mut dyn Write,
+    line: Line,
+}
 
 impl<'a> Tsv<'a> {
-    pub fn new(sink: &'a mut dyn Write) -> Result<Self> {
-        writeln!(sink, "{}", COLUMNS.join("\t"))?;
-        Ok(Self(sink))
+    pub fn write_head(sink: &mut dyn Write) -> Result<()> {
+        Ok(writeln!(sink, "{}", COLUMNS.join("\t"))?)
+    }
+
+    pub fn new(sink: &'a mut dyn Write) -> Self {
+        Self { sink, line: Line::default() }
     }
 }
 
 impl AlignmentSink for Tsv<'_> {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
-        let AlignmentRecord { query, target, score, query_start, query_end, target_start, target_end, cigar, strand } =
-            record(query, target, &alignment);
-        let ends = [query_start, query_end, target_start, target_end].map(or_star).join("\t");
-        let [query, target, cigar] = [query, target, cigar].map(or_star);
-        Ok(writeln!(self.0, "{query}\t{target}\t{score}\t{ends}\t{cigar}\t{}", or_star(strand))?)
+        let Alignment { score, strand, query: across, target: down, cigar } = alignment;
+        self.line.text(&query.name).text(&target.name).number(score);
+        self.line.position(across.start).position(across.end).position(down.start).position(down.end).cigar(&cigar);
+        self.line.text(strand.map_or("", |strand| if strand == Strand::Forward { "+" } else { "-" })).end(self.sink)
     }
 }
 
@@ -86,18 +92,21 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(sink: &'a mut dyn Write) -> Result<Self> {
-        write!(sink, "{{\n  \"alignments\": [")?;
-        Ok(Self { sink, separator: "" })
+    pub fn write_head(sink: &mut dyn Write) -> Result<()> {
+        Ok(write!(sink, "{{\n  \"alignments\": [")?)
     }
 
-    pub fn finish(self, figures: &Map<String, Value>) -> Result<()> {
-        write!(self.sink, "\n  ]")?;
-        for (key, value) in figures {
-            write!(self.sink, ",\n  {}: {value}", Value::from(key.as_str()))?;
-        }
-        Ok(writeln!(self.sink, "\n}}")?)
+    pub fn new(sink: &'a mut dyn Write) -> Self {
+        Self { sink, separator: "" }
     }
+}
+
+pub fn finish_json(sink: &mut dyn Write, figures: &Map<String, Value>) -> Result<()> {
+    write!(sink, "\n  ]")?;
+    for (key, value) in figures {
+        write!(sink, ",\n  {}: {value}", Value::from(key.as_str()))?;
+    }
+    Ok(writeln!(sink, "\n}}")?)
 }
 
 impl AlignmentSink for Json<'_> {

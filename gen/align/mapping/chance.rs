@@ -15,7 +15,8 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use super::composition::{LetterShares, Stretch, pool, sorted};
-use crate::align::work::{Oriented, Query, Work};
+use crate::align::sequence::Alphabet;
+use crate::align::store::Sequences;
 use crate::engines::sw::SwEngine;
 use crate::engines::sw::cpu::AlignCpu;
 use crate::kernels::sw::scoring::{Mode, Scoring};
@@ -73,15 +74,16 @@ pub struct Chance<'a> {
 }
 
 impl<'a> Chance<'a> {
-    pub fn new(work: &Work<'a>) -> Result<Self> {
-        let scoring = &work.design.scoring;
+    /// For reads that are tried on so many strands.
+    pub fn new(scoring: &'a Scoring, reference: &Sequences, strands: usize) -> Result<Self> {
+        let alphabet = Alphabet::new(scoring);
         let codes = || 0..scoring.letters() as u8;
         let can_match: Vec<bool> = codes().map(|code| codes().any(|other| scoring.score(other, code) > 0)).collect();
         let (mut sample, mut stretches, mut letters, mut random) = (Vec::new(), 0, 0, Rng::with_seed(1));
-        for target in work.targets.sequences() {
-            let mut codes = work.alphabet.encode(&target?.1.letters);
+        for target in reference.sequences() {
+            let mut codes = alphabet.encode(&target?.1.letters);
             codes.retain(|&code| can_match[usize::from(code)]);
-            letters += (codes.len() * work.strands.len()) as u64;
+            letters += (codes.len() * strands) as u64;
             for stretch in codes.chunks(STRETCH_LETTERS) {
                 // Every stretch is equally likely to stay in the sample.
                 stretches += 1;
@@ -99,15 +101,16 @@ impl<'a> Chance<'a> {
         Ok(Self { scoring, kinds, compositions, letters, measured: HashMap::new() })
     }
 
-    /// For the strand of this read that is nearest to a part of the reference.
-    pub fn level(&mut self, read: &Query) -> Result<Level> {
-        let nearest = |strand: &Oriented| {
-            let own = LetterShares::of(&strand.codes, self.scoring);
+    /// For that one of a read's strands which is nearest to a part of the reference.
+    pub fn level<'c>(&mut self, strands: impl IntoIterator<Item = &'c [u8]>) -> Result<Level> {
+        let nearest = |codes: &[u8]| {
+            let own = LetterShares::of(codes, self.scoring);
             let kind = own.nearest(&self.compositions);
-            (own.distance(&self.compositions[kind]), kind)
+            (own.distance(&self.compositions[kind]), kind, codes.len())
         };
-        let nearest = read.strands.iter().map(nearest).min_by(|one, other| one.0.total_cmp(&other.0));
-        self.interpolate(nearest.map_or(0, |(_, kind)| kind), read.sequence.letters.len().max(1))
+        let nearest = strands.into_iter().map(nearest).min_by(|one, other| one.0.total_cmp(&other.0));
+        let (_, kind, length) = nearest.unwrap_or_default();
+        self.interpolate(kind, length.max(1))
     }
 
     /// Lengths of 1, 2, 3, 4, 6, 8, 12... are measured, and the others lie between them.

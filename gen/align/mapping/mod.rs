@@ -10,22 +10,26 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use self::chance::{Chance, Level};
+pub use self::chance::Chance;
+use self::chance::Level;
 use self::path::TracedPath;
+pub use self::path::best_stretch;
 use self::places::{Places, TileHit};
 use super::alignment::Alignment;
 use super::formats::PlaceSink;
 use super::passes::{Pass, Tile};
+use super::run::WantedPlaces;
 use super::sequence::Sequence;
 use super::work::{Query, Work};
 use crate::engines::sw::SwEngine;
 use crate::engines::sw::marks::Marker;
 use crate::kernels::sw::golden::Hit;
+use crate::kernels::sw::path::Path;
 use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::Step;
 use crate::support::overlap::{Hand, overlap};
 
-const BEST_QUALITY: f64 = 60.0;
+pub const BEST_QUALITY: f64 = 60.0;
 /// The places of a split read's other parts that are passed over in the search for a rival.
 const MOST_OTHER_PARTS: usize = 2;
 
@@ -41,8 +45,7 @@ pub struct ReadPlace {
 pub struct Mapping<'a> {
     pub work: &'a Work<'a>,
     pub engine: &'a mut dyn SwEngine,
-    /// The most places that are reported for a read.
-    pub most_places: usize,
+    pub wanted: WantedPlaces,
 }
 
 /// A hit that has been traced back.
@@ -58,7 +61,8 @@ impl Mapping<'_> {
     /// Reports every read in input order. A threshold takes the place of chance in deciding whether one is mapped.
     pub fn run(mut self, marker: Option<&mut (dyn Marker + '_)>, sink: &mut dyn PlaceSink) -> Result<()> {
         // One place more gives the quality.
-        let (work, wanted) = (self.work, self.most_places.saturating_add(1 + MOST_OTHER_PARTS));
+        let (work, wanted) =
+            (self.work, self.wanted.most.max(self.wanted.most_ties).saturating_add(1 + MOST_OTHER_PARTS));
         let (passes, mut places) = (passes(work, wanted)?, Vec::new());
         let place_all = |hand: Hand<(Sequence, Vec<ReadPlace>)>| {
             work.each_batch(passes, marker, |batch| {
@@ -79,7 +83,7 @@ impl Mapping<'_> {
                 })
             })
         };
-        overlap(place_all, |(read, places)| sink.read(&read, &places))
+        overlap(place_all, |(read, places)| sink.read(&read, places))
     }
 
     fn place(&mut self, read: &Query, mut places: Places, level: Level) -> Result<Vec<ReadPlace>> {
@@ -88,15 +92,14 @@ impl Mapping<'_> {
             return Ok(Vec::new());
         };
         places.mask(best.target, first.letters);
-        let own = read_letters(&first.placement.alignment);
-        let is_partial = 10 * own.len() < 9 * read.sequence.letters.len();
+        let is_partial = 10 * read_letters(&first.placement.alignment).len() < 9 * read.sequence.letters.len();
         let (mut placements, mut rival) = (vec![first.placement], None);
         while let Some(found) = places.best(self.work, self.engine, read)? {
             // Across a breakpoint the rest of the read lies elsewhere, which casts no doubt on this part.
             let may_be_rest = rival.is_none() && is_partial && placements.len() <= MOST_OTHER_PARTS;
-            let is_wanted = may_be_rest || placements.len() < self.most_places;
+            let is_wanted = may_be_rest || self.wanted.keeps(placements.len(), found.hit.score == best.hit.score);
             let other = if is_wanted { self.trace(read, &found, level, true)? } else { None };
-            let is_apart = |other: &Traced| are_apart(&own, &read_letters(&other.placement.alignment));
+            let is_apart = |other: &Traced| are_apart(&placements[0].alignment, &other.placement.alignment);
             if !(may_be_rest && other.as_ref().is_some_and(is_apart)) {
                 rival = rival.or(Some(found.hit.score));
             }
@@ -108,7 +111,9 @@ impl Mapping<'_> {
         let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(best.hit.score) - f64::from(rival));
         let lead = over_rival.min(f64::from(first.best_stretch) - level.typical);
         placements[0].quality = level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8;
-        placements.truncate(self.most_places);
+        let is_kept =
+            |(earlier, it): &(usize, &ReadPlace)| self.wanted.keeps(*earlier, it.alignment.score == best.hit.score);
+        placements.truncate(placements.iter().enumerate().take_while(is_kept).count());
         Ok(placements)
     }
 
@@ -132,14 +137,19 @@ impl Mapping<'_> {
         work.confirm(score, [query, rows], steps, [&read.sequence.name, &around.name])?;
 
         let path = TracedPath { scoring: &work.design.scoring, query, surroundings, end, steps };
-        let best_stretch = path.best_stretch();
+        let best_stretch = best_stretch(path.earnings());
         if !steps.contains(&Step::Pair) || is_chance(best_stretch) {
             return Ok(None);
         }
         let best_shifted = path.best_shifted(mode, (2.0 * BEST_QUALITY / level.decibels(1.0)) as i32);
         let hit = Hit { target_end: end as u32, ..found.hit };
-        let mut alignment =
-            Alignment::traced(&work.alphabet, hit, strand.strand, &strand.letters, &around.letters, steps);
+        let mut alignment = Alignment::traced(
+            &work.alphabet,
+            &Path::of_steps(hit, steps),
+            strand.strand,
+            &strand.letters,
+            &around.letters,
+        );
         let start = end - alignment.cigar.count("=XD");
         (alignment.target.start, alignment.target.end) = (Some(from + start + 1), Some(from + end));
         let target = Sequence { letters: around.letters[start..end].to_vec(), ..around };
@@ -150,12 +160,16 @@ impl Mapping<'_> {
 
 /// The groups of reads, with what chance gives each read.
 fn passes<'a>(work: &'a Work, wanted: usize) -> Result<impl Iterator<Item = Result<Pass<Vec<Level>>>> + Send + 'a> {
-    let (mut chance, mut least) = (Chance::new(work)?, work.threshold.least_scores());
+    let (mut chance, mut least) =
+        (Chance::new(&work.design.scoring, work.targets, work.strands.len())?, work.threshold.least_scores());
     // Until its level is known, a read only has to count as one that a filter takes.
     let groups = work.groups(Places::capacity(wanted), |read| Ok(work.prepare(read, |_| 1)));
     Ok(groups.map(move |group| {
         let mut queries = group?;
-        let levels = queries.iter().map(|read| chance.level(read)).collect::<Result<Vec<_>>>()?;
+        let levels = queries
+            .iter()
+            .map(|read| chance.level(read.strands.iter().map(|it| &it.codes[..])))
+            .collect::<Result<Vec<_>>>()?;
         for (read, level) in queries.iter_mut().zip(&levels) {
             // A local place that scores less than chance usually does is no rival, for chance itself is one.
             let rival = if work.design.mode == Mode::Local { level.typical as i32 } else { i32::MIN };
@@ -173,7 +187,8 @@ fn read_letters(alignment: &Alignment) -> Range<usize> {
     alignment.query.start.unwrap_or(0)..alignment.query.end.map_or(0, |end| end + 1)
 }
 
-/// They share under half of the shorter one.
-fn are_apart(one: &Range<usize>, other: &Range<usize>) -> bool {
+/// They share under half of the shorter one's letters of the read.
+pub fn are_apart(one: &Alignment, other: &Alignment) -> bool {
+    let [one, other] = [one, other].map(read_letters);
     2 * (one.start.max(other.start)..one.end.min(other.end)).len() < one.len().min(other.len())
 }

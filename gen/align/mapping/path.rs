@@ -1,8 +1,7 @@
 //! What an alignment's own steps say about its place.
 
-use crate::align::alignment;
 use crate::kernels::sw::scoring::{Mode, Scoring};
-use crate::kernels::sw::traceback::Step;
+use crate::kernels::sw::traceback::{self, Step};
 
 /// Steps that end at the query's last code, and at `end` among the codes around them in the target.
 pub struct TracedPath<'a> {
@@ -14,18 +13,8 @@ pub struct TracedPath<'a> {
 }
 
 impl TracedPath<'_> {
-    fn earnings(&self) -> impl Iterator<Item = i32> {
-        alignment::earnings(self.scoring, self.query, &self.surroundings[..self.end], self.steps)
-    }
-
-    /// The most that any stretch of it earns: its score as a local alignment.
-    pub fn best_stretch(&self) -> i32 {
-        let (mut sum, mut best) = (0, 0);
-        for earned in self.earnings() {
-            sum = (sum + earned).max(0);
-            best = best.max(sum);
-        }
-        best
+    pub fn earnings(&self) -> impl Iterator<Item = i32> {
+        traceback::earnings(self.scoring, self.query, &self.surroundings[..self.end], self.steps)
     }
 
     /// The most that the same steps earn a little further along the target, as they do in a tandem repeat. Masking
@@ -55,4 +44,14 @@ impl TracedPath<'_> {
         let ends = (self.end + 1).saturating_sub(span)..self.end + span;
         ends.filter(|&end| end != self.end && mode != Mode::Global).filter_map(earns).max()
     }
+}
+
+/// The most that any stretch of a path earns: its score as a local alignment.
+pub fn best_stretch(earnings: impl Iterator<Item = i32>) -> i32 {
+    let (mut sum, mut best) = (0, 0);
+    for earned in earnings {
+        sum = (sum + earned).max(0);
+        best = best.max(sum);
+    }
+    best
 }

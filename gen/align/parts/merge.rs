@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::record::HitRecord;
-use super::{COMMAND, Share, job_hashes};
+use super::{COMMAND, Job, Share};
 use crate::align::alignment::Alignment;
-use crate::align::formats::{AlignmentSink, PlaceSink};
+use crate::align::formats::{AlignmentSink, PlaceSink, Sink};
 use crate::align::mapping::ReadPlace;
-use crate::align::run::{AlignRun, Effort, Task};
+use crate::align::run::Effort;
 use crate::align::search::KeptHits;
 use crate::align::sequence::Sequence;
 use crate::align::store::Offset;
@@ -20,18 +20,18 @@ type Records<'a> = Box<dyn Iterator<Item = Result<HitRecord>> + 'a>;
 
 /// All the parts of one `align`.
 pub struct AlignParts<'a> {
-    run: &'a AlignRun<'a>,
+    job: &'a Job<'a>,
     parts: Parts<Share>,
     /// Where each target lies in its store, and its length.
     targets: Vec<(Offset, usize)>,
 }
 
 impl<'a> AlignParts<'a> {
-    pub fn read(paths: &[PathBuf], run: &'a AlignRun<'a>, task: Task) -> Result<Self> {
+    pub fn read(paths: &[PathBuf], job: &'a Job<'a>) -> Result<Self> {
         let parts = Parts::<Share>::read(paths, COMMAND)?;
-        parts.check_job(&job_hashes(run, task)?)?;
+        parts.check_job(&job.hashes()?)?;
         let (side, all) = (parts.first().share.of, parts.all());
-        let starts = all.iter().skip(1).map(|part| part.share.indices.start).chain([side.in_run(run).count]);
+        let starts = all.iter().skip(1).map(|part| part.share.indices.start).chain([side.among(job).count]);
         for (part, next) in all.iter().zip(starts) {
             ensure!(
                 part.share.of == side && part.share.indices.end == next && all[0].share.indices.start == 0,
@@ -39,33 +39,43 @@ impl<'a> AlignParts<'a> {
                 part.name
             );
         }
-        let targets = run.targets.sequences().map(|found| found.map(|(at, target)| (at, target.letters.len())));
-        Ok(Self { run, parts, targets: targets.collect::<Result<_>>()? })
+        let targets = job.targets.sequences().map(|found| found.map(|(at, target)| (at, target.letters.len())));
+        Ok(Self { job, parts, targets: targets.collect::<Result<_>>()? })
     }
 
-    /// As `AlignRun::search`.
-    pub fn search(&self, sink: &mut dyn AlignmentSink) -> Result<Effort> {
+    /// As `AlignRun::run`.
+    pub fn run(&self, sink: Sink) -> Result<Effort> {
+        match sink {
+            Sink::Alignments(sink) => self.search(sink),
+            Sink::Places(sink) => self.map(sink),
+        }
+    }
+
+    fn search(&self, sink: &mut dyn AlignmentSink) -> Result<Effort> {
         self.each_query(|query, records| {
             let mut write = |record: HitRecord| {
                 let (target, alignment) = self.restore(query, &record)?;
                 sink.alignment(query, &target, alignment)
             };
-            let mut kept = KeptHits::new(self.run.options);
+            let mut kept = KeptHits::new(self.job.options);
             for record in records {
-                if self.run.options.top.is_some() { kept.offer(record?) } else { write(record?)? }
+                if self.job.options.top.is_some() && !self.job.keeps_queries_whole() {
+                    kept.offer(record?)
+                } else {
+                    write(record?)?
+                }
             }
             kept.take().into_iter().try_for_each(write)
         })
     }
 
-    /// As `AlignRun::map`.
-    pub fn map(&self, sink: &mut dyn PlaceSink) -> Result<Effort> {
+    fn map(&self, sink: &mut dyn PlaceSink) -> Result<Effort> {
         self.each_query(|read, records| {
             let place = |record: HitRecord| {
                 let (target, alignment) = self.restore(read, &record)?;
                 Ok(ReadPlace { target, alignment, quality: record.quality.with_context(|| self.unsound())? })
             };
-            sink.read(read, &records.map(|record| place(record?)).collect::<Result<Vec<_>>>()?)
+            sink.read(read, records.map(|record| place(record?)).collect::<Result<Vec<_>>>()?)
         })
     }
 
@@ -78,7 +88,7 @@ impl<'a> AlignParts<'a> {
         for (number, part) in self.parts.all().iter().enumerate() {
             heads.advance(number, Box::new(self.parts.records(part)))?;
         }
-        for query in self.run.queries.sequences() {
+        for query in self.job.queries.sequences() {
             let (_, query) = query?;
             take(&query, &mut std::iter::from_fn(|| heads.next_of(query.index)))?;
         }
@@ -89,7 +99,7 @@ impl<'a> AlignParts<'a> {
     fn restore(&self, query: &Sequence, record: &HitRecord) -> Result<(Sequence, Alignment)> {
         let &(at, length) = self.targets.get(record.target).with_context(|| self.unsound())?;
         let alignment = record.alignment([query.letters.len(), length]).with_context(|| self.unsound())?;
-        Ok((self.run.targets.part(at, alignment.traced_target())?, alignment))
+        Ok((self.job.targets.part(at, alignment.traced_target())?, alignment))
     }
 
     fn unsound(&self) -> String {

@@ -7,60 +7,140 @@ mod record;
 mod share;
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 
 pub use self::merge::AlignParts;
-use self::record::PartSink;
-pub use self::share::Share;
+use self::record::Records;
+use self::share::Share;
+use super::AlignOptions;
+use super::listed::candidates::Candidates;
+use super::listed::source::Source;
+use super::listed::{ListRun, Results};
 use super::run::{AlignRun, Effort, Task};
 use super::store::Sequences;
-use crate::engines::Engine;
-use crate::kernels::sw::scoring::Scoring;
+use crate::engines::{Engine, Observer};
+use crate::kernels::sw::scoring::{Mode, Scoring};
 use crate::support::digest::Digest;
 use crate::support::parts::{JobHashes, PartWriter};
 use crate::support::shard::Shard;
 
 const COMMAND: &str = "align";
 
-/// Aligns the shard's share of `whole`. With an empty share, no device is opened.
-pub fn write(sink: &mut dyn Write, whole: &AlignRun, task: Task, shard: Shard, engine: &mut Engine) -> Result<Effort> {
-    let (share, own) = Share::of(whole, task, shard)?;
-    let mut part = PartSink(PartWriter::new(sink, COMMAND, shard, job_hashes(whole, task)?, &share)?);
-    let run = share.run(whole, &own);
-    let effort = if own.count == 0 {
-        whole.observer.note(&format!("no sequences fall to shard {shard}"));
-        Effort { updates: 0, host_pairs: None }
-    } else {
-        run.open(engine, task)?;
-        match task {
-            Task::Search => run.search(engine, &mut part)?,
-            Task::Map { most_places } => run.map(engine, most_places, &mut part)?,
-        }
-    };
-    part.0.finish(effort.updates).map(|()| effort)
+/// What the alignments depend on. The size of the design is not among it, so unlike cards can share a job.
+pub struct Job<'a> {
+    pub queries: &'a Sequences,
+    pub targets: &'a Sequences,
+    scoring: &'a Scoring,
+    mode: Mode,
+    task: Task,
+    options: AlignOptions,
+    /// Of the flags that list the pairs.
+    listing: Vec<(&'static str, String)>,
 }
 
-/// What the alignments depend on. The size of the design is not among it, so unlike cards can share a job.
-fn job_hashes(run: &AlignRun, task: Task) -> Result<JobHashes> {
-    let AlignRun { design, options, .. } = run;
-    let (is_mapping, top) = match task {
-        Task::Search => (false, options.top),
-        Task::Map { most_places } => (true, Some(most_places)),
-    };
-    let max_evalue = options.max_evalue.map(|most| Digest::of_json(&most)).transpose()?;
-    let always = [
-        ("QUERIES", hash_sequences(run.queries)?),
-        ("TARGETS", hash_sequences(run.targets)?),
-        ("scores", hash_scores(&design.scoring)?),
-        ("--mode", Digest::of_json(&design.mode)?),
-        ("--format sam", Digest::of_json(&is_mapping)?),
-        ("--both-strands", Digest::of_json(&(options.both_strands && !is_mapping))?),
-        ("--score-only", Digest::of_json(&(options.score_only || design.score_only))?),
-        ("--min-score", Digest::of_json(&options.min_score)?),
-        ("--top or --secondary", Digest::of_json(&top)?),
-    ];
-    Ok(JobHashes::new(always.into_iter().chain(max_evalue.map(|hash| ("--max-evalue", hash)))))
+impl<'a> Job<'a> {
+    pub fn of_search(&AlignRun { design, queries, targets, options, .. }: &AlignRun<'a>, task: Task) -> Self {
+        let options = AlignOptions { score_only: options.score_only || design.score_only, ..options };
+        Self { queries, targets, scoring: &design.scoring, mode: design.mode, task, options, listing: Vec::new() }
+    }
+
+    pub fn of_list(
+        run: &ListRun<'a>,
+        [queries, targets]: [&'a Sequences; 2],
+        candidates: Option<&Candidates>,
+    ) -> Result<Self> {
+        let (&ListRun { design, task, options, .. }, list) = (run, run.list_options()?);
+        let listing = vec![
+            ("--pairwise or --candidates", candidates.map_or_else(|| Ok(Digest::of(&[])), Candidates::digest)?),
+            ("--heuristic and its --pes", Digest::of_json(&list.tiling)?),
+        ];
+        let options = AlignOptions { score_only: list.score_only, ..options };
+        Ok(Self { queries, targets, scoring: design.scoring(), mode: design.mode(), task, options, listing })
+    }
+
+    /// Aligns the shard's share of `whole`. With an empty share, no device is opened.
+    pub fn write(&self, sink: &mut dyn Write, whole: &AlignRun, shard: Shard, engine: &mut Engine) -> Result<Effort> {
+        self.write_share(sink, shard, whole.observer, |share, part| {
+            let own = &share.of.among(self).slice(share.indices.clone())?;
+            let run = share.run(whole, own);
+            run.open(engine, self.task)?;
+            run.run(engine, self.task, Records(|record| part.record(&record)).sink(self.task))
+        })
+    }
+
+    /// The same for a list. `source` gives the pairs of some reads.
+    pub fn write_list<'s>(
+        &self,
+        sink: &mut dyn Write,
+        run: &ListRun,
+        source: impl FnOnce(Range<usize>) -> Result<Source<'s>>,
+        shard: Shard,
+        engine: &mut Engine,
+    ) -> Result<Effort> {
+        self.write_share(sink, shard, run.observer, |share, part| {
+            let render = |results: Results| {
+                let mut records = Vec::new();
+                let keep = |record| {
+                    records.push(record);
+                    Ok(())
+                };
+                results(Records(keep).sink(self.task)).map(|()| records)
+            };
+            run.run(&mut source(share.indices.clone())?, engine, render, |records| {
+                records.iter().try_for_each(|it| part.record(it))
+            })
+        })
+    }
+
+    fn write_share(
+        &self,
+        sink: &mut dyn Write,
+        shard: Shard,
+        observer: &dyn Observer,
+        align: impl FnOnce(&Share, &mut PartWriter) -> Result<Effort>,
+    ) -> Result<Effort> {
+        let share = Share::of(self, shard)?;
+        let mut part = PartWriter::new(sink, COMMAND, shard, self.hashes()?, &share)?;
+        let effort = if share.indices.is_empty() {
+            observer.note(&format!("no sequences fall to shard {shard}"));
+            Effort { updates: 0, host_pairs: None }
+        } else {
+            align(&share, &mut part)?
+        };
+        part.finish(effort.updates).map(|()| effort)
+    }
+
+    /// A read's quality depends on all its targets, and a list is in the reads' order.
+    fn keeps_queries_whole(&self) -> bool {
+        self.task != Task::Search || !self.listing.is_empty()
+    }
+
+    fn hashes(&self) -> Result<JobHashes> {
+        let &Self { options, task, .. } = self;
+        let (is_mapping, top) = match task {
+            Task::Search => (false, options.top),
+            Task::Map(wanted) => (true, Some(wanted.most)),
+        };
+        let max_evalue = options.max_evalue.map(|most| Digest::of_json(&most)).transpose()?;
+        let always = [
+            ("QUERIES", hash_sequences(self.queries)?),
+            ("TARGETS", hash_sequences(self.targets)?),
+            ("scores", hash_scores(self.scoring)?),
+            ("--mode", Digest::of_json(&self.mode)?),
+            ("--format sam", Digest::of_json(&is_mapping)?),
+            ("--both-strands", Digest::of_json(&(options.both_strands && !is_mapping))?),
+            ("--score-only", Digest::of_json(&options.score_only)?),
+            ("--min-score", Digest::of_json(&options.min_score)?),
+            ("--top or --secondary", Digest::of_json(&top)?),
+        ];
+        let given = [
+            max_evalue.map(|hash| ("--max-evalue", hash)),
+            self.queries.has_mates.then(|| ("--mates", Digest::of(&[]))),
+        ];
+        Ok(JobHashes::new(always.into_iter().chain(given.into_iter().flatten()).chain(self.listing.clone())))
+    }
 }
 
 fn hash_sequences(all: &Sequences) -> Result<String> {

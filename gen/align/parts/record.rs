@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::align::alignment::{Alignment, Cigar, Span};
-use crate::align::formats::{AlignmentSink, PlaceSink};
+use crate::align::formats::{AlignmentSink, PlaceSink, Sink};
 use crate::align::mapping::ReadPlace;
+use crate::align::run::Task;
 use crate::align::search::Ranked;
 use crate::align::sequence::{Sequence, Strand};
-use crate::support::parts::PartWriter;
 
 #[derive(Serialize, Deserialize)]
 pub struct HitRecord {
@@ -64,18 +64,23 @@ impl Ranked for HitRecord {
     }
 }
 
-pub struct PartSink<'a>(pub PartWriter<'a>);
+/// Gives each record to a function.
+pub struct Records<F>(pub F);
 
-impl AlignmentSink for PartSink<'_> {
-    fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
-        self.0.record(&HitRecord::new(query, target, &alignment, None))
+impl<F: FnMut(HitRecord) -> Result<()>> Records<F> {
+    pub fn sink(&mut self, task: Task) -> Sink<'_> {
+        if task == Task::Search { Sink::Alignments(self) } else { Sink::Places(self) }
     }
 }
 
-impl PlaceSink for PartSink<'_> {
-    fn read(&mut self, read: &Sequence, places: &[ReadPlace]) -> Result<()> {
-        places
-            .iter()
-            .try_for_each(|it| self.0.record(&HitRecord::new(read, &it.target, &it.alignment, Some(it.quality))))
+impl<F: FnMut(HitRecord) -> Result<()>> AlignmentSink for Records<F> {
+    fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
+        self.0(HitRecord::new(query, target, &alignment, None))
+    }
+}
+
+impl<F: FnMut(HitRecord) -> Result<()>> PlaceSink for Records<F> {
+    fn read(&mut self, read: &Sequence, places: Vec<ReadPlace>) -> Result<()> {
+        places.iter().try_for_each(|it| self.0(HitRecord::new(read, &it.target, &it.alignment, Some(it.quality))))
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::align::run::{AlignRun, Task};
+use super::Job;
+use crate::align::run::AlignRun;
 use crate::align::store::Sequences;
 use crate::support::shard::Shard;
 
@@ -28,24 +29,23 @@ pub struct Share {
 
 impl Side {
     /// Queries are preferred: a shard of the targets traces back its own `--top`, most of which the merge drops.
-    fn to_split(run: &AlignRun, task: Task, shards: u32) -> Side {
+    fn to_split(job: &Job, shards: u32) -> Side {
         let largest_piece = |all: &Sequences| weight(all.longest.length) as f64 / total_weight(all).max(1) as f64;
-        let [query, target] = [run.queries, run.targets].map(largest_piece);
-        // A read's quality depends on every target.
-        let by_queries = task != Task::Search || query * PLENTY * f64::from(shards) <= 1.0 || query <= target;
+        let [query, target] = [job.queries, job.targets].map(largest_piece);
+        let by_queries = job.keeps_queries_whole() || query * PLENTY * f64::from(shards) <= 1.0 || query <= target;
         if by_queries { Side::Queries } else { Side::Targets }
     }
 
-    pub fn in_run<'a>(self, run: &AlignRun<'a>) -> &'a Sequences {
-        if self == Side::Queries { run.queries } else { run.targets }
+    pub fn among<'a>(self, job: &Job<'a>) -> &'a Sequences {
+        if self == Side::Queries { job.queries } else { job.targets }
     }
 }
 
 impl Share {
-    /// With its sequences: those whose middle lies in the shard's stretch of all the letters.
-    pub fn of(whole: &AlignRun, task: Task, shard: Shard) -> Result<(Share, Sequences)> {
-        let side = Side::to_split(whole, task, shard.count);
-        let all = side.in_run(whole);
+    /// The sequences whose middle lies in the shard's stretch of all the letters.
+    pub fn of(job: &Job, shard: Shard) -> Result<Share> {
+        let side = Side::to_split(job, shard.count);
+        let all = side.among(job);
         let (stretch, mut before, mut indices) = (shard.of(total_weight(all)), 0, 0..0);
         for found in all.sequences() {
             let own = weight(found?.1.letters.len());
@@ -56,7 +56,7 @@ impl Share {
             indices = indices.start + usize::from(middle < stretch.start)..indices.end + 1;
             before += own;
         }
-        Ok((Share { of: side, indices: indices.clone() }, all.slice(indices)?))
+        Ok(Share { of: side, indices })
     }
 
     /// `whole`, with the share's `own` sequences in place of their file.

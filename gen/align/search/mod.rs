@@ -143,7 +143,6 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::align::formats::Tsv;
     use crate::align::store::Sequences;
     use crate::align::threshold::Threshold;
     use crate::contract::job::BufferKey;
@@ -179,9 +178,16 @@ mod tests {
             let (host, options) =
                 (AlignCpu { scoring, mode, traceback_bytes: 1 << 20, observer: &() }, AlignOptions::default());
             let aligners = &mut Aligners { marker: None, hardware: Some(Box::new(Faulty(host, fault))), host };
-            let work =
-                &Work::new(design, [&reads, &reads], false, Threshold::new(options, design, &reads).unwrap(), 1, &());
-            let result = Search { work, options }.run(aligners, &mut Tsv::new(&mut Vec::new()).unwrap());
+            let work = &Work::new(
+                design,
+                [&reads, &reads],
+                false,
+                Threshold::new(options, scoring, mode, Some(&reads)).unwrap(),
+                1,
+                &(),
+            );
+            let result =
+                Search { work, options }.run(aligners, &mut Vec::<crate::align::formats::AlignmentRecord>::new());
             assert!(result.unwrap_err().is::<HardwareFault>());
         }
     }

@@ -8,6 +8,7 @@ use crate::align::sequence::Sequence;
 use crate::align::work::{Oriented, Query, Work};
 use crate::engines::sw::SwEngine;
 use crate::engines::sw::design::TRACE_JOB_BYTES;
+use crate::kernels::sw::path::Path;
 use crate::kernels::sw::traceback::{self, Step};
 use crate::kernels::sw::window::Window;
 
@@ -44,7 +45,13 @@ impl Work<'_> {
                 let (Candidate { hit, strand, .. }, target) = &hits[piece.index];
                 let codes = &oriented.codes[..piece.window.query.end];
                 self.confirm(hit.score, [codes, &piece.target], &steps, [&query.sequence.name, &target.name])?;
-                let alignment = Alignment::traced(alphabet, *hit, *strand, &oriented.letters, &target.letters, &steps);
+                let alignment = Alignment::traced(
+                    alphabet,
+                    &Path::of_steps(*hit, &steps),
+                    *strand,
+                    &oriented.letters,
+                    &target.letters,
+                );
                 alignments.push((piece.index, alignment));
             }
         }

@@ -41,6 +41,10 @@ impl CoreFlags<SwShared, Size> for FilterFlags {
         *self != Self::default()
     }
 
+    fn lacks(&self, shared: &SwShared) -> Option<&'static str> {
+        shared.arrays.map(|_| "--arrays")
+    }
+
     fn design(&self, shared: &SwShared) -> Result<Design> {
         Design::filter(&self.checked(shared)?)
     }

@@ -16,6 +16,11 @@ pub trait CoreFlags<Shared, Size: 'static> {
     /// Whether any of these flags was typed.
     fn is_given(&self) -> bool;
 
+    /// A shared flag that was typed, and that this core does not have.
+    fn lacks(&self, _: &Shared) -> Option<&'static str> {
+        None
+    }
+
     fn design(&self, shared: &Shared) -> Result<Design<Size>>;
 
     fn stored(&self, file: &DesignFile) -> Result<Design<Size>>;

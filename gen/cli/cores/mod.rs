@@ -2,6 +2,7 @@
 
 pub mod filter;
 pub mod flags;
+pub mod pairs;
 pub mod pp;
 pub mod rows;
 pub mod scan;

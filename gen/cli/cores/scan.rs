@@ -18,9 +18,6 @@ pub struct ScanFlags {
     /// Scores and end cells only: no directions, and so no alignments
     #[arg(long)]
     pub score_only: bool,
-    /// Arrays, each with its own query, on one stream of targets [default: 1]
-    #[arg(long, value_name = "K")]
-    arrays: Option<u32>,
     /// AXI masters over which the directions are spread [default: 1]
     #[arg(long, value_name = "P")]
     ports: Option<u32>,
@@ -28,9 +25,9 @@ pub struct ScanFlags {
 
 impl ScanFlags {
     pub fn options(&self, shared: &SwShared) -> Options {
-        let Self { max_query, score_only, arrays, ports } = *self;
+        let Self { max_query, score_only, ports } = *self;
         let (scoring, mode, shell) = (shared.scoring(), shared.mode, shared.shell.options());
-        Options { pes: shared.pes, max_query, score_only, scoring, mode, arrays, ports, shell }
+        Options { pes: shared.pes, max_query, score_only, scoring, mode, arrays: shared.arrays, ports, shell }
     }
 }
 

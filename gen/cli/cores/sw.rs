@@ -8,9 +8,12 @@ use crate::api::sw::{MatrixSource, Mode, Preset, ScoringOptions, Size};
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SwShared {
-    /// Processing elements in an array, one for each query letter: 1 to 131072. Filter: a multiple of 16 [default: 256]
+    /// Processing elements in an array, one for each query letter: 1 to 131072. Filter: a multiple of 16. Pairs: to 1024 [default: 256, or 160 for pairs]
     #[arg(long, value_name = "N")]
     pub pes: Option<u32>,
+    /// Arrays, each with its own query, on one stream of targets. Pairs: each with its own list [default: 1]
+    #[arg(long, value_name = "K")]
+    pub arrays: Option<u32>,
     #[command(flatten)]
     pub scores: ScoreFlags,
     /// Which parts of query and target are aligned [default: local]
@@ -73,11 +76,14 @@ pub struct SwSizeFlags {
     /// How many targets [default: 1]
     #[arg(long, value_name = "N")]
     targets: Option<u64>,
+    /// Each query meets a target of its own, and not every target
+    #[arg(long)]
+    pub pairwise: bool,
 }
 
 impl From<SwSizeFlags> for Size {
-    fn from(SwSizeFlags { query_length, queries, target_length, targets }: SwSizeFlags) -> Self {
-        Self { query_length, queries, target_length, targets }
+    fn from(SwSizeFlags { query_length, queries, target_length, targets, pairwise }: SwSizeFlags) -> Self {
+        Self { query_length, queries, target_length, targets, pairwise }
     }
 }
 

@@ -7,7 +7,7 @@ mod work;
 use std::ops::RangeInclusive;
 
 pub use area::{Area, Coefficients, Resources, multiplexer};
-pub use work::{HostWork, Launch, ReadWaits, Step, Transfers};
+pub use work::{Feeding, HostWork, Launch, ReadWaits, Step, Transfers};
 
 /// The largest value that passes, where all below it pass too.
 pub fn largest(range: RangeInclusive<u32>, passes: impl Fn(u32) -> bool) -> Option<u32> {

@@ -32,6 +32,16 @@ pub struct HostWork {
     pub first_share: f64,
     /// The part of `seconds` that can only follow the hardware's last run.
     pub last_seconds: f64,
+    /// A part of `seconds`, where the hardware is so quick that it counts.
+    pub feeding: Option<Feeding>,
+}
+
+/// Reading a list of pairs, packing them, and writing their results.
+#[derive(Debug, Clone, Copy)]
+pub struct Feeding {
+    pub pairs: u64,
+    /// Of all the threads together.
+    pub thread_seconds: f64,
 }
 
 impl HostWork {

@@ -3,14 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::plan::SearchPlan;
 use crate::contract::{Core, Timed};
 use crate::kernels::sw::filter::FilterDesign;
+use crate::kernels::sw::pairs::PairsDesign;
 use crate::kernels::sw::scan::ScanDesign;
 use crate::kernels::sw::scoring::{Mode, Scoring};
 use crate::kernels::sw::window::Window;
+use crate::support::errors::Usage;
 
 /// Windows share a traceback up to this many bytes of directions.
 pub const TRACE_JOB_BYTES: u64 = 16 << 20;
@@ -32,7 +34,12 @@ pub struct SwDesign {
 
 impl SwCore {
     pub fn of(core: &dyn Core) -> Result<Self> {
+        ensure!(core.concrete::<PairsDesign>().is_err(), Self::refusal());
         core.concrete().cloned().map(Self::Filter).or_else(|_| core.concrete().cloned().map(Self::Scan))
+    }
+
+    pub fn refusal() -> Usage {
+        Usage("--core pairs aligns a list of pairs, from --pairwise or --candidates; for every query against every target, use --core scan or filter".to_owned())
     }
 
     pub fn as_core(&self) -> &dyn Core {

@@ -4,6 +4,7 @@ pub mod cpu;
 pub mod design;
 mod filter;
 pub mod grouping;
+pub mod listed;
 pub mod marks;
 mod pieces;
 pub mod plan;
@@ -46,6 +47,10 @@ fn letters(sequences: &[&[u8]]) -> usize {
     sequences.iter().map(|sequence| sequence.len()).sum()
 }
 
+fn no_gpu() -> Usage {
+    Usage("a GPU runs only histogram and spectrum; align with --engine model, sim or card".to_owned())
+}
+
 /// Who does what in an alignment.
 pub struct Aligners<'a> {
     /// Narrows the pairs down, if anything does.
@@ -63,8 +68,7 @@ impl Engine {
         traceback_bytes: u64,
         observer: &'a dyn Observer,
     ) -> Result<Aligners<'a>> {
-        let way_out = "a GPU runs only histogram and spectrum; align with --engine model, sim or card";
-        ensure!(!self.has_gpu(), Usage(way_out.to_owned()));
+        ensure!(!self.has_gpu(), no_gpu());
         let SwDesign { core, scoring, mode, .. } = design;
         let host = AlignCpu { scoring, mode: *mode, traceback_bytes, observer };
         let mut aligners = Aligners { marker: None, hardware: None, host };

@@ -18,8 +18,8 @@ use crate::kernels::sw::scoring::Scoring;
 
 // What one thread of the host is assumed to do in a second. `make bench-search` measures them.
 const SCANNED_CELLS: f64 = 15e9;
-const SCORED_CELLS: f64 = 5e9;
-const TRACED_CELLS: f64 = 2e9;
+pub const SCORED_CELLS: f64 = 5e9;
+pub const TRACED_CELLS: f64 = 2e9;
 
 pub const NOTHING_TO_MARK: &str = "--core filter would leave every query to the host: it needs --max-evalue or a \
                                    --min-score above 0, and at least as many --pes as some query has letters";

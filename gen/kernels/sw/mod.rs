@@ -3,7 +3,10 @@
 pub mod filter;
 pub mod golden;
 pub mod matrix;
+pub mod pairs;
+pub mod path;
 mod pe;
+pub mod random;
 pub mod scan;
 pub mod scoring;
 #[cfg(test)]
@@ -27,7 +30,7 @@ pub const KERNEL: Kernel = Kernel {
     host_work: "the host's reading and encoding of sequences, and its traceback",
 };
 
-/// The size of a job in which every query meets every target.
+/// The size of a job.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SwSize {
@@ -39,11 +42,26 @@ pub struct SwSize {
     pub target_length: Option<u64>,
     /// How many targets. The default is 1.
     pub targets: Option<u64>,
+    /// Each query meets a target of its own, and not every target.
+    pub pairwise: bool,
 }
 
 impl SwSize {
-    /// The fields in their order, with their defaults.
+    /// How many pairs there are, and their two lengths.
+    pub(crate) fn pairs(&self, longest_query: u64) -> Result<[u64; 3]> {
+        let (mut all, is_uneven) =
+            (self.clone(), self.queries.zip(self.targets).is_some_and(|(one, other)| one != other));
+        if std::mem::take(&mut all.pairwise) {
+            ensure!(!is_uneven, "--pairwise has as many --targets as --queries; leave one of them out");
+            all.queries = all.queries.or(all.targets.take());
+        }
+        let [query_length, queries, target_length, targets] = all.resolve(longest_query)?;
+        Ok([queries * targets, query_length, target_length])
+    }
+
+    /// The first four fields, with their defaults.
     pub(crate) fn resolve(&self, longest_query: u64) -> Result<[u64; 4]> {
+        ensure!(!self.pairwise, "this core scans every query against every target; --pairwise needs --core pairs");
         let sizes = [
             ("--query-length", self.query_length.unwrap_or(longest_query)),
             ("--queries", self.queries.unwrap_or(1)),

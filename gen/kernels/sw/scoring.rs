@@ -160,6 +160,13 @@ impl Scoring {
         flags
     }
 
+    /// Bitstreams carry a hash of this text, so it must never change. It holds a matrix's scores, and not its file's name.
+    pub fn fingerprint(&self) -> String {
+        let scores: Vec<_> = self.scores().map(|score| score.to_string()).collect();
+        let alphabet = String::from_utf8_lossy(self.alphabet());
+        format!("{} {} {alphabet} {}", self.gap_open, self.gap_extend, scores.join(","))
+    }
+
     pub fn is_affine(&self) -> bool {
         self.gap_open != self.gap_extend
     }

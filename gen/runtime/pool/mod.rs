@@ -1,6 +1,7 @@
 //! Several devices on one job. Each takes the next piece when it is free, and the others redo a failed one's.
 
 mod deal;
+mod queue;
 mod rehearse;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -11,6 +12,7 @@ use std::time::Instant;
 use anyhow::{Error, Result};
 use deal::{Dealer, Pace};
 pub use deal::{Divisible, Row};
+pub use queue::JobQueue;
 pub use rehearse::rehearse;
 
 use crate::support::errors::HardwareFault;

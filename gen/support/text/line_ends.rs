@@ -17,7 +17,7 @@ impl<R> LineEnds<R> {
 impl<R: Read> Read for LineEnds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        if count == 0 || !(self.after_cr || buffer[..count].contains(&b'\r')) {
+        if count == 0 || !(self.after_cr || memchr::memchr(b'\r', &buffer[..count]).is_some()) {
             return Ok(count);
         }
         let mut kept = 0;

@@ -2,12 +2,14 @@
 
 use std::ops::{Add, Sub};
 
-use wide::{CmpGt, i16x16, i32x8};
+use wide::{CmpEq, CmpGt, i16x16, i32x8};
 
 /// Additions and subtractions wrap. Every method is inlined, so that it takes on the instruction set of `enabled`.
 pub trait Lanes: Copy + Send + Sync + Add<Output = Self> + Sub<Output = Self> {
     const COUNT: usize;
     const BITS: usize;
+    /// Of each lane, in what `above` gives.
+    const MASK_BITS: usize;
     /// Scores up to this far from zero leave room for one more step.
     const LIMIT: i64 = (1 << (Self::BITS - 1)) - 512;
 
@@ -19,9 +21,15 @@ pub trait Lanes: Copy + Send + Sync + Add<Output = Self> + Sub<Output = Self> {
     fn lane(&self, index: usize) -> i32;
     fn max(self, other: Self) -> Self;
     fn highest(self) -> i32;
-    fn is_any_above(self, other: Self) -> bool;
+    /// The lanes where it is greater, lowest first.
+    fn above(self, other: Self) -> u32;
+    #[inline(always)]
+    fn is_any_above(self, other: Self) -> bool {
+        self.above(other) != 0
+    }
     /// `yes` in the lanes where it is greater, and `no` in the others.
     fn if_above(self, other: Self, yes: Self, no: Self) -> Self;
+    fn if_equal(self, other: Self, yes: Self, no: Self) -> Self;
     /// Moves every lane up by a power of two below `COUNT`, and fills the lowest.
     fn shifted(self, lanes: usize, fill: i32) -> Self;
 }
@@ -61,6 +69,7 @@ macro_rules! portable {
     ($vector:ty, $lane:ty, $count:literal) => {
         impl Lanes for $vector {
             as_array!($lane, $count, Self::new, Self::as_array_ref);
+            const MASK_BITS: usize = 1;
 
             #[inline(always)]
             fn enabled<T>(work: impl FnOnce() -> T) -> T {
@@ -71,8 +80,12 @@ macro_rules! portable {
                 <$vector>::max(self, other)
             }
             #[inline(always)]
-            fn is_any_above(self, other: Self) -> bool {
-                self.cmp_gt(other).any()
+            fn above(self, other: Self) -> u32 {
+                self.cmp_gt(other).move_mask() as u32
+            }
+            #[inline(always)]
+            fn if_equal(self, other: Self, yes: Self, no: Self) -> Self {
+                self.cmp_eq(other).blend(yes, no)
             }
             #[inline(always)]
             fn if_above(self, other: Self, yes: Self, no: Self) -> Self {
@@ -104,7 +117,7 @@ mod x86 {
     /// in a `Profile`, which is made in `enabled`.
     macro_rules! x86 {
         ($name:ident($vector:ty), $feature:tt, [$lane:ty; $count:literal], $add:ident, $sub:ident, $max:ident,
-         $above:ident, $blend:expr, $any:expr, $shift:ident) => {
+         $above:ident, $equal:ident, $blend:expr, $mask:expr, $mask_bits:literal, $shift:ident) => {
             #[derive(Clone, Copy)]
             pub struct $name($vector);
 
@@ -137,6 +150,7 @@ mod x86 {
 
             impl Lanes for $name {
                 as_array!($lane, $count, Self::new, Self::array);
+                const MASK_BITS: usize = $mask_bits;
 
                 #[inline(always)]
                 fn enabled<T>(work: impl FnOnce() -> T) -> T {
@@ -152,8 +166,12 @@ mod x86 {
                     Self(unsafe { $max(self.0, other.0) })
                 }
                 #[inline(always)]
-                fn is_any_above(self, other: Self) -> bool {
-                    unsafe { $any($above(self.0, other.0)) != 0 }
+                fn above(self, other: Self) -> u32 {
+                    unsafe { $mask($above(self.0, other.0)) as u32 }
+                }
+                #[inline(always)]
+                fn if_equal(self, other: Self, yes: Self, no: Self) -> Self {
+                    Self(unsafe { $blend($equal(self.0, other.0), no.0, yes.0) })
                 }
                 #[inline(always)]
                 fn if_above(self, other: Self, yes: Self, no: Self) -> Self {
@@ -207,8 +225,10 @@ mod x86 {
         _mm256_sub_epi16,
         _mm256_max_epi16,
         _mm256_cmpgt_epi16,
+        _mm256_cmpeq_epi16,
         blend_256,
         _mm256_movemask_epi8,
+        2,
         shift_256
     );
     x86!(
@@ -219,8 +239,10 @@ mod x86 {
         _mm256_sub_epi32,
         _mm256_max_epi32,
         _mm256_cmpgt_epi32,
+        _mm256_cmpeq_epi32,
         blend_256,
         _mm256_movemask_epi8,
+        4,
         shift_256
     );
     x86!(
@@ -231,8 +253,10 @@ mod x86 {
         _mm512_sub_epi16,
         _mm512_max_epi16,
         _mm512_cmpgt_epi16_mask,
+        _mm512_cmpeq_epi16_mask,
         _mm512_mask_blend_epi16,
         u32::from,
+        1,
         shift_512
     );
     x86!(
@@ -243,8 +267,10 @@ mod x86 {
         _mm512_sub_epi32,
         _mm512_max_epi32,
         _mm512_cmpgt_epi32_mask,
+        _mm512_cmpeq_epi32_mask,
         _mm512_mask_blend_epi32,
         u32::from,
+        1,
         shift_512
     );
 }

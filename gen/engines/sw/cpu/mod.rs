@@ -4,6 +4,7 @@ mod abreast;
 mod bytes;
 mod checkpoints;
 mod lanes;
+mod listed;
 mod local;
 mod pairs;
 mod sieve;

@@ -11,6 +11,7 @@ use super::shape::{SECTION_SEGMENTS, SEGMENT_PES, SETTINGS_LINE, Shape};
 use super::{FilterDesign, expected};
 use crate::contract::job::{Buffer, Case, Expected};
 use crate::kernels::sw::SwSize;
+use crate::kernels::sw::random::{mutated, sequence};
 use crate::kernels::sw::scoring::{Preset, Scoring, ScoringOptions};
 
 type Codes = Vec<u8>;
@@ -71,22 +72,6 @@ fn case(design: &FilterDesign, name: &str, chain: &[Segment], targets: &[Codes],
     });
     let outputs = vec![Expected { argument: MARKS.to_owned(), bytes, mask: None, explain }];
     Case { name: name.to_owned(), job, errors: Vec::new(), outputs }
-}
-
-fn sequence(length: usize, letters: u8, random: &mut Rng) -> Codes {
-    (0..length).map(|_| random.u8(..letters)).collect()
-}
-
-/// With substitutions, insertions and deletions.
-pub fn mutated(original: &[u8], letters: u8, random: &mut Rng) -> Codes {
-    let (mut changed, mut rest) = (Vec::new(), original);
-    while !rest.is_empty() {
-        let kept = random.usize(1..12).min(rest.len());
-        changed.extend(&rest[..kept]);
-        changed.extend(sequence(random.usize(..4), letters, random));
-        rest = &rest[(kept + random.usize(..4)).min(rest.len())..];
-    }
-    changed
 }
 
 struct Maker<'a> {

@@ -114,8 +114,8 @@ fn rounded_up(value: i32, divisor: i32) -> i32 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::expected;
     use super::super::params::tests::design;
-    use super::super::{cases, expected};
     use super::*;
     use crate::kernels::sw::golden;
     use crate::kernels::sw::scoring::Mode;
@@ -136,7 +136,7 @@ mod tests {
             for bits in [6, 7, 8].repeat(40) {
                 let letters = random.u8(2..=scoring.letters() as u8);
                 let query: Vec<u8> = (0..random.usize(1..60)).map(|_| random.u8(..letters)).collect();
-                let target = cases::mutated(&query, letters, &mut random);
+                let target = crate::kernels::sw::random::mutated(&query, letters, &mut random);
                 let score = golden::hit(scoring, Mode::Local, &query, &target).score;
                 let narrow = design(&format!("--score-bits {bits}")).narrow(scoring);
                 let chain: Vec<_> = narrow.segments(&query, score.max(1)).collect();

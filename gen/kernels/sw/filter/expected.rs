@@ -12,10 +12,10 @@ fn query_marks(query: &[Segment], target: &[u8]) -> Vec<bool> {
     let (mut scores, mut gaps) = (vec![0; target.len() + 1], vec![0; target.len() + 1]);
     let (mut marks, mut is_marked) = (Vec::new(), false);
     for Segment { costs, open, extend, limit, .. } in query {
-        for pe in 0..costs[0].len() {
+        for column in (0..costs[0].len()).map(|pe| costs.map(|line| line[pe])) {
             let mut corner = 0;
             for (row, &code) in (1..).zip(target) {
-                let pair = corner - i32::from(costs[usize::from(code)][pe]);
+                let pair = corner - i32::from(column[usize::from(code)]);
                 let best = pair.max(gaps[row]).max(gaps[row - 1]).max(0);
                 is_marked |= pair > i32::from(*limit);
                 gaps[row] = best - i32::from(*extend);

@@ -69,7 +69,13 @@ impl Core for FilterDesign {
     fn examples(&self) -> Result<Vec<Case>> {
         let example = |(seed, (query_length, queries, target_length, targets)): (u64, (u32, u32, u64, u64))| {
             let (query_length, queries) = (Some(query_length.into()), Some(queries.into()));
-            let size = SwSize { query_length, queries, target_length: Some(target_length), targets: Some(targets) };
+            let size = SwSize {
+                query_length,
+                queries,
+                target_length: Some(target_length),
+                targets: Some(targets),
+                pairwise: false,
+            };
             cases::sized(self, &size, seed)
         };
         let sizes = [(self.pes, 1, 150, 4), (shape::SEGMENT_PES, self.pes / shape::SEGMENT_PES, 20, 7)];

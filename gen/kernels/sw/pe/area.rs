@@ -34,3 +34,10 @@ pub fn add_area(area: &mut Area, w: &PeWidths, pes: u32, ends: u32) {
         area.logic("PE directions", pes, 2 + u32::from(w.affine), if w.tabled { 3 } else { 2 * w.direction_bits });
     }
 }
+
+/// The zero floor, where so many of the PEs keep a whole score.
+pub fn add_heights(area: &mut Area, w: &PeWidths, pes: u32, anchors: u32) {
+    area.logic("PE anchors", anchors, w.score_bits + 1, w.score_bits);
+    let (part, stored) = if w.tabled { ("PE height tables", 3) } else { ("PE heights", w.height_bits) };
+    area.logic(part, pes - anchors, w.height_bits, stored);
+}

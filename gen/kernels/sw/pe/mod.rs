@@ -6,7 +6,7 @@ mod tables;
 mod text;
 mod widths;
 
-pub use area::add_area;
+pub use area::{add_area, add_heights};
 pub use cells::modules as cells;
 pub use tables::{TruthTable, tables};
 pub use text::{AnyInteger, PeText};

@@ -63,7 +63,13 @@ impl Core for ScanDesign {
         let sizes = [(self.pes + 3, self.arrays, 70, 2), (1, 1, 20, 1), (9, self.arrays, 3, 7)];
         for (seed, (query_length, queries, target_length, targets)) in (1..).zip(sizes) {
             let (query_length, queries) = (Some(query_length.min(self.max_query).into()), Some(queries.into()));
-            let size = SwSize { query_length, queries, target_length: Some(target_length), targets: Some(targets) };
+            let size = SwSize {
+                query_length,
+                queries,
+                target_length: Some(target_length),
+                targets: Some(targets),
+                pairwise: false,
+            };
             cases.extend(cases::sized(self, &size, seed)?);
         }
         Ok(cases)

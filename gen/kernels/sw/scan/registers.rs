@@ -66,19 +66,10 @@ fn direction_ports(design: &ScanDesign) -> u32 {
     if design.score_only { 0 } else { design.ports }
 }
 
-/// Bitstreams carry a hash of this text, so it must never change. It holds a matrix's scores, and not its file's name.
+/// Bitstreams carry a hash of this text, so it must never change.
 fn fingerprint(design: &ScanDesign) -> String {
     let ScanDesign { pes, max_query, arrays, axi_width, mode, scoring, .. } = design;
-    let codes = || 0..scoring.letters() as u8;
-    let scores = codes().flat_map(|query| codes().map(move |target| scoring.score(query, target).to_string()));
-    format!(
-        "sw {pes} {max_query} {arrays} {} {axi_width} {mode} {} {} {} {}",
-        direction_ports(design),
-        scoring.gap_open,
-        scoring.gap_extend,
-        String::from_utf8_lossy(scoring.alphabet()),
-        scores.collect::<Vec<_>>().join(",")
-    )
+    format!("sw {pes} {max_query} {arrays} {} {axi_width} {mode} {}", direction_ports(design), scoring.fingerprint())
 }
 
 fn arguments(design: &ScanDesign, datapath: &Datapath) -> Vec<Argument> {

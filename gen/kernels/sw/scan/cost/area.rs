@@ -49,9 +49,7 @@ fn add_segments(area: &mut Area, design: &ScanDesign, w: &Datapath) {
     if !w.local {
         return;
     }
-    area.logic("PE anchors", arrays * segments, w.score_bits + 1, w.score_bits);
-    let (part, stored) = if w.tabled { ("PE height tables", 3) } else { ("PE heights", w.height_bits) };
-    area.logic(part, arrays * (design.pes - segments), w.height_bits, stored);
+    pe::add_heights(area, w, design.total_pes(), arrays * segments);
     let (mut leads, mut columns) = (0, 0);
     for first in (0..design.pes).step_by(w.segment as usize) {
         let end = design.pes.min(first + w.segment);

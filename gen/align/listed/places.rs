@@ -1,0 +1,73 @@
+//! A read's places among its regions, for SAM.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::iter::repeat_n;
+
+use anyhow::Result;
+
+use super::Context;
+use super::batch::{Found, Region};
+use crate::align::mapping::{BEST_QUALITY, ReadPlace, are_apart, best_stretch};
+use crate::align::run::Task;
+use crate::align::sequence::{Sequence, Strand};
+use crate::kernels::sw::scoring::Mode;
+use crate::kernels::sw::traceback::{Step, earnings};
+
+/// What SAM has for a quality that nobody knows.
+const UNKNOWN_QUALITY: u8 = 255;
+
+impl Context<'_> {
+    /// The best first. Takes all that was found.
+    pub(super) fn places(&self, read: &Sequence, regions: &[Region], found: &mut Vec<Found>) -> Result<Vec<ReadPlace>> {
+        let (Task::Map(wanted), target) = (self.run.task, |it: &Found| &regions[it.region].target) else {
+            return Ok(Vec::new());
+        };
+        let is_reverse = |it: &Found| it.alignment.strand == Some(Strand::Reverse);
+        found.retain(|it| it.path.runs.iter().any(|run| run.1 == Step::Pair));
+        found
+            .sort_by_key(|it| (Reverse(it.alignment.score), target(it).index, is_reverse(it), it.alignment.target.end));
+        if found.len() > 1 {
+            // Regions may overlap, and then show one place twice.
+            let mut ends = HashSet::new();
+            found.retain(|it| {
+                let own = [(0, it.alignment.target.start), (1, it.alignment.target.end)];
+                own.map(|end| ends.insert((target(it).index, is_reverse(it), end))) == [true; 2]
+            });
+        }
+        let Some(best) = found.first() else { return Ok(Vec::new()) };
+        let chance = self.chance.as_ref().map(|it| it.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
+        let level = chance.map(|mut chance| chance.level([best.pair.query])).transpose()?;
+        let quality = level.map_or(UNKNOWN_QUALITY, |level| {
+            let rival = found[1..].iter().find(|it| !are_apart(&best.alignment, &it.alignment));
+            let over_rival =
+                rival.map_or(f64::INFINITY, |it| f64::from(best.alignment.score) - f64::from(it.alignment.score));
+            let lead = over_rival.min(f64::from(self.best_stretch(best)) - level.typical);
+            // The mapper may know of places that it did not list.
+            let mappers = regions[best.region].proposal.as_ref().map_or(UNKNOWN_QUALITY, |it| it.quality);
+            mappers.min(level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8)
+        });
+        let (best_score, mut places) = (best.alignment.score, Vec::new());
+        for it in found.drain(..) {
+            let must_beat_chance = !(places.is_empty() && self.threshold.is_given());
+            let is_chance =
+                must_beat_chance && level.is_some_and(|level| !level.is_significant(self.best_stretch(&it)));
+            let is_accepted = self.threshold.accepts(it.alignment.score, read.length, target(&it).length);
+            if is_accepted && !is_chance && wanted.keeps(places.len(), it.alignment.score == best_score) {
+                let quality = if places.is_empty() && it.alignment.score == best_score { quality } else { 0 };
+                places.push(ReadPlace { target: target(&it).clone(), alignment: it.alignment, quality });
+            }
+        }
+        Ok(places)
+    }
+
+    fn best_stretch(&self, Found { pair, path, .. }: &Found) -> i32 {
+        if self.run.design.mode() == Mode::Local {
+            return path.hit.score;
+        }
+        let steps = Vec::from_iter(path.runs.iter().flat_map(|&(length, step)| repeat_n(step, length as usize)));
+        let (query, target) =
+            (&pair.query[..path.hit.query_end as usize], &pair.target[..path.hit.target_end as usize]);
+        best_stretch(earnings(self.run.design.scoring(), query, target, &steps))
+    }
+}

@@ -1,0 +1,61 @@
+// Smith-Waterman on lists of pairs: <{ d.arrays }> x <{ d.pes }> PEs, and a walker for each array, so that no direction leaves the chip.
+// The start goes from array to array with the addresses of their parts of the buffers, and so does the end, with their errors.
+// A job that is refused touches no memory.
+module <{ name }>_core (
+<{ ports }>
+);
+  localparam ARRAYS = <{ d.arrays }>;
+
+  reg is_refused_q, accepted_q, refused_q;
+  wire [ARRAYS:0] start, done;
+  wire [63:6] list_address [0:ARRAYS];
+  wire [63:6] results_address [0:ARRAYS];
+  wire [3:0] error [0:ARRAYS];
+  wire [ARRAYS-1:0] list_idle, list_valid, list_ready, results_idle, results_valid, results_ready;
+  wire [<{ 2 * s.field_bits - 1 }>:0] list_data [0:ARRAYS-1];
+  wire [15:0] results_data [0:ARRAYS-1];
+
+  always @(posedge clk) begin
+    is_refused_q <= |{list_bytes_i[5:0], result_bytes_i[5:0]} || record_words_i < 16'd<{ FEWEST_RECORD_WORDS }>;
+    {accepted_q, refused_q} <= {start_i && !is_refused_q, start_i && is_refused_q};
+  end
+
+  assign {start[0], done[0], list_address[0], results_address[0], error[0]} = {{2{accepted_q}}, lists_i[63:6], results_i[63:6], 4'd0};
+  assign done_o = done[ARRAYS] || refused_q;
+  assign error_o = is_refused_q ? 5'b00001 : {error[ARRAYS], 1'b0};
+  wire unused = &{lists_i[5:0], results_i[5:0], start[ARRAYS], list_address[ARRAYS], results_address[ARRAYS]};
+
+  genvar a;
+  generate
+    for (a = 0; a < ARRAYS; a = a + 1) begin : g_array
+      reg start_q, is_awaited_q, done_q;  // awaited: the arrays before it are done
+      reg [63:6] list_address_q, results_address_q;
+      reg [3:0] error_q;
+      wire [3:0] own_error;
+      wire finished;
+
+      always @(posedge clk) begin
+        start_q <= start[a];
+        list_address_q <= list_address[a] + {32'd0, list_bytes_i[31:6]};
+        results_address_q <= results_address[a] + {32'd0, result_bytes_i[31:6]};
+        {is_awaited_q, done_q} <= {done[a] || (is_awaited_q && !finished), is_awaited_q && finished};
+        error_q <= error[a] | own_error;
+        if (rst) {start_q, is_awaited_q, done_q} <= 3'd0;
+      end
+      assign {start[a+1], done[a+1], error[a+1]} = {start_q, done_q, error_q};
+      assign {list_address[a+1], results_address[a+1]} = {list_address_q, results_address_q};
+
+      <{ name }>_aligner aligner (
+        .clk(clk), .rst(rst), .start_i(start[a]), .record_words_i(record_words_i), .finished_o(finished), .error_o(own_error),
+        .list_idle_i(list_idle[a]), .list_valid_i(list_valid[a]), .list_ready_o(list_ready[a]), .list_data_i(list_data[a]),
+        .results_idle_i(results_idle[a]), .results_ready_i(results_ready[a]), .results_valid_o(results_valid[a]), .results_data_o(results_data[a]));
+    end
+  endgenerate
+<%- for a in 0..d.arrays %>
+
+  assign {list<{ a }>_start_o, list<{ a }>_address_o, list<{ a }>_count_o} = {start[<{ a }>], list_address[<{ a }>], 6'd0, list_bytes_i[31:<{ s.step_bytes().ilog2() }>]};
+  assign {list_idle[<{ a }>], list_valid[<{ a }>], list<{ a }>_ready_o, list_data[<{ a }>]} = {list<{ a }>_idle_i, list<{ a }>_valid_i, list_ready[<{ a }>], list<{ a }>_data_i};
+  assign {records<{ a }>_start_o, records<{ a }>_address_o, records<{ a }>_count_o} = {start[<{ a }>], results_address[<{ a }>], 6'd0, result_bytes_i[31:1]};
+  assign {results_idle[<{ a }>], results_ready[<{ a }>], records<{ a }>_valid_o, records<{ a }>_data_o} = {records<{ a }>_idle_i, records<{ a }>_ready_i, results_valid[<{ a }>], results_data[<{ a }>]};
+<%- endfor %>
+endmodule
