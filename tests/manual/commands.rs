@@ -90,6 +90,11 @@ fn the_commands_for_the_filter_work() {
 }
 
 #[test]
+fn the_commands_for_lists_of_pairs_work() {
+    ["docs/lists.md", "docs/pairs.md"].into_iter().for_each(run_commands_of);
+}
+
+#[test]
 fn the_commands_for_devices_work() {
     run_commands_of("docs/devices.md");
 }

@@ -12,8 +12,6 @@ pub mod sizing;
 pub mod source;
 mod stream;
 
-use std::sync::Mutex;
-
 use anyhow::Result;
 
 use self::batch::{Batch, Worked};
@@ -53,7 +51,7 @@ struct Context<'a> {
     alphabet: Alphabet,
     threshold: Threshold,
     /// For reads that are placed on a reference.
-    chance: Option<Mutex<Chance<'a>>>,
+    chance: Option<Chance<'a>>,
 }
 
 impl<'a> ListRun<'a> {
@@ -132,7 +130,7 @@ impl<'a> ListRun<'a> {
             run: *self,
             alphabet: Alphabet::new(scoring),
             threshold: self.threshold()?,
-            chance: chance.transpose()?.map(Mutex::new),
+            chance: chance.transpose()?,
         })
     }
 }

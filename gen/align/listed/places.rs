@@ -36,8 +36,7 @@ impl Context<'_> {
             });
         }
         let Some(best) = found.first() else { return Ok(Vec::new()) };
-        let chance = self.chance.as_ref().map(|it| it.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
-        let level = chance.map(|mut chance| chance.level([best.pair.query])).transpose()?;
+        let level = self.chance.as_ref().map(|chance| chance.level([best.pair.query])).transpose()?;
         let quality = level.map_or(UNKNOWN_QUALITY, |level| {
             let rival = found[1..].iter().find(|it| !are_apart(&best.alignment, &it.alignment));
             let over_rival =

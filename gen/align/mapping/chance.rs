@@ -10,6 +10,7 @@
 
 use std::collections::HashMap;
 use std::f64::consts::{LN_10, PI};
+use std::sync::Mutex;
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -69,8 +70,9 @@ pub struct Chance<'a> {
     compositions: Vec<LetterShares>,
     /// Those of the reference that can match, on every strand that is searched.
     letters: u64,
-    /// By kind and by a read's length.
-    measured: HashMap<(usize, usize), Level>,
+    /// By kind and by a read's length. It is never locked while one is measured: rayon may then run another read
+    /// on the same thread.
+    measured: Mutex<HashMap<(usize, usize), Level>>,
 }
 
 impl<'a> Chance<'a> {
@@ -98,11 +100,11 @@ impl<'a> Chance<'a> {
         random.shuffle(&mut sample);
         let kinds = sorted(sample, scoring);
         let compositions = kinds.iter().map(|kind| LetterShares::of(pool(kind), scoring)).collect();
-        Ok(Self { scoring, kinds, compositions, letters, measured: HashMap::new() })
+        Ok(Self { scoring, kinds, compositions, letters, measured: Mutex::default() })
     }
 
     /// For that one of a read's strands which is nearest to a part of the reference.
-    pub fn level<'c>(&mut self, strands: impl IntoIterator<Item = &'c [u8]>) -> Result<Level> {
+    pub fn level<'c>(&self, strands: impl IntoIterator<Item = &'c [u8]>) -> Result<Level> {
         let nearest = |codes: &[u8]| {
             let own = LetterShares::of(codes, self.scoring);
             let kind = own.nearest(&self.compositions);
@@ -114,7 +116,7 @@ impl<'a> Chance<'a> {
     }
 
     /// Lengths of 1, 2, 3, 4, 6, 8, 12... are measured, and the others lie between them.
-    fn interpolate(&mut self, kind: usize, length: usize) -> Result<Level> {
+    fn interpolate(&self, kind: usize, length: usize) -> Result<Level> {
         let step = 1 << length.ilog2().saturating_sub(1);
         let (shorter, beyond) = (self.remembered(kind, length - length % step)?, (length % step) as f64 / step as f64);
         let longer = self.remembered(kind, length.next_multiple_of(step))?;
@@ -122,17 +124,17 @@ impl<'a> Chance<'a> {
         Ok(Level { typical: between(shorter.typical, longer.typical), spread: between(shorter.spread, longer.spread) })
     }
 
-    fn remembered(&mut self, kind: usize, length: usize) -> Result<Level> {
-        if let Some(&level) = self.measured.get(&(kind, length)) {
+    fn remembered(&self, kind: usize, length: usize) -> Result<Level> {
+        if let Some(level) = self.measured.lock().ok().and_then(|measured| measured.get(&(kind, length)).copied()) {
             return Ok(level);
         }
         let level =
             if length <= LONGEST_READ { self.measure(kind, length, 1.0)? } else { self.extrapolate(kind, length)? };
-        self.measured.insert((kind, length), level);
+        self.measured.lock().iter_mut().for_each(|measured| _ = measured.insert((kind, length), level));
         Ok(level)
     }
 
-    fn extrapolate(&mut self, kind: usize, length: usize) -> Result<Level> {
+    fn extrapolate(&self, kind: usize, length: usize) -> Result<Level> {
         let (times, longest) = (length as f64 / LONGEST_READ as f64, self.remembered(kind, LONGEST_READ)?);
         if longest.typical <= LINEAR_GROWTH * self.remembered(kind, LONGEST_READ / 4)?.typical {
             return Ok(longest.best_of(times));

@@ -160,7 +160,7 @@ impl Mapping<'_> {
 
 /// The groups of reads, with what chance gives each read.
 fn passes<'a>(work: &'a Work, wanted: usize) -> Result<impl Iterator<Item = Result<Pass<Vec<Level>>>> + Send + 'a> {
-    let (mut chance, mut least) =
+    let (chance, mut least) =
         (Chance::new(&work.design.scoring, work.targets, work.strands.len())?, work.threshold.least_scores());
     // Until its level is known, a read only has to count as one that a filter takes.
     let groups = work.groups(Places::capacity(wanted), |read| Ok(work.prepare(read, |_| 1)));

@@ -59,9 +59,14 @@ impl SwSize {
         Ok([queries * targets, query_length, target_length])
     }
 
+    fn check_all_against_all(&self) -> Result<()> {
+        ensure!(!self.pairwise, "this core scans every query against every target; --pairwise needs --core pairs");
+        Ok(())
+    }
+
     /// The first four fields, with their defaults.
     pub(crate) fn resolve(&self, longest_query: u64) -> Result<[u64; 4]> {
-        ensure!(!self.pairwise, "this core scans every query against every target; --pairwise needs --core pairs");
+        self.check_all_against_all()?;
         let sizes = [
             ("--query-length", self.query_length.unwrap_or(longest_query)),
             ("--queries", self.queries.unwrap_or(1)),

@@ -26,6 +26,7 @@ const MOST_HELD_BYTES: u64 = 1 << 32;
 
 /// A job for each batch of queries that fills the arrays, against each batch of targets that one job can take.
 pub fn sized(design: &ScanDesign, size: &SwSize, seed: u64) -> Result<Vec<Case>> {
+    size.check_all_against_all()?;
     let query_length = size.query_length.unwrap_or(design.max_query.into());
     let target_length = size.target_length.context("a job's size needs --target-length")?;
     let (queries, targets) = (size.queries.unwrap_or(1), size.targets.unwrap_or(1));
