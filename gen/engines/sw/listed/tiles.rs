@@ -181,7 +181,7 @@ impl Tiling {
         // Tiles cannot see across a gap that is longer than they are.
         let tile_gap = i64::from(scoring.gap_open) + self.columns as i64 * i64::from(scoring.gap_extend.max(1));
         let seed_start = listed.seed.as_ref().map_or(0, |seed| seed.query.start);
-        let falls_short = path.start()[0] > seed_start + self.overlap || query_end as usize + self.overlap < anchor[0];
+        let falls_short = path.start()[0] > seed_start + self.columns || query_end as usize + self.columns < anchor[0];
         (!(back.is_lost || forth.is_lost || deepest_fall > tile_gap || falls_short || score == 0)).then_some(path)
     }
 }
