@@ -169,14 +169,19 @@ def mapped(folder: Path) -> None:
         flags: list[common.Argument] = [reads, reference, "--candidates", paf, "--preset", scores]
         hdlgen("align", *flags, "--heuristic", "--format", "sam", "-o", sam, "--stats", stats)
         theirs = common.run(["minimap2", "-ax", preset, *costs.split(), reference, reads]).stdout
+        without_n = set(re.findall(r"(?m)^(\S+).*\tnn:i:0", theirs))
         (folder / "theirs.sam").write_text(theirs)
         ours, other = (primary_scores(it) for it in (sam, folder / "theirs.sam"))
+        # minimap2's quick path for short reads gives an N a point, whatever --score-N says.
+        other = {read: score for read, score in other.items() if read in without_n}
         signs = [(ours[read] > score) - (ours[read] < score) for read, score in other.items() if read in ours]
         on_host = json.loads(stats.read_text())["host_pairs"]
         note = f"{signs.count(1)} higher, {signs.count(-1)} lower; {on_host} aligned on the host"
         table.row(f"{name}: equal scores", signs.count(0), "", "simulated", note=note)
         flags += ["--engine", "model"]
         row_of_misses(table, "Worst loss in tiles", scores_of(*flags), scores_of(*flags, "--heuristic"))
+        cells = report("align", *flags, "--heuristic")["updates"] / report("align", *flags)["updates"]
+        table.row("Cells, of those without tiles", 100 * cells, "%", "measured")
 
 
 def primary_scores(sam: Path) -> dict[str, int]:

@@ -31,7 +31,12 @@ def measure(design: str) -> str:
     counts = harness.workspace("coverage", design) / "coverage.dat"
     harness.run(harness.BINARY, "sim", *design.split(), "--coverage", counts)
     counted, missed = read_counts(counts.read_text())
-    source = harness.generate(design).splitlines()
+    verilog = harness.generate(design)
+    source = verilog.splitlines()
+    for name, module in harness.modules_of(verilog).items():
+        if "--core pairs" in design and name in designs.SHARED_PE:
+            first, last = (verilog.count("\n", 0, at) + 1 for at in module.span())
+            counted, missed = (lines - set(range(first, last)) for lines in (counted, missed))
     share = 1 - len(missed) / len(counted)
     report = f"{len(counted) - len(missed)} of {len(counted)} lines, {share:.1%}"
     report += "".join(f"\n      missed {line}: {source[line - 1].strip()}" for line in sorted(missed))

@@ -6,7 +6,7 @@
 //! a job, and `plan` says what a search would take. `listed` aligns only given pairs, and `mates` joins paired-end reads.
 
 mod alignment;
-mod candidates;
+mod designs;
 pub mod formats;
 pub mod letters;
 pub mod listed;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::output;
 use super::progress::with_notes;
 use super::search::read_files;
 use crate::align::letters::scores_for;
@@ -80,6 +81,9 @@ impl ListFlags {
         let margin = (mode != Mode::Global).then_some(self.margin.unwrap_or(USUAL_MARGIN));
         let candidates =
             self.candidates.as_ref().map(|path| Candidates::read(path, reads, targets, margin)).transpose()?;
+        if candidates.as_ref().is_some_and(Candidates::is_empty) {
+            output::note("note: the file of --candidates lists none, so nothing is aligned");
+        }
         let stored = Stored { files: [reads, targets], candidates: candidates.as_ref() };
         work(stored.source(0..reads.count)?, Some(stored))
     }

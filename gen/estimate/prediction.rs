@@ -159,15 +159,18 @@ impl Prediction {
         }
     }
 
-    /// For a list: its pairs a second, all told, and the threads whose reading, packing and writing keep up with the card.
-    pub fn pair_rate(&self) -> Option<(f64, u64)> {
-        let Feeding { pairs, thread_seconds } = self.host?.feeding?;
-        Some((pairs as f64 / self.total_seconds, (thread_seconds / self.hardware_seconds).ceil() as u64))
+    /// For a list: its pairs a second, all told, and the cores on which the host keeps up with the card, if any number will.
+    fn pair_rate(&self) -> Option<(f64, Option<u64>)> {
+        let Feeding { pairs, thread_seconds, serial_seconds } = self.host?.feeding?;
+        let cores = (thread_seconds / self.hardware_seconds).ceil() as u64;
+        Some((pairs as f64 / self.total_seconds, Some(cores).filter(|_| serial_seconds <= self.hardware_seconds)))
     }
 
     pub fn describe_pair_rate(&self) -> Option<String> {
-        let (rate, threads) = self.pair_rate()?;
-        Some(format!("{} pairs a second; it takes {} to feed the card", grouped(rate as u64), counted(threads, "core")))
+        let (rate, cores) = self.pair_rate()?;
+        let unfed = || "no number of cores feeds the card, for one thread's part of the reading is too slow".to_owned();
+        let feeding = cores.map_or_else(unfed, |cores| format!("it takes {} to feed the card", counted(cores, "core")));
+        Some(format!("{} pairs a second; {feeding}", grouped(rate as u64)))
     }
 
     /// What the host does in the hardware's place, if anything.
@@ -207,7 +210,10 @@ impl Prediction {
         }
         if let Some(host) = self.host.filter(|host| host.seconds > self.seconds()) {
             let way_out = match host.feeding {
-                Some(_) => "more --threads would gain, or for SAM and --candidates several runs at once",
+                Some(it) if it.serial_seconds >= host.seconds => {
+                    "one thread's part sets the pace, so only several runs at once would gain"
+                }
+                Some(_) => "more --threads would gain",
                 None => "more --threads, or a stricter threshold, would gain",
             };
             let threads = counted(host.threads as u64, "thread");

@@ -18,7 +18,7 @@ pub struct Sorter<const WORDS: usize> {
 /// Sorted runs, end to end.
 pub struct Sorted<const WORDS: usize> {
     file: File,
-    count: usize,
+    pub count: usize,
 }
 
 impl<const WORDS: usize> Sorter<WORDS> {

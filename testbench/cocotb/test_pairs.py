@@ -12,9 +12,9 @@ OPEN, EXTEND = (int(HEADER.flag(flag, "1")) for flag in ("--gap-open", "--gap-ex
 BITS = 8 if HEADER.flag("--matrix", "") else 4
 NONE = (1 << BITS) - 1
 WORDS = 32
-# BLOSUM62's A, R, N and D, or --preset short-reads.
+# BLOSUM62's A, R, N and D, or --match 5 --mismatch 4.
 BLOSUM = [[4, -1, -2, -2], [-1, 5, 0, -2], [-2, 0, 6, 1], [-2, -2, 1, 6]]
-SCORES = BLOSUM if BITS == 8 else [[1 if i == j else -4 for j in range(4)] for i in range(4)]
+SCORES = BLOSUM if BITS == 8 else [[5 if i == j else -4 for j in range(4)] for i in range(4)]
 
 
 def letters(count):

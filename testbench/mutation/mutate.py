@@ -29,6 +29,10 @@ def is_core(module: str) -> bool:
     return not is_shell(module)
 
 
+def is_around_pes(module: str) -> bool:
+    return is_core(module) and module not in designs.SHARED_PE
+
+
 def spills(module: str) -> bool:
     return module in ("fullest", "reservoir")
 
@@ -41,8 +45,12 @@ MUTANTS: dict[str, dict[str, Shares]] = {
         designs.SW_PROTEIN: {is_shell: 12, is_core: 36},
         designs.SW_WIDE_BORDERS: {},
     },
-    "filter": {designs.SW_FILTER: {is_shell: 12, is_core: 108}, designs.SW_FILTER_LONG: {}},
-    "pairs": {designs.SW_PAIRS: {is_shell: 12, is_core: 84}, designs.SW_PAIRS_GLOBAL: {is_core: 24}},
+    "filter": {
+        designs.SW_FILTER: {is_shell: 12, is_core: 108},
+        designs.SW_FILTER_CROWDED: {},
+        designs.SW_FILTER_LONG: {},
+    },
+    "pairs": {designs.SW_PAIRS: {is_shell: 12, is_around_pes: 84}, designs.SW_PAIRS_GLOBAL: {is_around_pes: 24}},
     "pp": {designs.PP_MOMENTS: {is_shell: 36, is_core: 76}, designs.PP_SPILLING: {spills: 8}},
     "tiled": {designs.PP_TILED: {is_shell: 12, is_core: 108}, designs.PP_TILED_LONG_REPORT: {}},
 }

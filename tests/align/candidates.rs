@@ -122,6 +122,25 @@ fn tiles_grow_both_ways_from_a_seed_on_either_strand() {
 }
 
 #[test]
+fn a_larger_tile_carries_a_local_path_through_a_stretch_of_noise() {
+    let genome = random_bases(6, 6000);
+    let read = [&genome[500..2500], &random_bases(7, 230), &genome[2730..5500]].concat();
+    let (input, paf) = (Input::of(&[read], &[&genome]), ["q0 5000 0 5000 + t0 6000 500 5500 0 0 60"]);
+    let report = |flags| common::json(&borrowed(&input.with_candidates(&paf, flags)));
+    let (exact, tiled) = (report("--engine model"), report("--engine model --heuristic"));
+    assert_eq!(tiled["alignments"][0]["score"], exact["alignments"][0]["score"]);
+    assert!(4 * tiled["updates"].as_u64().unwrap() < exact["updates"].as_u64().unwrap());
+}
+
+#[test]
+fn the_order_of_lines_for_one_place_does_not_change_its_quality() {
+    let (input, doubtful) = (mapped(), "q1 18 4 14 - t1 500 104 114 10 10 3");
+    for paf in [[HITS[2], doubtful], [doubtful, HITS[2]]] {
+        assert_eq!(records(&input.candidates(&paf, "--engine model --format sam"), &[4])[1], "17");
+    }
+}
+
+#[test]
 #[ignore = "needs the real data in $HDLGEN_SHARED"]
 fn real_data_minimap2s_candidates_score_at_least_as_its_own_alignments_do() {
     let input = Input::real("lambda_long_reads.fastq", "lambda.fa");

@@ -1,6 +1,6 @@
 //! `estimate sw` and `explore sw` on lists of pairs.
 
-use crate::common::{fails, stdout, words};
+use crate::common::{Folder, fails, json, stdout, words};
 use crate::{assert_has, number, report};
 
 const SHORT: &str = "--pairwise --queries 16384000 --query-length 150 --target-length 250 --preset short-reads";
@@ -40,4 +40,19 @@ fn long_pairs_need_tiles() {
     // 52 tiles of 256 by 320, each 192 further along the query.
     assert_eq!(number(&report(&format!("{long} --heuristic")), "updates"), 1000.0 * 52.0 * 256.0 * 320.0);
     assert!(fails(&words(&format!("{long} --targets 9")), 1).contains("as many --targets as --queries"));
+}
+
+#[test]
+fn explore_sizes_the_core_for_pairs_that_align_would_leave_to_the_host() {
+    let found = report("explore sw --pairwise --queries 1000000 --query-length 600 --target-length 5000 --preset dna");
+    assert!(found["designs"][0]["flags"][3] == "600" && found["designs"][0]["host_pairs"] == 0);
+}
+
+#[test]
+fn no_number_of_cores_feeds_a_full_card_with_candidates() {
+    let (folder, letters) = (Folder::new(), "GATTACA".repeat(9));
+    let reads = folder.file("reads", String::from_iter((0..2000).map(|read| format!(">r{read}\n{letters}\n"))));
+    let paf = folder.file("paf", String::from_iter((0..2000).map(|read| format!("r{read} 63 0 63 + r0 63 0 63\n"))));
+    let found = json(&["estimate", "sw", &reads, &reads, "--candidates", &paf, "--arrays", "8"]);
+    assert!(found["feeding_cores"].is_null() && number(&found, "pairs_per_second") < 400_000.0);
 }

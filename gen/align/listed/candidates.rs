@@ -88,6 +88,10 @@ impl<'a> Candidates<'a> {
         Ok(Self { reference, targets, sorted, margin })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.sorted.count == 0
+    }
+
     pub(super) fn regions(&self) -> Result<Regions<'_>> {
         let records: Box<dyn Iterator<Item = _> + Send> = Box::new(self.sorted.records().context(NO_ROOM)?);
         Ok(Regions { candidates: self, records: records.peekable() })

@@ -11,7 +11,8 @@ use crate::align::sequence::Strand;
 const MAX_LINE_BYTES: u64 = 1 << 28;
 /// Those that say where a read lies. The mapping quality is the twelfth.
 const NEEDED_COLUMNS: usize = 9;
-const UNKNOWN_QUALITY: u8 = 255;
+/// In PAF and in SAM alike.
+pub const UNKNOWN_QUALITY: u8 = 255;
 
 /// One sequence's four columns.
 pub struct Side<'a> {

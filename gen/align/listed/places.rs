@@ -8,14 +8,12 @@ use anyhow::Result;
 
 use super::Context;
 use super::batch::{Found, Region};
+use super::paf::UNKNOWN_QUALITY;
 use crate::align::mapping::{BEST_QUALITY, ReadPlace, are_apart, best_stretch};
 use crate::align::run::Task;
 use crate::align::sequence::{Sequence, Strand};
 use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::{Step, earnings};
-
-/// What SAM has for a quality that nobody knows.
-const UNKNOWN_QUALITY: u8 = 255;
 
 impl Context<'_> {
     /// The best first. Takes all that was found.
@@ -25,15 +23,18 @@ impl Context<'_> {
         };
         let is_reverse = |it: &Found| it.alignment.strand == Some(Strand::Reverse);
         found.retain(|it| it.path.runs.iter().any(|run| run.1 == Step::Pair));
-        found
-            .sort_by_key(|it| (Reverse(it.alignment.score), target(it).index, is_reverse(it), it.alignment.target.end));
+        let ends = |it: &Found| {
+            [(0, it.alignment.target.end), (1, it.alignment.target.start)]
+                .map(|end| (target(it).index, is_reverse(it), end))
+        };
+        found.sort_by_key(|it| (Reverse(it.alignment.score), ends(it)));
+        // Regions may overlap, and then show one place twice. The mapper may also know of places that it did not list.
+        let is_best_place = |it: &&Found| ends(it).into_iter().any(|end| ends(&found[0]).contains(&end));
+        let proposals = found.iter().filter(is_best_place).filter_map(|it| regions[it.region].proposal.as_ref());
+        let mappers = proposals.map(|it| it.quality).max().unwrap_or(UNKNOWN_QUALITY);
         if found.len() > 1 {
-            // Regions may overlap, and then show one place twice.
-            let mut ends = HashSet::new();
-            found.retain(|it| {
-                let own = [(0, it.alignment.target.start), (1, it.alignment.target.end)];
-                own.map(|end| ends.insert((target(it).index, is_reverse(it), end))) == [true; 2]
-            });
+            let mut seen = HashSet::new();
+            found.retain(|it| ends(it).map(|end| seen.insert(end)) == [true; 2]);
         }
         let Some(best) = found.first() else { return Ok(Vec::new()) };
         let level = self.chance.as_ref().map(|chance| chance.level([best.pair.query])).transpose()?;
@@ -42,8 +43,6 @@ impl Context<'_> {
             let over_rival =
                 rival.map_or(f64::INFINITY, |it| f64::from(best.alignment.score) - f64::from(it.alignment.score));
             let lead = over_rival.min(f64::from(self.best_stretch(best)) - level.typical);
-            // The mapper may know of places that it did not list.
-            let mappers = regions[best.region].proposal.as_ref().map_or(UNKNOWN_QUALITY, |it| it.quality);
             mappers.min(level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8)
         });
         let (best_score, mut places) = (best.alignment.score, Vec::new());

@@ -65,7 +65,6 @@ impl ListRun<'_> {
             batches,
             heuristic: self.heuristic,
             threads,
-            assumption: None,
         })
     }
 }

@@ -1,13 +1,16 @@
 //! Fits a design to a list of pairs.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::source::Source;
 use crate::align::sizing::arrays_for;
-use crate::contract::{Fits, TimedDesigns, timed};
+use crate::contract::{Fits, Timed, TimedDesigns, timed};
 use crate::engines::sw::listed::ListDesign;
 use crate::engines::sw::listed::plan::ListPlan;
 use crate::engines::sw::listed::tiles::TILE_PES;
+use crate::kernels::sw::pairs::cost::work::PairGroup;
 use crate::kernels::sw::pairs::{self, PairsDesign, PairsOptions, max_target_for};
 use crate::kernels::sw::scan::{MAX_QUERY, ScanOptions};
 use crate::kernels::sw::scoring::ScoringOptions;
@@ -51,12 +54,12 @@ impl ListChoice {
                 ListDesign::Scan(arrays_for(options, longest.min(MAX_QUERY as usize) as u32)?)
             }
             Self::Pairs(options) => {
-                let (most_columns, mut longest) = (options.pes.unwrap_or(PES[PES.len() - 1]) as usize, [1, 1]);
-                for lengths @ [columns, rows] in lengths {
-                    let tile = if heuristic { [TILE_PES as usize, 1] } else { [1, 1] };
-                    let needed = if columns <= most_columns && rows <= LONGEST_TARGET { lengths } else { tile };
-                    longest = [longest[0].max(needed[0]), longest[1].max(needed[1])];
-                }
+                let most_columns = options.pes.unwrap_or(PES[PES.len() - 1]) as usize;
+                let taken =
+                    lengths.into_iter().filter(|&[columns, rows]| columns <= most_columns && rows <= LONGEST_TARGET);
+                // A later batch may need tiles, even if this one does not.
+                let least = [if heuristic { TILE_PES as usize } else { 1 }, 1];
+                let longest = taken.fold(least, |longest, lengths| [0, 1].map(|side| longest[side].max(lengths[side])));
                 let pes = options.pes.or(PES.into_iter().find(|&pes| pes as usize >= longest[0]));
                 let max_target = options.max_target.or(Some(max_target_for(longest[1] as u32)));
                 ListDesign::Pairs(PairsDesign::new(&PairsOptions { pes, max_target, ..options.clone() })?)
@@ -69,17 +72,23 @@ impl ListChoice {
         let (Self::Pairs(given), ListDesign::Pairs(asked)) = (self, suited) else {
             return vec![suited.clone().timed()];
         };
-        let mut queries: Vec<_> =
-            plan.groups.iter().map(|group| group.columns.clamp(1, u32::MAX as usize) as u32).collect();
-        queries.sort_unstable();
-        // A few long queries may be cheaper on the host than PEs that the rest leave idle. Tiles keep their size.
-        let quantiles = [90, 99, 100]
-            .into_iter()
-            .filter_map(|percent| queries.get((queries.len() * percent).div_ceil(100).max(1) - 1));
-        let is_tiled = plan.heuristic && plan.groups.iter().any(|group| !asked.takes(group.columns, group.rows));
-        let mut lengths: Vec<_> = quantiles.copied().filter(|&pes| pes <= pairs::MOST_PES && !plan.heuristic).collect();
-        lengths.extend((lengths.is_empty() || is_tiled).then_some(asked.pes));
-        lengths.dedup();
-        timed(pairs::cost::search::candidates(asked, given, &lengths, fits))
+        // A few long sequences may be cheaper on the host than PEs and rings that the rest leave idle.
+        let usual = |length: fn(&PairGroup) -> usize, most: u32| {
+            let mut all: Vec<_> = plan.groups.iter().map(length).collect();
+            all.sort_unstable();
+            let quantiles = [90, 99, 100].map(|percent| all[(all.len() * percent).div_ceil(100) - 1].max(1));
+            BTreeSet::from_iter(quantiles.into_iter().filter_map(|it| u32::try_from(it).ok()).filter(|&it| it <= most))
+        };
+        let mut lengths = [usual(|it| it.columns, pairs::MOST_PES), usual(|it| it.rows, pairs::MOST_TARGET)];
+        // With tiles, what the core takes whole decides the result.
+        if plan.heuristic || lengths.iter().any(BTreeSet::is_empty) {
+            lengths = [[asked.pes].into(), [asked.max_target].into()];
+        }
+        let mut designs = pairs::cost::search::candidates(asked, given, lengths.map(Vec::from_iter), fits);
+        let is_useful = |design: &PairsDesign| design.launches(plan, u64::MAX).is_ok();
+        if designs.iter().any(is_useful) {
+            designs.retain(is_useful);
+        }
+        timed(designs)
     }
 }

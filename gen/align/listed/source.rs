@@ -68,8 +68,8 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Query i with target i, as the files are read.
     pub fn streamed(queries: &Path, targets: &Path) -> Result<Self> {
-        let open = |path| Stream::open(path).map(|stream| Feed::Streamed(stream.into()));
-        let mut source = Self::new(open(queries)?, Partners::Targets(open(targets)?), 0)?;
+        let open = |path| Feed::Streamed(Stream::open(path).into());
+        let mut source = Self::new(open(queries), Partners::Targets(open(targets)), 0)?;
         let bytes: usize = source.first.reads.iter().map(|it| it.name.len() + 2 * it.letters.len()).sum();
         source.batches = (queries.metadata().map_or(0, |file| file.len()) as f64 / bytes.max(1) as f64).max(1.0);
         Ok(source)

@@ -47,18 +47,21 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::of(text::open(path)?, text::name(path)))
+    pub fn open(path: &Path) -> Self {
+        let (file, path) = (text::name(path), path.to_owned());
+        Self::of(move || text::open(&path), file)
     }
 
-    fn of(source: Box<dyn BufRead + Send>, file: String) -> Self {
+    /// Opening a pipe waits for its writer, who may want the other file opened first.
+    fn of(open: impl FnOnce() -> Result<Box<dyn BufRead + Send>> + Send + 'static, file: String) -> Self {
         let ((hand, lots), (spent, returned)) =
             (crossbeam_channel::bounded(LOTS_AHEAD), crossbeam_channel::unbounded());
         let census = Census::new(&file);
         // It is not waited for: after an error elsewhere, it may be stuck on a pipe.
         thread::spawn(move || {
+            let spare = || returned.try_recv().unwrap_or_default();
             let give = |lot| hand.send(Ok(lot)).map_err(|_| anyhow!("nobody reads on"));
-            if let Err(error) = read(source, &file, &|| returned.try_recv().unwrap_or_default(), &give) {
+            if let Err(error) = open().and_then(|source| read(source, &file, &spare, &give)) {
                 let _ = hand.send(Err(error));
             }
         });
@@ -202,7 +205,8 @@ mod tests {
         for _ in 0..1500 {
             let piece = |_| if random.u8(..60) == 0 { broken[random.usize(..5)] } else { sound[random.usize(..7)] };
             let text: String = (0..25).map(piece).collect();
-            let mut stream = Stream::of(Box::new(io::Cursor::new(text.clone())), "f".to_owned());
+            let source = io::Cursor::new(text.clone());
+            let mut stream = Stream::of(|| Ok(Box::new(source)), "f".to_owned());
             let found = outcome(|sequence| stream.next(sequence));
             match Reader::new(text.as_bytes(), "f") {
                 Err(error) => assert_eq!(found, Err(error.to_string()), "{text:?}"),

@@ -24,7 +24,7 @@ pub enum OutputFormat {
     Pretty,
     /// Where each read belongs, for samtools and genome browsers
     Sam,
-    /// BLAST's twelve tabular columns, with each query's best hit first
+    /// BLAST's twelve tabular columns, with each query's highest score first
     Blast,
 }
 

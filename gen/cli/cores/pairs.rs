@@ -54,6 +54,6 @@ impl CoreFlags<SwShared, Size> for PairsFlags {
         let [columns, rows] = [columns, rows].map(|length| u32::try_from(length).unwrap_or(u32::MAX));
         let (pes, max_target) = (given.pes.or(Some(columns)), given.max_target.or(Some(pairs::max_target_for(rows))));
         let asked = PairsDesign::new(&PairsOptions { pes, max_target, ..given.clone() })?;
-        Ok(timed(pairs::cost::search::candidates(&asked, &given, &[columns], fits)))
+        Ok(timed(pairs::cost::search::candidates(&asked, &given, [vec![columns], vec![rows]], fits)))
     }
 }

@@ -40,6 +40,9 @@ pub struct SequenceInput {
     hits: HitFlags,
     #[command(flatten)]
     list: ListFlags,
+    /// For a list: the mates of QUERIES, which are pairs to align too
+    #[arg(long, value_name = "FILE", requires = "query_file")]
+    mates: Option<PathBuf>,
     /// `align`'s --top: only so many hits of each query are traced back
     #[arg(long, value_name = "K", value_parser = parse_top, requires = "query_file")]
     top_hits: Option<usize>,
@@ -61,7 +64,7 @@ impl SequenceInput {
             return Ok(None);
         };
         let mapping = "the passes of --format sam depend on where the reads belong; estimate --both-strands --top-hits 1, which is near";
-        ensure!(self.format != Some(OutputFormat::Sam), Usage(mapping.to_owned()));
+        ensure!(self.format != Some(OutputFormat::Sam) && self.mates.is_none(), Usage(mapping.to_owned()));
         let (options, choice) = (self.hits.options(&self.job, self.top_hits), self.job.choice(design)?);
         choice.smallest()?;
         let [queries, targets] = &read_files(queries, None, targets)?;
@@ -94,32 +97,27 @@ impl SequenceInput {
             let design = choice.for_lengths([[columns as usize, rows as usize]], heuristic)?;
             return Ok(Some((ListPlan::even(sizes, mode, heuristic, threads), choice, design)));
         };
-        self.list.with_source(
-            [queries, targets],
-            None,
-            self.format == Some(OutputFormat::Sam),
-            mode,
-            |mut source, stored| {
-                choose_scores(&mut choice, &source)?;
-                let (design, reference) = (choice.suited(&source, heuristic)?, stored.and_then(Stored::reference));
-                options.both_strands |= self.format == Some(OutputFormat::Sam) && design.scoring().is_nucleotide();
-                let (task, traceback_mib) = (Task::Search, USUAL_TRACEBACK_MIB);
-                let run = ListRun {
-                    design: &design,
-                    is_sized: true,
-                    reference,
-                    task,
-                    options,
-                    heuristic,
-                    traceback_mib,
-                    observer: &(),
-                };
-                run.check(&source)?;
-                let plan = run.plan(&mut source, threads)?;
-                ensure!(plan.groups.iter().any(|group| group.columns > 0 && group.rows > 0), NO_CELLS);
-                Ok(Some((plan, choice, design)))
-            },
-        )
+        let (mates, is_sam) = (self.mates.as_deref(), self.format == Some(OutputFormat::Sam));
+        self.list.with_source([queries, targets], mates, is_sam, mode, |mut source, stored| {
+            choose_scores(&mut choice, &source)?;
+            let (design, reference) = (choice.suited(&source, heuristic)?, stored.and_then(Stored::reference));
+            options.both_strands |= is_sam && design.scoring().is_nucleotide();
+            let (task, traceback_mib) = (Task::Search, USUAL_TRACEBACK_MIB);
+            let run = ListRun {
+                design: &design,
+                is_sized: true,
+                reference,
+                task,
+                options,
+                heuristic,
+                traceback_mib,
+                observer: &(),
+            };
+            run.check(&source)?;
+            let plan = run.plan(&mut source, threads)?;
+            ensure!(plan.groups.iter().any(|group| group.columns > 0 && group.rows > 0), NO_CELLS);
+            Ok(Some((plan, choice, design)))
+        })
     }
 }
 
@@ -130,6 +128,7 @@ impl Workload for SwFlags {
         Files::default()
             .reads("QUERIES", &input.query_file)
             .reads("TARGETS", &input.target_file)
+            .reads("--mates", &input.mates)
             .and(input.list.files())
     }
 

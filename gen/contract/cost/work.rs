@@ -42,6 +42,8 @@ pub struct Feeding {
     pub pairs: u64,
     /// Of all the threads together.
     pub thread_seconds: f64,
+    /// The part of that which they cannot share.
+    pub serial_seconds: f64,
 }
 
 impl HostWork {

@@ -170,24 +170,42 @@ impl<'a> ListAligner<'a> {
 
     /// A path for each. It is the golden model's, unless it was made of tiles.
     pub fn align(&self, listed: &[Listed]) -> Result<Vec<Path>> {
-        let fits = |it: &&Listed| self.design.takes(it.pair.query.len(), it.pair.target.len());
-        let fitting = self.on_core(&Vec::from_iter(listed.iter().filter(fits).map(|it| it.pair)))?;
-        if fitting.len() == listed.len() {
+        let long = |listed: &[&Listed]| {
+            let Some(tiling) = self.options.tiling else {
+                return self.in_hardwares_place(listed.iter().map(|it| it.pair));
+            };
+            let on_host = |tiles: &[&Pair]| self.in_hardwares_place(tiles.iter().map(|tile| **tile));
+            let tiled =
+                tiling.align(self.design.scoring(), listed, |tiles| self.route(tiles, |tile| *tile, on_host))?;
+            let lost = listed.iter().zip(&tiled).filter(|(_, path)| path.is_none()).map(|(it, _)| it.pair);
+            let mut exact = self.in_hardwares_place(lost)?.into_iter();
+            Ok(tiled.into_iter().filter_map(|path| path.or_else(|| exact.next())).collect())
+        };
+        self.route(listed, |it| it.pair, long)
+    }
+
+    /// The core aligns those that it takes, and `others` the rest.
+    fn route<'p, T>(
+        &self,
+        all: &[T],
+        pair: impl Fn(&T) -> Pair<'p>,
+        others: impl FnOnce(&[&T]) -> Result<Vec<Path>>,
+    ) -> Result<Vec<Path>> {
+        let fits = |it: &&T| self.design.takes(pair(it).query.len(), pair(it).target.len());
+        let fitting = self.on_core(&Vec::from_iter(all.iter().filter(fits).map(&pair)))?;
+        if fitting.len() == all.len() {
             return Ok(fitting);
         }
-        let others: Vec<_> = listed.iter().filter(|it| !fits(it)).collect();
-        let mut tiled = match self.options.tiling {
-            Some(tiling) => tiling.align(self.design.scoring(), &others, |tiles| self.on_core(tiles))?,
-            None => vec![None; others.len()],
-        };
-        let left: Vec<_> =
-            others.iter().zip(&tiled).filter(|(_, path)| path.is_none()).map(|(it, _)| it.pair).collect();
-        self.host_pairs.fetch_add(left.iter().filter(|pair| pair.cells() > 0).count() as u64, Relaxed);
-        self.count(&left);
-        let mut exact = self.on_host(&left)?.into_iter();
         let (mut fitting, mut others) =
-            (fitting.into_iter(), tiled.drain(..).map(|path| path.or_else(|| exact.next())));
-        Ok(listed.iter().filter_map(|it| if fits(&it) { fitting.next() } else { others.next().flatten() }).collect())
+            (fitting.into_iter(), others(&Vec::from_iter(all.iter().filter(|it| !fits(it))))?.into_iter());
+        Ok(all.iter().filter_map(|it| if fits(&it) { fitting.next() } else { others.next() }).collect())
+    }
+
+    fn in_hardwares_place<'p>(&self, pairs: impl Iterator<Item = Pair<'p>>) -> Result<Vec<Path>> {
+        let pairs = &Vec::from_iter(pairs);
+        self.host_pairs.fetch_add(pairs.iter().filter(|pair| pair.cells() > 0).count() as u64, Relaxed);
+        self.count(pairs);
+        self.on_host(pairs)
     }
 
     /// Those of all the pairs and tiles so far.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::ListDesign;
-use super::tiles::Tiling;
+use super::tiles::{TILE_PES, Tiling};
 use crate::contract::cost::{Feeding, HostWork, Launch};
 use crate::contract::{Fits, Timed, TimedDesigns, timed};
 use crate::engines::sw::plan::{SCORED_CELLS, TRACED_CELLS};
@@ -43,7 +43,6 @@ pub struct ListPlan {
     pub batches: u64,
     pub heuristic: bool,
     pub threads: usize,
-    pub assumption: Option<&'static str>,
 }
 
 /// Where a design's pairs go.
@@ -64,12 +63,10 @@ impl ListPlan {
     /// So many pairs of these two lengths.
     pub fn even([count, columns, rows]: [u64; 3], mode: Mode, heuristic: bool, threads: usize) -> Self {
         let lengths = [columns as usize, rows as usize];
-        let is_long = columns > u64::from(pairs::MOST_PES);
+        let is_long = heuristic && columns > u64::from(TILE_PES);
         let group =
             if is_long { noisy(count as f64, lengths) } else { PairGroup::of_reads(count as f64, lengths, mode) };
         let in_batch = (BATCH_LETTERS as u64).div_ceil(columns + rows).min(BATCH_PAIRS as u64);
-        let assumption = (heuristic && is_long)
-            .then_some("this assumes reads with 10% errors, which have a known start: --mode global, or --candidates");
         Self {
             groups: vec![group],
             has_seeds: true,
@@ -78,7 +75,6 @@ impl ListPlan {
             batches: count.div_ceil(in_batch),
             heuristic,
             threads,
-            assumption,
         }
     }
 
@@ -151,8 +147,9 @@ impl ListPlan {
         let aligned = total(host, cells);
         let all = thread_seconds + aligned / SCORED_CELLS + aligned / TRACED_CELLS;
         let (threads, last_seconds) = (self.threads.min(self.batches as usize), thread_seconds / self.batches as f64);
-        let seconds = (thread_seconds / threads as f64 + (all - thread_seconds) / self.threads as f64)
-            .max(fed * SERIAL_SHARE + stored);
+        let serial_seconds = fed * SERIAL_SHARE + stored;
+        let seconds =
+            (thread_seconds / threads as f64 + (all - thread_seconds) / self.threads as f64).max(serial_seconds);
         Ok(Some(HostWork {
             threads: self.threads,
             pairs: total(host, |_| 1.0),
@@ -160,7 +157,7 @@ impl ListPlan {
             traced_cells: aligned,
             seconds,
             last_seconds,
-            feeding: Some(Feeding { pairs: self.pairs, thread_seconds }),
+            feeding: Some(Feeding { pairs: self.pairs, thread_seconds, serial_seconds }),
             ..HostWork::default()
         }))
     }
@@ -206,7 +203,11 @@ impl Timed<ListPlan> for PairsDesign {
     }
 
     fn assumption(&self, plan: &ListPlan) -> Option<&'static str> {
-        plan.assumption
+        let has_tiles = plan.routes(&ListDesign::Pairs(self.clone())).is_ok_and(|routes| !routes.tiled.is_empty());
+        has_tiles.then_some(
+            "this takes long pairs to have 10% errors and a known start (--mode global or --candidates), and their tiles \
+             never to need the host",
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! From a cell that the path is known to pass, a tile is walked back. The part of its path near the tile's far side is
 //! dropped, for it was chosen without a view of what follows, and the next tile starts there. Letters beyond that
-//! cell are aligned in the same way, reversed.
+//! cell are aligned in the same way, reversed. Where a tile finds no way on, as in a very noisy stretch, a larger one is tried.
 
 use std::ops::Range;
 
@@ -16,10 +16,15 @@ use crate::kernels::sw::path::{Pair, Path};
 use crate::kernels::sw::scoring::{Mode, Scoring};
 use crate::kernels::sw::traceback::{Step, earnings};
 
-/// The PEs with which tiles follow gaps of 30 in a noisy read. No design with fewer is chosen for them.
+/// The query's letters in a tile, if the design has so many PEs. Fewer lose a noisy read's path more often.
 pub const TILE_PES: u32 = 256;
 /// After a gap of 30, so many letters earn it back in a noisy read.
 const MOST_OVERLAP: usize = 64;
+/// A tile that is stuck grows so many times, up to so many times in all.
+const GROWTH: usize = 4;
+const MOST_GROWTH: usize = 16;
+/// A path may cover less than its seed by the overlap, or by one letter in so many.
+const SEED_SLACK: usize = 20;
 /// Smaller tiles would have no overlap to speak of.
 const SMALLEST_TILE: u32 = 8;
 
@@ -48,6 +53,10 @@ struct Extension<'a> {
     target: &'a [u8],
     /// Last first.
     steps: Vec<Step>,
+    /// A local path is expected to go on while more of the query is left than this.
+    unseeded: usize,
+    /// How many times as long as usual the next tile is.
+    growth: usize,
     is_done: bool,
     is_lost: bool,
 }
@@ -58,7 +67,7 @@ impl Tiling {
             pes.min(max_target) >= SMALLEST_TILE,
             "--heuristic needs --pes and --max-target of {SMALLEST_TILE} or more"
         );
-        let rows = max_target.min(pes + pes / 4) as usize;
+        let rows = max_target.min(pes.min(TILE_PES) * 5 / 4) as usize;
         let columns = rows - rows / 5;
         Ok(Self { mode, whole: [pes, max_target], columns, rows, overlap: MOST_OVERLAP.min(columns * 3 / 8) })
     }
@@ -93,9 +102,10 @@ impl Tiling {
         let beyond: Vec<_> = anchored.iter().map(beyond).collect();
         let mut extensions = Vec::new();
         for (&(it, [column, row]), [query, target]) in anchored.iter().zip(&beyond) {
+            let unseeded = it.seed.as_ref().map_or(0, |seed| seed.query.start);
             extensions.extend([
-                Extension::new(&it.pair.query[..column], &it.pair.target[..row]),
-                Extension::new(query, target),
+                Extension::new(&it.pair.query[..column], &it.pair.target[..row], unseeded),
+                Extension::new(query, target, query.len()),
             ]);
         }
         loop {
@@ -106,7 +116,7 @@ impl Tiling {
             let paths = walk(&Vec::from_iter(open.iter().map(|(tile, _)| *tile)))?;
             rayon::scope(|_| open.iter_mut().zip(paths).for_each(|((tile, it), path)| self.follow(it, tile, &path)));
         }
-        let join = |(&(it, anchor), halves): (&(&Listed, _), &[Extension])| self.join(scoring, it, anchor, halves);
+        let join = |(&(it, _), halves): (&(&Listed, _), &[Extension])| self.join(scoring, it, halves);
         let joined: Vec<_> = rayon::scope(|_| anchored.par_iter().zip(extensions.par_chunks(2)).map(join).collect());
         let mut joined = joined.into_iter();
         Ok(listed.iter().map(|it| anchor(it).and_then(|_| joined.next().flatten())).collect())
@@ -121,9 +131,10 @@ impl Tiling {
             extension.keep(if self.mode == Mode::Global { target.len() } else { 0 }, Step::Delete);
             return None;
         }
-        let is_whole = query.len() <= self.columns && target.len() <= self.rows;
+        let [columns, rows] = [self.columns, self.rows].map(|length| length * extension.growth);
+        let is_whole = query.len() <= columns && target.len() <= rows;
         let (query, target) =
-            (&query[query.len().saturating_sub(self.columns)..], &target[target.len().saturating_sub(self.rows)..]);
+            (&query[query.len().saturating_sub(columns)..], &target[target.len().saturating_sub(rows)..]);
         Some(Pair { query, target, is_tile: !(is_whole && self.mode == Mode::Global) })
     }
 
@@ -136,11 +147,8 @@ impl Tiling {
         let (mut kept, mut sure) = (Vec::new(), 0);
         for &(length, step) in path.runs.iter().rev() {
             let (across, down) = (step != Step::Delete, step != Step::Insert);
-            let taken = (length as usize).min(if across { columns } else { usize::MAX }).min(if down {
-                rows
-            } else {
-                usize::MAX
-            });
+            let room = [(across, columns), (down, rows)].into_iter().filter_map(|(takes, room)| takes.then_some(room));
+            let taken = room.fold(length as usize, usize::min);
             (columns, rows) = (columns - taken * usize::from(across), rows - taken * usize::from(down));
             kept.push((taken, step));
             if is_last || (step == Step::Pair && taken > 0) {
@@ -151,12 +159,14 @@ impl Tiling {
             }
         }
         kept[..sure].iter().for_each(|&(length, step)| extension.keep(length, step));
-        // A local path that gains nothing more has ended.
-        extension.is_lost = sure == 0 && (self.mode != Mode::Local || !path.runs.is_empty());
-        extension.is_done = sure == 0 || is_last;
+        let has_ended = self.mode == Mode::Local && path.runs.is_empty() && extension.query.len() <= extension.unseeded;
+        let is_stuck = sure == 0 && !is_last && !has_ended;
+        extension.growth = if is_stuck { extension.growth * GROWTH } else { 1 };
+        extension.is_lost = extension.growth > MOST_GROWTH;
+        extension.is_done = is_last || has_ended || extension.is_lost;
     }
 
-    fn join(&self, scoring: &Scoring, listed: &Listed, anchor: [usize; 2], halves: &[Extension]) -> Option<Path> {
+    fn join(&self, scoring: &Scoring, listed: &Listed, halves: &[Extension]) -> Option<Path> {
         let ([back, forth], Pair { query, target, .. }) = (halves.first_chunk()?, listed.pair);
         let steps: Vec<_> = back.steps.iter().rev().chain(&forth.steps).copied().collect();
         let (columns, rows) = (query.len() - forth.query.len(), target.len() - forth.target.len());
@@ -180,15 +190,15 @@ impl Tiling {
 
         // Tiles cannot see across a gap that is longer than they are.
         let tile_gap = i64::from(scoring.gap_open) + self.columns as i64 * i64::from(scoring.gap_extend.max(1));
-        let seed_start = listed.seed.as_ref().map_or(0, |seed| seed.query.start);
-        let falls_short = path.start()[0] > seed_start + self.columns || query_end as usize + self.columns < anchor[0];
+        let seeded = listed.seed.as_ref().map_or(0, |seed| seed.query.len());
+        let falls_short = query_end as usize - path.start()[0] + self.overlap.max(seeded / SEED_SLACK) < seeded;
         (!(back.is_lost || forth.is_lost || deepest_fall > tile_gap || falls_short || score == 0)).then_some(path)
     }
 }
 
 impl<'a> Extension<'a> {
-    fn new(query: &'a [u8], target: &'a [u8]) -> Self {
-        Self { query, target, steps: Vec::new(), is_done: false, is_lost: false }
+    fn new(query: &'a [u8], target: &'a [u8], unseeded: usize) -> Self {
+        Self { query, target, steps: Vec::new(), unseeded, growth: 1, is_done: false, is_lost: false }
     }
 
     fn keep(&mut self, length: usize, step: Step) {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 pub use buffers::{Lists, most_record_words, usual_record_words};
-pub use params::{MOST_PES, PairsDesign, PairsOptions, USUAL_PES, max_target_for};
+pub use params::{MOST_PES, MOST_TARGET, PairsDesign, PairsOptions, USUAL_PES, max_target_for};
 
 use super::{KERNEL, SwSize};
 use crate::contract::cost::{Area, Launch};

@@ -36,7 +36,8 @@ fn add_arrays(area: &mut Area, design: &PairsDesign, shape: &Shape) {
     }
     area.carry4s(pes * carry4s(w));
     let word = SEGMENT_PES * w.direction_bits;
-    area.block_ram(segments, word, shape.ring);
+    area.block_ram(segments - arrays, word, shape.ring);
+    area.block_ram(arrays, ((design.pes - 1) % SEGMENT_PES + 1) * w.direction_bits, shape.ring);
     area.logic("rings", segments, 5 + 3 * w.direction_bits, word + w.direction_bits + w.letter_bits + w.row_bits + 3);
 }
 

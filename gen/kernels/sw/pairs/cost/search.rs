@@ -1,19 +1,27 @@
 //! The designs that `explore` ranks and `estimate` suggests.
 
+use std::collections::BTreeSet;
+
 use crate::contract::Fits;
 use crate::contract::cost::largest;
 use crate::contract::interface::AxiWidth;
-use crate::kernels::sw::pairs::params::{MOST_ARRAYS, PairsDesign, PairsOptions};
+use crate::kernels::sw::pairs::params::{MOST_ARRAYS, PairsDesign, PairsOptions, max_target_for};
 
-/// `asked` with each of these PEs, and with the rings, arrays and bus that were not given.
-pub fn candidates(asked: &PairsDesign, given: &PairsOptions, lengths: &[u32], fits: Fits) -> Vec<PairsDesign> {
+/// `asked` for queries and targets of each of these lengths, with any arrays and bus, as far as those were not given.
+pub fn candidates(
+    asked: &PairsDesign,
+    given: &PairsOptions,
+    [queries, targets]: [Vec<u32>; 2],
+    fits: Fits,
+) -> Vec<PairsDesign> {
     let or_given = |given: Option<u32>, tried: Vec<u32>| given.map_or(tried, |given| vec![given]);
     let widths = AxiWidth::ALL.into_iter().filter(|it| given.shell.axi_width.is_none_or(|given| given == it.bits()));
+    // Deeper rings hold more pairs, so the array waits less for the walker.
+    let rings: BTreeSet<_> = targets.into_iter().map(max_target_for).flat_map(|least| [least, 2 * least]).collect();
     let mut designs = vec![asked.clone()];
     for axi_width in widths {
-        for pes in or_given(given.pes, lengths.to_vec()) {
-            // Deeper rings hold more pairs, so the array waits less for the walker.
-            for max_target in or_given(given.max_target, vec![asked.max_target, 2 * asked.max_target]) {
+        for pes in or_given(given.pes, queries.clone()) {
+            for max_target in or_given(given.max_target, Vec::from_iter(rings.clone())) {
                 let Ok(design) = (PairsDesign { axi_width, pes, max_target, ..asked.clone() }).checked() else {
                     continue;
                 };
