@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.common import Table, report
+from bench.common import Argument, Table, report
 from bench.search import SEARCH, Files, uniprot
 from bench.sw import area_of, clock_of
 
@@ -43,7 +43,7 @@ def slices() -> None:
     with tempfile.TemporaryDirectory() as folder:
         files = Files.of(Path(folder), queries[::25], targets[::100])
         for design in ["--core filter --pes 2048", "--pes 64 --arrays 4 --score-only"]:
-            flags = [files.queries, files.targets, *SEARCH, *design.split()]
+            flags: list[Argument] = [files.queries, files.targets, *SEARCH, *design.split()]
             predicted, simulated = report("estimate", "sw", *flags), report("align", *flags)
             if simulated["alignments"] != report("align", *flags, "--engine", "model")["alignments"]:
                 raise RuntimeError(f"{design}: the hits are not the model's")

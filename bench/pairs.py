@@ -38,7 +38,8 @@ def clock(_: Path) -> None:
 
 
 def busy(folder: Path) -> None:
-    table, flags = Table("2,000 pairs of 150 and 250"), [*short_pairs(folder, genome(), 2000)[:2], "--pairwise", *SHORT]
+    table = Table("2,000 pairs of 150 and 250")
+    flags: list[common.Argument] = [*short_pairs(folder, genome(), 2000)[:2], "--pairwise", *SHORT]
     simulated, predicted = report("align", *flags), report("estimate", "sw", *flags)
     table.row("Cycles with a target letter", 100 * 2000 * 250 / simulated["cycles"], "%", "simulated", at_least=88)
     error = 100 * abs(predicted["cycles"] / simulated["cycles"] - 1)
@@ -169,11 +170,10 @@ def mapped(folder: Path) -> None:
         flags: list[common.Argument] = [reads, reference, "--candidates", paf, "--preset", scores]
         hdlgen("align", *flags, "--heuristic", "--format", "sam", "-o", sam, "--stats", stats)
         theirs = common.run(["minimap2", "-ax", preset, *costs.split(), reference, reads]).stdout
-        without_n = set(re.findall(r"(?m)^(\S+).*\tnn:i:0", theirs))
         (folder / "theirs.sam").write_text(theirs)
-        ours, other = (primary_scores(it) for it in (sam, folder / "theirs.sam"))
+        ours = primary_scores(sam)
         # minimap2's quick path for short reads gives an N a point, whatever --score-N says.
-        other = {read: score for read, score in other.items() if read in without_n}
+        other = primary_scores(folder / "theirs.sam", "	nn:i:0")
         signs = [(ours[read] > score) - (ours[read] < score) for read, score in other.items() if read in ours]
         on_host = json.loads(stats.read_text())["host_pairs"]
         note = f"{signs.count(1)} higher, {signs.count(-1)} lower; {on_host} aligned on the host"
@@ -184,9 +184,9 @@ def mapped(folder: Path) -> None:
         table.row("Cells, of those without tiles", 100 * cells, "%", "measured")
 
 
-def primary_scores(sam: Path) -> dict[str, int]:
+def primary_scores(sam: Path, next_tag: str = "") -> dict[str, int]:
     lines = common.run(["samtools", "view", "-F", "0x904", sam]).stdout
-    return {name: int(score) for name, score in re.findall(r"(?m)^(\S+).*\tAS:i:(-?\d+)", lines)}
+    return {name: int(score) for name, score in re.findall(rf"(?m)^(\S+).*\tAS:i:(-?\d+){next_tag}", lines)}
 
 
 PARTS = {part.__name__: part for part in (area, clock, busy, boards, host, model, tiles, mapped)}

@@ -34,8 +34,8 @@ SHARED_PE = {"anchor", "cell", "choice", "delay", "height", "letters", "pe", "pe
 SW_WIDE_BORDERS = "sw --pes 2 --max-query 6 --match 100 --mismatch 100 --gap-open 120 --gap-extend 3 --axi-width 128"
 # It has three sections, and so four words of marks. It is too long for Icarus.
 SW_FILTER_LONG = "sw --core filter --pes 528 --score-bits 7"
-# It holds more short targets than its queue does. Only mutants need it.
-SW_FILTER_CROWDED = "sw --core filter --pes 256 --axi-width 64"
+# Its flush outlasts the first read, and a column of -1 is one of its own. Only mutants need it.
+SW_PAIRS_LONG = "sw --core pairs --pes 32 --max-target 56 --match 5 --mismatch 4 --gap-open 3 --axi-width 64"
 # Its counters wait longest to be heard. Only proofs need it.
 PP_TILED_LONGEST = "pp --core tiled --lanes 384 --bins 32768"
 # Its report outgrows the writer's buffer. Only mutants need it.

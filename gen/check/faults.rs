@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::judge::{error_list, judge};
-use super::registers;
 use super::scene::Scene;
 use super::trial::{MEMORIES, MemoryStyle, Trial, run_case};
+use super::{LONG_CYCLES, registers};
 use crate::contract::interface::registers::{
     AP_DONE, AP_IDLE, AP_START, CONTROL, MISALIGNED_POINTER, READ_ERROR, WRITE_ERROR,
 };
@@ -17,6 +17,8 @@ use crate::support::errors::require;
 
 /// Faults strike a job of about this length: long enough to have a middle, short enough to run dozens of times.
 const VICTIM_CYCLES: u64 = 1500;
+/// Long enough for a core to fill every buffer on its way out.
+const HELD_CYCLES: u64 = 8000;
 const RESPONSES: [(&str, u8); 2] = [("SLVERR", 2), ("DECERR", 3)];
 
 type Fault = Box<dyn Fn(&mut Scene) -> Result<()>>;
@@ -61,6 +63,13 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     add("auto-restart".to_owned(), Box::new(registers::auto_restart));
     add("register map".to_owned(), Box::new(registers::map));
     trials.extend(good().filter(|case| reads_back(case)).map(with_trickling_writes));
+    let output_rate = |case: &&Case| {
+        let bytes: usize = case.outputs.iter().map(|output| output.bytes.len()).sum();
+        bytes as u64 * HELD_CYCLES / case.job.ideal_cycles.max(HELD_CYCLES)
+    };
+    trials.extend(
+        good().filter(|case| case.job.ideal_cycles <= LONG_CYCLES).max_by_key(output_rate).map(with_held_writes),
+    );
     trials
 }
 
@@ -76,6 +85,22 @@ fn with_trickling_writes(case: &Case) -> Trial<'_> {
     Trial::new(format!("{} ({})", case.name, memory.name), move |device, random, progress| {
         memory.apply(device.bus().simulator().context("faults need the simulator")?, random)?;
         run_case(device, case, Placement::Aligned, progress)
+    })
+}
+
+/// A kernel that does not stop when its buffers are full loses results.
+fn with_held_writes(victim: &Case) -> Trial<'_> {
+    Trial::new(format!("{} (writes held back)", victim.name), move |device, random, _| {
+        let interface = &device.interface().clone();
+        let simulator = device.bus().simulator().context("faults need the simulator")?;
+        MEMORIES[0].apply(simulator, random)?;
+        let mut scene = Scene { simulator, interface, random, victim };
+        let map = scene.upload()?;
+        scene.simulator.set_stalls(Stalls { percent: [0, 0, 100, 100, 0], longest: 1 }, 0)?;
+        scene.start()?;
+        scene.simulator.idle(HELD_CYCLES)?;
+        scene.simulator.set_stalls(Stalls::NONE, 0)?;
+        judge(victim, &scene.finish(&map)?)
     })
 }
 

@@ -47,10 +47,13 @@ MUTANTS: dict[str, dict[str, Shares]] = {
     },
     "filter": {
         designs.SW_FILTER: {is_shell: 12, is_core: 108},
-        designs.SW_FILTER_CROWDED: {},
         designs.SW_FILTER_LONG: {},
     },
-    "pairs": {designs.SW_PAIRS: {is_shell: 12, is_around_pes: 84}, designs.SW_PAIRS_GLOBAL: {is_around_pes: 24}},
+    "pairs": {
+        designs.SW_PAIRS: {is_shell: 12, is_around_pes: 84},
+        designs.SW_PAIRS_GLOBAL: {is_around_pes: 24},
+        designs.SW_PAIRS_LONG: {},
+    },
     "pp": {designs.PP_MOMENTS: {is_shell: 36, is_core: 76}, designs.PP_SPILLING: {spills: 8}},
     "tiled": {designs.PP_TILED: {is_shell: 12, is_core: 108}, designs.PP_TILED_LONG_REPORT: {}},
 }

@@ -159,7 +159,9 @@ impl Tiling {
             }
         }
         kept[..sure].iter().for_each(|&(length, step)| extension.keep(length, step));
-        let has_ended = self.mode == Mode::Local && path.runs.is_empty() && extension.query.len() <= extension.unseeded;
+        // Beyond the seed, a local path gets one larger tile before it is taken to have ended.
+        let is_spent = extension.query.len() <= extension.unseeded && (extension.growth > 1 || columns == usize::MAX);
+        let has_ended = self.mode == Mode::Local && path.runs.is_empty() && is_spent;
         let is_stuck = sure == 0 && !is_last && !has_ended;
         extension.growth = if is_stuck { extension.growth * GROWTH } else { 1 };
         extension.is_lost = extension.growth > MOST_GROWTH;
