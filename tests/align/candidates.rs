@@ -118,7 +118,8 @@ fn tiles_grow_both_ways_from_a_seed_on_either_strand() {
     }
     let flags = format!("{PAIRS} --heuristic");
     assert_eq!(input.candidates(&paf, &flags), input.candidates(&paf, &format!("{flags} --engine model")));
-    assert_eq!(common::json(&borrowed(&input.with_candidates(&paf, &flags)))["host_pairs"], 0);
+    // Each read has one end that aligns nowhere, which gets one larger tile before the path is taken to have ended.
+    assert_eq!(common::json(&borrowed(&input.with_candidates(&paf, &flags)))["host_pairs"], 2);
 }
 
 #[test]
