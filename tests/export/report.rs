@@ -160,6 +160,27 @@ fn a_projects_latest_stage_is_read_and_a_mixed_pair_is_noted() {
 }
 
 #[test]
+fn a_vitis_build_folder_gives_its_routed_reports() {
+    let (folder, link) = (Folder::new(), "build/_x/reports/link");
+    ["imp", "syn"].iter().for_each(|stage| fs::create_dir_all(folder.path(&format!("{link}/{stage}"))).unwrap());
+    for other in ["imp/impl_1_kernel_util_routed", "imp/impl_1_slr_util_routed", "syn/ulp_utilization_synth"] {
+        folder.file(&format!("{link}/{other}.rpt"), "not this one");
+    }
+    folder.file(&format!("{link}/imp/impl_1_full_util_routed.rpt"), UTILIZATION);
+    folder.file(&format!("{link}/imp/impl_1_hw_bb_locked_timing_summary_routed.rpt"), TIMING);
+    assert_eq!(report(&folder)["lut"], 12_000);
+}
+
+#[test]
+fn a_report_of_one_section_is_not_taken_for_one_that_is_cut_off() {
+    let contents = "Table of Contents\n-----\n1. Summary\n\n1. Summary\n-----\n";
+    let rows = ["CLB LUTs | 11", "CLB Registers | 22", "Block RAM Tile | 3", "DSPs | 4"]
+        .map(|row| format!("| {row} | 99 |\n"));
+    let text = format!("{contents}+--+\n| Site Type | Used | Available |\n+--+\n{}+--+\n", rows.concat());
+    assert_eq!(counts(&report(&folder_with(text, TIMING))), json!([11, 22, 3.0, 4, null]));
+}
+
+#[test]
 fn reports_of_a_whole_card_or_of_an_earlier_design_are_noted() {
     let folder = Folder::new();
     stdout(&["export", "pp", "--lanes", "1", "--bins", "16", "-o", &folder.path("")]);

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-/// `build/project/NAME.runs/impl_1` is this far down.
-const DEEPEST: usize = 4;
+/// `build/_x/reports/link/imp`, where `v++` puts them, is this far down.
+const DEEPEST: usize = 5;
+/// Tables of other shapes, whose names have `util` in them too.
+const OTHER_TABLES: [&str; 3] = ["clock_util", "kernel_util", "slr_util"];
 const MOST_ENTRIES: usize = 100_000;
 /// How the names of a run's reports end, earliest first.
 const STAGES: [&str; 5] = ["_synth", "_placed", "_physopted", "_routed", "_postroute_physopted"];
@@ -96,7 +98,7 @@ fn recognise(path: &Path) -> Option<(Kind, Option<usize>)> {
     let name = name.trim_end_matches(".gz");
     let stem = name.strip_suffix(".rpt").or(name.strip_suffix(".txt"))?;
     let kind = match stem {
-        _ if stem.contains("clock_util") => return None,
+        _ if OTHER_TABLES.iter().any(|name| stem.contains(name)) => return None,
         _ if stem.contains("util") => Kind::Utilization,
         _ if stem.contains("timing") => Kind::Timing,
         _ => return None,

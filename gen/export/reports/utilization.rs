@@ -93,13 +93,13 @@ fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = UsageRow<'a>> {
 
 /// The last section in the table of contents must be there, and the last table must be closed.
 fn check_whole(report: &Report) -> Result<()> {
-    let mut lines = report.lines().map(|(_, line)| line);
+    let lines = report.lines().map(|(_, line)| line);
     if lines.clone().any(|line| is(line, "table of contents")) {
-        let after_title = lines.by_ref().skip_while(|line| !is(line, "table of contents"));
+        let after_title = lines.clone().skip_while(|line| !is(line, "table of contents"));
         let mut sections = after_title.filter(|line| line.starts_with(|first: char| first.is_ascii_digit()));
         let first = sections.next().ok_or_else(|| report.cut_off("its first section"))?;
-        let last = sections.by_ref().take_while(|section| !is(section, first)).last().unwrap_or(first);
-        if !sections.any(|section| is(section, last)) {
+        let last = sections.clone().take_while(|section| !is(section, first)).last().unwrap_or(first);
+        if !sections.skip_while(|section| !is(section, first)).any(|section| is(section, last)) {
             return Err(report.cut_off(&format!("its section '{last}'")));
         }
     }
