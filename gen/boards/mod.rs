@@ -3,6 +3,7 @@
 mod file;
 mod overhead;
 mod target;
+pub mod wiring;
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -7,6 +7,7 @@ use askama::Template;
 
 use super::{File, Project};
 use crate::boards::Board;
+use crate::boards::wiring::{CALIBRATION_BITS, CALIBRATION_MARK, CALIBRATION_OFFSET};
 use crate::contract::interface::registers::{self, Register, Role};
 use crate::contract::interface::{ArgumentKind, BUFFER_ALIGNMENT, Interface};
 use crate::contract::job::{Buffer, Case};

@@ -4,6 +4,7 @@
 
 mod bus;
 mod device;
+mod device_file;
 pub mod host;
 mod layout;
 pub mod opencl;

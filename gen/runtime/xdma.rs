@@ -2,21 +2,20 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind};
+use std::fs::{File, TryLockError};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::bus::Bus;
+use super::device_file::DeviceFile;
 use super::layout::{Access, Region};
 use crate::boards::{Board, Clock};
 use crate::contract::interface::registers::{AP_DONE, CONTROL, MAGIC};
-use crate::support::errors::{HardwareFault, require_working};
+use crate::support::errors::require_working;
 use crate::support::units::scaled;
 
 /// After the device's name: the registers, and the first DMA engine each way.
@@ -24,8 +23,6 @@ const SUFFIXES: [&str; 3] = ["_user", "_h2c_0", "_c2h_0"];
 /// One call to the driver pins this much of the host's memory, and ends well within the driver's own time-out.
 const TRANSFER_BYTES: usize = 4 << 20;
 const PAGE_BYTES: usize = 4096;
-/// What the driver returns for a transfer that timed out: the kernel's own ERESTARTSYS.
-const DRIVER_TIMEOUT: i32 = 512;
 
 /// Memory is filled in blocks of this size, with a byte that is unlikely to be a right answer.
 const FILL_BYTES: u64 = 256 << 10;
@@ -72,9 +69,9 @@ impl Xdma {
             bail!("another program is using {}; wait for it to end", registers.path.display());
         }
         Ok(Self {
+            to_card: DeviceFile::open(to_card, File::options().write(true))?.beside(&registers)?,
+            from_card: DeviceFile::open(from_card, File::options().read(true))?.beside(&registers)?,
             registers,
-            to_card: DeviceFile::open(to_card, File::options().write(true))?,
-            from_card: DeviceFile::open(from_card, File::options().read(true))?,
             channel_bytes: board.memory.channel_bytes(),
             clock,
             timeout,
@@ -114,7 +111,7 @@ impl Bus for Xdma {
         // PCIe gives all ones for a read that nothing answered, which would pass for ap_done.
         require_working!(
             bytes != [0xff; 4] || ![CONTROL, MAGIC].contains(&offset),
-            "the card does not answer: its registers read as all ones; after loading a bitstream, restart the host"
+            "the card does not answer: its registers read as all ones; load the bitstream with `make program`, or restart the host"
         );
         Ok(u32::from_le_bytes(bytes))
     }
@@ -182,49 +179,10 @@ impl Bus for Xdma {
     }
 }
 
-struct DeviceFile {
-    file: File,
-    path: PathBuf,
-}
-
-impl DeviceFile {
-    fn open(path: PathBuf, options: &OpenOptions) -> Result<Self> {
-        let file = options.open(&path).map_err(|error| {
-            let way_out = match error.kind() {
-                ErrorKind::NotFound => "; load the XDMA driver, or name the card's files with --device",
-                ErrorKind::PermissionDenied => "; the driver's files are root's, unless a udev rule says otherwise",
-                _ => "",
-            };
-            anyhow!("cannot open {}: {error}{way_out}", path.display())
-        })?;
-        Ok(Self { file, path })
-    }
-
-    /// Like `write`, this goes on after a short or an interrupted transfer.
-    fn read(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
-        self.file.read_exact_at(bytes, address).map_err(|error| self.fault("read", address, bytes.len(), &error))
-    }
-
-    fn write(&self, address: u64, bytes: &[u8]) -> Result<()> {
-        self.file.write_all_at(bytes, address).map_err(|error| self.fault("write", address, bytes.len(), &error))
-    }
-
-    fn fault(&self, verb: &str, address: u64, bytes: usize, error: &io::Error) -> anyhow::Error {
-        let cause = match error.raw_os_error() {
-            Some(DRIVER_TIMEOUT) => "the DMA timed out; the card's memory may not have calibrated".to_owned(),
-            Some(_) => error.to_string(),
-            None => "the transfer stopped short".to_owned(),
-        };
-        HardwareFault::breakdown(format!(
-            "cannot {verb} {bytes} bytes at {address:#x} of {}: {cause}",
-            self.path.display()
-        ))
-        .into()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::FileExt;
+
     use super::*;
 
     fn card(folder: &Path) -> (Xdma, File) {

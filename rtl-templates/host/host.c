@@ -21,6 +21,10 @@
 
 enum { BAD_FILES = 1, BAD_USAGE = 2, BAD_HARDWARE = 3 };
 enum { PAGE_BYTES = 4096, TIMEOUT_SECONDS = 30 };
+// The driver's errno for a transfer that timed out is the kernel's own ERESTARTSYS.
+enum { DRIVER_TIMEOUT = 512 };
+// The exported block design has a bit there for each memory channel that has calibrated, below a mark.
+enum { CALIBRATION_OFFSET = <{ "{:#x}"|format(CALIBRATION_OFFSET) }>, CALIBRATION_BITS = <{ CALIBRATION_BITS }>, CALIBRATION_MARK = <{ "{:#x}"|format(CALIBRATION_MARK) }> };
 
 static int registers, to_card, from_card;
 
@@ -41,6 +45,15 @@ static int open_device(const char *device, const char *suffix, int flags) {
     return file;
 }
 
+_Noreturn static void explain_timeout(void) {
+    uint32_t word;
+    if (pread(registers, &word, sizeof word, CALIBRATION_OFFSET) != sizeof word || (word ^ CALIBRATION_MARK) >> CALIBRATION_BITS)
+        die(BAD_HARDWARE, "the DMA timed out; the card's memory may not have calibrated");
+    for (int channel = 0; channel < CALIBRATION_BITS; channel++)
+        if (!(word >> channel & 1)) die(BAD_HARDWARE, "the DMA timed out; memory channel %d has not calibrated", channel);
+    die(BAD_HARDWARE, "the DMA timed out; the memory has calibrated, so load the bitstream again");
+}
+
 // A file's offset is the address on the card. The driver may move less than it was asked to.
 static void transfer(int file, bool writing, uint64_t address, void *bytes, size_t count) {
     for (size_t done = 0; done < count;) {
@@ -48,6 +61,7 @@ static void transfer(int file, bool writing, uint64_t address, void *bytes, size
         const off_t at = (off_t)(address + done);
         const ssize_t moved = writing ? pwrite(file, rest, count - done, at) : pread(file, rest, count - done, at);
         if (moved < 0 && errno == EINTR) continue;
+        if (moved < 0 && errno == DRIVER_TIMEOUT) explain_timeout();
         if (moved <= 0)
             die(BAD_HARDWARE, "cannot %s the card at 0x%" PRIx64 ": %s", writing ? "write to" : "read from",
                 address + done, moved < 0 ? strerror(errno) : "nothing was moved");

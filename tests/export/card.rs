@@ -226,6 +226,24 @@ fn a_transfer_that_fails_names_its_file_and_its_cause() {
 }
 
 #[test]
+fn both_hosts_say_which_memory_has_not_calibrated_when_the_dma_times_out() {
+    let (export, mut card) = array();
+    for (register, cause) in [
+        (0x4844_4c02, "channel 0 has not calibrated"),
+        (0x4844_4c01, "channel 1 has not calibrated"),
+        (0x4844_4c03, "the memory has calibrated"),
+        // A block design of the user's own.
+        (0xffff_ffff, "may not have calibrated"),
+    ] {
+        card.set(0x8000, register);
+        for mut host in [on_card(&export, &card, &ONE_JOB), c_host(&export, &card)] {
+            let message = card.serve(host.env("WRITE_ERRNO", "512"), Behaviour::Works, 3);
+            assert!(message.contains("the DMA timed out") && message.contains(cause), "{message}");
+        }
+    }
+}
+
+#[test]
 fn a_simulator_redoes_the_work_of_a_card_that_breaks_down_but_a_wrong_answer_ends_the_run() {
     let (export, mut card) = histogram();
     let atoms = export.scratch.file("atoms.xyz", "5\n\nC 0 0 0\nC 1.2 0 0\nC 0 1.5 0\nC 1 1 1\nC 0 0 2\n");
