@@ -59,7 +59,7 @@ impl Project<'_> {
     }
 
     /// The whole card's block design, or why there is none.
-    pub fn card(&self) -> Result<&'static BlockDesign, &'static str> {
+    pub fn card(&self) -> Result<BlockDesign, &'static str> {
         card::find(self.board, self.interface.ports)
     }
 

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use askama::Template;
 
-use super::card::{BlockDesign, Controller};
+use super::card::{BlockDesign, pairs, part_name, part_table};
 use super::{File, Project};
+use crate::boards::wiring::{CALIBRATION_BITS, CALIBRATION_MARK, CALIBRATION_OFFSET};
 use crate::contract::interface::{ArgumentKind, registers};
 
 /// A file from a template that sees the project as `p`, and the card if one is given.
 macro_rules! render {
-    ($path:literal, $template:literal, $project:expr $(, $card:ident)?) => {{
+    ($path:expr, $template:literal, $project:expr $(, $card:ident)?) => {{
         #[derive(Template)]
         #[template(path = $template)]
         struct Text<'a> {
@@ -25,18 +26,27 @@ pub fn files(project: &Project) -> Result<Vec<File>> {
     let mut files = vec![
         render!("README.md", "export/readme.md", project),
         render!("Makefile", "export/makefile.mk", project),
+        render!(format!("{}.core", project.name()), "export/fusesoc.core", project),
         render!("constraints/clock.xdc", "vivado/clock.xdc", project),
         render!("vivado/common.tcl", "vivado/common.tcl", project),
         render!("vivado/project.tcl", "vivado/project.tcl", project),
         render!("vivado/ooc.tcl", "vivado/ooc.tcl", project),
         render!("vivado/ip.tcl", "vivado/ip.tcl", project),
     ];
-    if let Ok(card) = project.card() {
+    if let Ok(card) = &project.card() {
+        let memory_file = format!("constraints/{}", card.memory_file());
         files.extend([
+            match card.controller() {
+                Some(controller) => File::new(memory_file, part_table(controller)),
+                None => render!(memory_file, "vivado/mig.xml", project, card),
+            },
+            render!("constraints/pins.xdc", "vivado/pins.xdc", project, card),
             render!("constraints/card.xdc", "vivado/card.xdc", project, card),
             render!("vivado/board_files.tcl", "vivado/board_files.tcl", project, card),
             render!("vivado/card.tcl", "vivado/card.tcl", project, card),
             render!("vivado/bitstream.tcl", "vivado/bitstream.tcl", project),
+            render!("vivado/program.tcl", "vivado/program.tcl", project),
+            render!("host/program.sh", "export/program.sh", project),
         ]);
     }
     if project.board.vitis.is_some() {

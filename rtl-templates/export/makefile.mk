@@ -7,7 +7,7 @@ export DEVICE ?= /dev/xdma0
 
 run_vivado = $(VIVADO) -mode batch -nojournal -log build/$@.log -source vivado/$@.tcl
 
-.PHONY: ooc project ip card bitstream xo xclbin sim sim-icarus report host run clean
+.PHONY: ooc project ip card bitstream program xo xclbin sim sim-icarus report host run clean
 .NOTPARALLEL:
 
 ooc project ip<% if p.card().is_ok() %> card bitstream<% endif %><% if p.board.vitis.is_some() %> xo<% endif %>: | build
@@ -28,8 +28,12 @@ xo xclbin:
 <%- endif %>
 <%- if let Err(reason) = p.card() %>
 
-card bitstream:
+card bitstream program:
 	@echo "<{ reason }>" >&2; false
+<%- else %>
+
+program: | build
+	sh host/program.sh $(run_vivado)
 <%- endif %>
 
 # xsim exits with 0 whatever the testbench finds, so its log decides.

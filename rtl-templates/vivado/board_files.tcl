@@ -1,47 +1,42 @@
-# Checks your files in board/ before hours are spent on them. hdlgen holds no pins and no memory timings.
+# Chooses the pins and the memory's description: what you have put in board/, and for the rest those in constraints/.
 source [file join [file dirname [info script]] common.tcl]
 
 proc contents {path} {
-  if {![file isfile $path]} { return "" }
   set file [open $path]
   set text [read $file]
   close $file
   return $text
 }
 
-set pin_files [lsort [glob -nocomplain board/*.xdc]]
-set placements {}
-foreach path $pin_files {
-  lappend placements {*}[regexp -all -inline -line {^[^#\n]*\m(?:PACKAGE_PIN|LOC)\M[^#\n]*} [contents $path]]
+# The port that a line of constraints places, if any. Either side of a differential pair places both.
+proc placed_port {line} {
+  set line [string map {\\ ""} $line]
+  if {![regexp {^[^#]*\m(?:PACKAGE_PIN|LOC)\M[^#]*\mget_ports\W+(\w+(?:\[\d+\])?)} $line -> port]} { return "" }
+  regsub {(_[pntc])?(\[0\])?$|_[pntc](?=\[)} $port ""
 }
 
-set missing {}
-foreach {ports published} {
-<%- for pins in card.pins(*p.interface.ports) %>
-  {<{ pins.ports.join(" ") }>}
-  {<{ pins.published }>}
-<%- endfor %>
-} {
-  set unplaced {}
-  foreach port $ports {
-    if {[lsearch -regexp $placements "\\m[string map {? .} $port]\\M"] < 0} { lappend unplaced $port }
-  }
-  if {[llength $unplaced] > 0} { lappend missing "board/*.xdc must place [join $unplaced {, }]: $published" }
+set own_pin_files [lsort [glob -nocomplain board/*.xdc]]
+set own_ports {}
+foreach path $own_pin_files {
+  foreach line [split [contents $path] \n] { dict set own_ports [placed_port $line] 1 }
 }
+dict unset own_ports ""
 
-set memory_file board/<{ card.memory.file }>
+# Vivado refuses a pin that is taken, so a port that you have moved must not be placed first.
+file mkdir build
+set file [open build/pins.xdc w]
+foreach line [split [contents constraints/pins.xdc] \n] {
+  if {![dict exists $own_ports [placed_port $line]]} { puts $file $line }
+}
+close $file
+set pin_files [list build/pins.xdc constraints/card.xdc {*}$own_pin_files]
+
+set memory_file board/<{ card.memory_file() }>
+if {![file exists $memory_file]} { set memory_file constraints/<{ card.memory_file() }> }
 foreach setting {
-<%- for setting in card.memory.settings %>
+<%- for setting in card.memory_settings() %>
   {<{ setting }>}
 <%- endfor %>
 } {
-  if {[string first $setting [contents $memory_file]] < 0} {
-    set published {<{ card.memory.published }>}
-    lappend missing "$memory_file must be there, and hold $setting: $published"
-    break
-  }
-}
-
-if {[llength $missing] > 0} {
-  error "The card needs files of yours; README.md has more.\n- [join $missing "\n- "]"
+  if {[string first $setting [contents $memory_file]] < 0} { error "$memory_file must hold $setting" }
 }

@@ -22,13 +22,9 @@ foreach {port hertz pin} {
   wire ${port}_buffer/IBUF_OUT memory/$pin
 }
 
-# The memory has no power until the FPGA turns it on.
-add_ip high xlconstant CONST_VAL 1
 foreach index {0 1} {
-  create_bd_port -dir O dram_${index}_on
-  wire high/dout dram_${index}_on
   expose memory/C${index}_DDR3 c${index}_ddr3
-  lappend channels [dict create \
+  lappend channels [dict create calibrated memory/c${index}_init_calib_complete \
     clock memory/c${index}_ui_clk reset memory/c${index}_ui_clk_sync_rst aresetn memory/c${index}_aresetn \
     data memory/S${index}_AXI data_segment memory/c${index}_memmap/c${index}_memaddr \
     ecc memory/S${index}_AXI_CTRL ecc_segment memory/c${index}_s_axi_ctrl_memmap/c${index}_s_axi_ctrl_memaddr]

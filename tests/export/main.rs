@@ -4,10 +4,12 @@ mod card;
 #[path = "../common/mod.rs"]
 pub mod common;
 mod folder;
+mod program;
 mod report;
 mod scripts;
 mod stand_in;
 mod testbench;
+mod wiring;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

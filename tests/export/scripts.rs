@@ -7,35 +7,17 @@ use assert_cmd::Command;
 use crate::common::json;
 use crate::{Export, FILTER, PAIRS, PP, SW, TILED, printed};
 
-/// What the user brings. The ports are named as in the published files; the pin is none.
-const MIG_PROJECT: &str = "<Project NoOfControllers=\"2\"><SystemClock>No Buffer</SystemClock>\
-    <ReferenceClock>No Buffer</ReferenceClock><SysResetPolarity>ACTIVE HIGH</SysResetPolarity>\
-    <ECC>Enabled</ECC><PortInterface>AXI</PortInterface></Project>";
-const PORTS_7V3: &str = "refclk200_clk_n refclk400m0_n refclk400m1_n dram_0_on dram_1_on c0_ddr3_dm c1_ddr3_dm";
-
-/// The ports of a channel `N`, and the memory's file.
-type BoardFiles = (&'static str, &'static str);
-
-/// Each board's part, and its files if it has a block design.
-const BOARDS: [(&str, &str, Option<BoardFiles>); 8] = [
-    ("7v3", "xc7vx690tffg1157-2", Some((PORTS_7V3, MIG_PROJECT))),
-    ("ku3", "xcku060-ffva1156-2-e", Some(("cN_sys_clk_p cN_ddr3_dq cN_ddr3_dm", "CUSTOM_MT18KSF1G72HZ-1G6"))),
-    ("8k5", "xcku115-flva1517-2-e", Some(("cN_sys_clk_p cN_ddr4_dq cN_ddr4_dm_n", "CUSTOM_DBI_MT40A1G8PM-083E"))),
-    ("9v3", "xcvu3p-ffvc1517-2-i", Some(("cN_ddr4_sys_clk_p cN_ddr4_dq cN_ddr4_dm_n", "CUSTOM_DBI_K4A8G085WB-RC"))),
-    ("9h7", "xcvu37p-fsvh2892-2-e", None),
-    ("u200", "xcu200-fsgd2104-2-e", None),
-    ("u250", "xcu250-figd2104-2L-e", None),
-    ("u280", "xcu280-fsvh2892-2L-e", None),
+/// Each board's part, and whether it has a block design.
+const BOARDS: [(&str, &str, bool); 8] = [
+    ("7v3", "xc7vx690tffg1157-2", true),
+    ("ku3", "xcku060-ffva1156-2-e", true),
+    ("8k5", "xcku115-flva1517-2-e", true),
+    ("9v3", "xcvu3p-ffvc1517-2-i", true),
+    ("9h7", "xcvu37p-fsvh2892-2-e", false),
+    ("u200", "xcu200-fsgd2104-2-e", false),
+    ("u250", "xcu250-figd2104-2L-e", false),
+    ("u280", "xcu280-fsvh2892-2L-e", false),
 ];
-
-fn add_board_files(export: &Export, board: &str, channels: usize) {
-    let (ports, memory) = BOARDS.iter().find(|known| known.0 == board).and_then(|known| known.2).unwrap();
-    let ports: Vec<_> = (0..channels).map(|channel| ports.replace('N', &channel.to_string())).collect();
-    let place = |port| format!("set_property PACKAGE_PIN NONE [get_ports {port}]\r\n");
-    export.write("board/my pcie [1].xdc", &["pcie100_clk_p", "perst_n"].map(place).concat());
-    export.write("board/memory.xdc", &ports.iter().flat_map(|ports| ports.split(' ')).map(place).collect::<String>());
-    export.write(if board == "7v3" { "board/mig.prj" } else { "board/memory.csv" }, memory);
-}
 
 #[track_caller]
 fn assert_lines(log: &str, lines: &[&str]) {
@@ -45,7 +27,7 @@ fn assert_lines(log: &str, lines: &[&str]) {
 }
 
 fn every_script_runs(design: &str, top: &str, ports: usize) {
-    for (board, part, card) in BOARDS {
+    for (board, part, has_card) in BOARDS {
         let export = Export::new(&format!("{design} --clock 160"), board);
         let (part, make) = (format!("part {part}"), |target| printed(&mut export.make(target), true));
         assert_lines(&make("ooc"), &[&part, "clock port:ap_clk 6.25"]);
@@ -53,14 +35,21 @@ fn every_script_runs(design: &str, top: &str, ports: usize) {
         assert_lines(&make("project"), &[&part]);
         assert_lines(&make("ip"), &[&part]);
 
-        if card.is_some() {
-            add_board_files(&export, board, ports);
+        if has_card {
             let log = make("bitstream");
             assert!(export.has(&format!("build/{top}.bit")) && export.has("reports/card/utilization.rpt"));
             let clock =
                 ["setting kernel_clock CLKOUT1_REQUESTED_OUT_FREQ 160", "net kernel_clock/clk_out1 kernel/ap_clk"];
             assert_lines(&log, &clock);
-            assert_lines(&log, &[&part, "address xdma/M_AXI_LITE kernel/s_axi_control 0x0 0x1000"]);
+            assert_lines(&log, &[&part, "address xdma/M_AXI_LITE kernel/s_axi_control 0x0 0x8000"]);
+            // 0x48444c00 less its two lowest bits.
+            let calibration = "address xdma/M_AXI_LITE calibration/S_AXI 0x8000 0x8000";
+            assert_lines(&log, &[calibration, "setting calibration_mark CONST_VAL 303108864"]);
+            let overheating = if board == "7v3" { "POWERDOWN" } else { "SHUTDOWN" };
+            assert_lines(
+                &log,
+                &["design CONFIG_VOLTAGE 1.8", &format!("design BITSTREAM.CONFIG.OVERTEMP{overheating} Enable")],
+            );
             // The host and each master find that master's channel at the address that the host code uses.
             for (port, base) in ["0x0", "0x200000000"].into_iter().enumerate().take(ports) {
                 let channel = match board {
@@ -79,6 +68,7 @@ fn every_script_runs(design: &str, top: &str, ports: usize) {
         if board.starts_with('u') {
             let last = format!("sp={top}_1.m_axi_gmem{0}:DDR[{0}]", ports - 1);
             assert_lines(&make("xclbin"), &["--kernel_frequency 160", &last]);
+            assert!(export.read("Makefile").contains(&format!("xilinx_{board}_gen3x16_xdma_")));
             assert!(export.has(&format!("build/{top}.xclbin")));
         } else {
             assert!(printed(&mut export.make("xclbin"), false).contains("no Vitis platform"));
@@ -108,19 +98,8 @@ fn every_script_of_a_pairs_core_runs() {
 }
 
 #[test]
-fn the_7v3_gets_its_memory_powered_and_its_own_pcie_block() {
-    let export = Export::new(PP, "7v3");
-    add_board_files(&export, "7v3", 1);
-    let power = ["setting high CONST_VAL 1", "net high/dout dram_0_on", "net high/dout dram_1_on"];
-    let masks = ["setting no_masks CONST_VAL 0", "net no_masks/dout c0_ddr3_dm", "net no_masks/dout c1_ddr3_dm"];
-    let log = printed(&mut export.make("card"), true);
-    assert_lines(&log, &[&power[..], &masks, &["setting xdma pcie_blk_locn X0Y2"]].concat());
-}
-
-#[test]
 fn negative_slack_fails_the_run_and_keeps_its_reports() {
     let export = Export::new(PP, "ku3");
-    add_board_files(&export, "ku3", 1);
     printed(&mut export.make("bitstream"), true);
     for (variable, cause) in [
         ("SETUP_SLACK", "timing is not met: the worst setup slack is -0.004 ns"),
@@ -140,33 +119,6 @@ fn negative_slack_fails_the_run_and_keeps_its_reports() {
 }
 
 #[test]
-fn a_card_names_the_files_that_it_lacks_and_holds_no_pin_itself() {
-    for (board, ..) in BOARDS.iter().filter(|known| known.2.is_some()) {
-        let export = Export::new(PP, board);
-        let log = printed(&mut export.make("card"), false);
-        assert!(log.contains("must place pcie100_clk_?, perst_n") && log.matches("github.com/").count() >= 2, "{log}");
-        assert!(!export.has("build/card"));
-        for file in ["constraints/card.xdc", "vivado/card.tcl"] {
-            assert!(!export.read(file).contains("PACKAGE_PIN") && !export.read(file).contains(" LOC "));
-        }
-    }
-    let export = Export::new(SW, "9v3");
-    add_board_files(&export, "9v3", 1);
-    export.write("board/comment.xdc", "# set_property PACKAGE_PIN NONE [get_ports c1_ddr4_dq]");
-    let near_misses = "set_property CLOCK_DEDICATED_ROUTE FALSE [get_nets c1_ddr4_sys_clk_p]
-        set_property PACKAGE_PIN NONE [get_ports {c1_ddr4_dqs_t[0]}]
-        set_property PACKAGE_PIN NONE [get_ports {c1_ddr4_dm_dbi_n[0]}]";
-    export.write("board/near.xdc", near_misses);
-    export.write("board/memory.csv", "CUSTOM_OTHER");
-    let log = printed(&mut export.make("card"), false);
-    assert!(
-        log.contains("must place c1_ddr4_sys_clk_?, c1_ddr4_dq, c1_ddr4_dm_n: ") && !log.contains("must place c0"),
-        "{log}"
-    );
-    assert!(log.contains("hold CUSTOM_DBI_K4A8G085WB-RC") && log.contains("dm_dbi_n renamed dm_n"));
-}
-
-#[test]
 fn a_script_runs_from_any_folder() {
     let export = Export::new(PP, "u200");
     for script in ["ooc", "project", "xo"] {
@@ -181,7 +133,6 @@ fn a_script_runs_from_any_folder() {
 #[test]
 fn the_stand_ins_refuse_what_vivado_would() {
     let export = Export::new(PP, "8k5");
-    add_board_files(&export, "8k5", 1);
     for (script, right, wrong, complaint) in [
         ("ooc", "place_design", "place_desing", "invalid command name"),
         ("ooc", "route_design", "route_design -fast", "unknown option -fast"),

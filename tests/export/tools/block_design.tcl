@@ -5,18 +5,38 @@ variable settings {}
 variable drivers {}
 variable buses {}
 variable segments {}
+# Of the boards' 72-bit memories with ECC: two ranks of DDR3, one of DDR4.
+variable memory_ports {
+  ddr3 {addr:16 ba:3 cas_n ras_n we_n ck_p:2 ck_n:2 cke:2 cs_n:2 odt:2 reset_n dq:72 dqs_p:9 dqs_n:9}
+  ddr4 {adr:17 ba:2 bg:2 act_n ck_t ck_c cke cs_n odt reset_n dq:72 dqs_t:9 dqs_c:9 dm_n:9}
+}
+
+proc add_port {name {width 1}} {
+  if {$width == 1} { return [lappend ::vivado::ports $name] }
+  for {set bit 0} {$bit < $width} {incr bit} { lappend ::vivado::ports "$name\[$bit\]" }
+}
 
 # What a cell has, given its settings. `masters` and `slaves` pair each AXI interface with its clock pin, and
-# `segments` each segment with its interface. `external` pairs an interface with the ports that it gives.
+# `segments` each segment with its interface. `external` pairs an interface with the ports that it gives,
+# each with its width after a colon.
 proc describe {cell} {
   variable cells
   variable settings
-  set setting [dict merge {NUM_SI 2 NUM_MI 1 NUM_CLKS 1 C_BUF_TYPE IBUFDS RESET_PORT reset} [dict get $settings $cell]]
+  set setting [dict merge {NUM_PORTS 2 NUM_SI 2 NUM_MI 1 NUM_CLKS 1 C_BUF_TYPE IBUFDS RESET_PORT reset} [dict get $settings $cell]]
   set is_7series [string match xc7* $::vivado::part]
   set ip [dict get $cells $cell]
   set it {keys {} in {} out {} masters {} slaves {} segments {} external {}}
   switch $ip {
     xlconstant { dict merge $it {keys {CONST_VAL CONST_WIDTH} out dout} }
+    xlconcat {
+      for {set n 0} {$n < [dict get $setting NUM_PORTS]} {incr n} { dict lappend it in In$n }
+      dict merge $it {keys NUM_PORTS out dout}
+    }
+    axi_gpio {
+      dict merge $it {
+        keys {C_ALL_INPUTS C_GPIO_WIDTH} in {s_axi_aclk s_axi_aresetn gpio_io_i} slaves {S_AXI s_axi_aclk} segments {S_AXI/Reg S_AXI}
+      }
+    }
     util_vector_logic { dict merge $it {keys {C_OPERATION C_SIZE} in Op1 out Res} }
     util_ds_buf {
       if {[dict get $setting C_BUF_TYPE] eq "IBUFDS"} {
@@ -36,10 +56,10 @@ proc describe {cell} {
     xdma {
       dict merge $it [list in [concat sys_clk sys_rst_n usr_irq_req [expr {$is_7series ? "" : "sys_clk_gt"}]]] {
         keys {
-          mode_selection cfg_mgmt_if pcie_blk_locn pl_link_cap_max_link_width pl_link_cap_max_link_speed
+          mode_selection cfg_mgmt_if pcie_blk_locn en_gt_selection select_quad pl_link_cap_max_link_width pl_link_cap_max_link_speed
           axi_data_width axisten_freq xdma_axi_intf_mm axilite_master_en
         }
-        out {axi_aclk axi_aresetn} masters {M_AXI axi_aclk M_AXI_LITE axi_aclk} external {pcie_mgt {rxp rxn txp txn}}
+        out {axi_aclk axi_aresetn} masters {M_AXI axi_aclk M_AXI_LITE axi_aclk} external {pcie_mgt {}}
       }
     }
     smartconnect {
@@ -56,9 +76,9 @@ proc describe {cell} {
         AxiSelection AxiDataWidth AxiAddressWidth CustomParts isCustom
       }
       dict set it keys [list Internal_Vref {*}[lmap key $keys { string cat C0.[string toupper $ip]_ $key }]]
-      set pins [expr {$ip eq "ddr4" ? "{dq dm_n}" : "dq"}]
+      set pins [list [dict get $::vivado::memory_ports $ip]]
       dict merge $it [string map [list PINS $pins _ddr _$ip _DDR _[string toupper $ip]] {
-        in {sys_rst c0_ddr_aresetn} out {c0_ddr_ui_clk c0_ddr_ui_clk_sync_rst}
+        in {sys_rst c0_ddr_aresetn} out {c0_init_calib_complete c0_ddr_ui_clk c0_ddr_ui_clk_sync_rst}
         slaves {C0_DDR_S_AXI c0_ddr_ui_clk C0_DDR_S_AXI_CTRL c0_ddr_ui_clk}
         segments {C0_DDR_MEMORY_MAP/C0_DDR_ADDRESS_BLOCK C0_DDR_S_AXI C0_DDR_MEMORY_MAP_CTRL/C0_REG C0_DDR_S_AXI_CTRL}
         external {C0_SYS_CLK {clk_p clk_n} C0_DDR PINS}
@@ -71,11 +91,11 @@ proc describe {cell} {
       dict lappend it in sys_rst clk_ref_i
       foreach n {0 1} {
         dict lappend it in c${n}_sys_clk_i c${n}_aresetn
-        dict lappend it out c${n}_ui_clk c${n}_ui_clk_sync_rst
+        dict lappend it out c${n}_init_calib_complete c${n}_ui_clk c${n}_ui_clk_sync_rst
         dict lappend it slaves S${n}_AXI c${n}_ui_clk S${n}_AXI_CTRL c${n}_ui_clk
         dict lappend it segments c${n}_memmap/c${n}_memaddr S${n}_AXI
         dict lappend it segments c${n}_s_axi_ctrl_memmap/c${n}_s_axi_ctrl_memaddr S${n}_AXI_CTRL
-        dict lappend it external C${n}_DDR3 dq
+        dict lappend it external C${n}_DDR3 [dict get $::vivado::memory_ports ddr3]
       }
       return $it
     }
@@ -103,7 +123,7 @@ proc configure {kind name key value} {
   switch -glob $key {
     *_CustomParts { set ::vivado::parts [contents $value] }
     *_MemoryPart { require {[string first $value $::vivado::parts] >= 0} "no custom part $value" }
-    XML_INPUT_FILE { contents build/card/ip/card_${name}_0/$value }
+    XML_INPUT_FILE { set ::vivado::mig_project [contents build/card/ip/card_${name}_0/$value] }
   }
   dict set ::vivado::settings $name $key $value
   puts "setting $name $key $value"
@@ -145,7 +165,7 @@ proc validate {cell} {
     }
   }
   # A synchronous reset must come from a synchroniser on the same clock.
-  foreach reset [lsearch -all -inline -regexp [dict get $it in] {^ap_rst_n$|_aresetn$}] {
+  foreach reset [lsearch -all -inline -regexp [dict get $it in] {^ap_rst_n$|^c\d\w*_aresetn$}] {
     set clock [expr {$reset eq "ap_rst_n" ? "ap_clk" : [string map {aresetn ui_clk} $reset]}]
     set synchroniser [file dirname [dict get $drivers $cell/$reset]]
     require {[sources $synchroniser slowest_sync_clk] eq [sources $cell $clock]} "$cell/$reset is on another clock"
@@ -175,14 +195,14 @@ command create_bd_cell {-type=! -vlnv=!} name create_bd_design {
 command create_bd_port {-dir=! -type= -from= -to=} name create_bd_design {
   require {$option(-dir) in {I O} && $name ni $::vivado::ports} "cannot create $name"
   set ::vivado::direction($name) $option(-dir)
-  lappend ::vivado::ports $name
+  add_port $name [expr {[info exists option(-from)] ? $option(-from) + 1 : 1}]
   return bd_port:$name
 }
 command make_bd_intf_pins_external {-name=!} object create_bd_design {
   set pin [string range $object 12 end]
   dict set ::vivado::buses $option(-name) $pin
   foreach signal [dict get [describe [file dirname $pin]] external [file tail $pin]] {
-    lappend ::vivado::ports $option(-name)_$signal
+    add_port {*}[split $option(-name)_$signal :]
   }
 }
 command get_ips {} name create_bd_design { return ip:$name }

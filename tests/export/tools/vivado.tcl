@@ -90,15 +90,40 @@ proc vivado::apply_constraints {} {
   foreach text $::vivado::constraints { uplevel #0 $text }
 }
 
+proc vivado::place {port pin} {
+  variable pins
+  require {$port in $::vivado::ports} "$port is not one bit of a port"
+  require {$pin ni [dict values [dict remove $pins $port]]} "$pin is taken"
+  dict set pins $port $pin
+}
+
+# Every port needs a pin, but one side of a differential pair places the other.
+proc vivado::require_pins {} {
+  variable pins
+  set channel -1
+  foreach line [split $::vivado::mig_project \n] {
+    if {[string match *<Controller* $line]} { incr channel }
+    if {[regexp {<Pin name="(ddr3[^"]*)" PADName="(\w+)"} $line -> name pin]} { place c${channel}_$name $pin }
+  }
+  foreach port $::vivado::ports {
+    require {[dict exists $pins $port] || [dict exists $pins [regsub {clk_n$} $port clk_p]]} "$port has no pin"
+  }
+  dict for {port pin} $pins { puts "pin $port $pin" }
+}
+
 namespace eval vivado {
+  variable pins {}
+  variable mig_project {}
   variable constraints {}
   variable ports {ap_clk}
   variable settable {
     project {ip_repo_paths}
     fileset {top xsim.simulate.runtime}
     run {{STEPS.SYNTH_DESIGN.ARGS.MORE OPTIONS}}
-    design {BITSTREAM.CONFIG.UNUSEDPIN BITSTREAM.GENERAL.COMPRESS}
-    port {PACKAGE_PIN}
+    design {BITSTREAM.CONFIG.UNUSEDPIN BITSTREAM.GENERAL.COMPRESS CFGBVS CONFIG_VOLTAGE
+      BITSTREAM.CONFIG.OVERTEMPPOWERDOWN BITSTREAM.CONFIG.OVERTEMPSHUTDOWN}
+    port {PACKAGE_PIN LOC IOSTANDARD PULLUP DIFF_TERM_ADV OUTPUT_IMPEDANCE}
+    device {PROGRAM.FILE}
     core {sdx_kernel sdx_kernel_type supported_families auto_family_support_level}
     parameter {value}
   }
@@ -116,6 +141,8 @@ namespace eval vivado {
       } else {
         require {$key in [dict get $::vivado::settable $kind]} "$object has no property $key"
       }
+      if {$kind eq "design"} { puts "design $key $value" }
+      if {$key in {PACKAGE_PIN LOC}} { place $name $value }
       if {$key eq "top"} { require_module $value }
       dict set ::vivado::properties $object $key $value
     }
@@ -123,6 +150,7 @@ namespace eval vivado {
   command get_property {} {key object} {} {
     switch -glob "$key $object" {
       {SLACK path:*} { setting [string toupper [string range $object 5 end]]_SLACK 0.123 }
+      {PART device:*} { dict get $::env(CABLES) [string range $object 7 end] }
       {PROGRESS run:impl_1} { setting RUN_PROGRESS 100% }
       {CONFIG.Component_Name bd_cell:*} { return card_[string range $object 8 end]_0 }
       {IP_DIR ip:*} { file normalize build/card/ip/[string range $object 3 end] }
@@ -174,6 +202,7 @@ namespace eval vivado {
     get_runs $name
     require {[string match *_wrapper [dict get $::vivado::properties fileset:sources_1 top]]} "the top is no wrapper"
     apply_constraints
+    require_pins
   }
   command wait_on_run {} name launch_runs { get_runs $name }
   command open_run {} name wait_on_run { lappend ::vivado::done route_design }
@@ -199,9 +228,25 @@ namespace eval vivado {
   }
   command write_bitstream {-force} path open_run { create $path }
 
+  # CABLES in the environment pairs each JTAG cable with the FPGA on it.
+  command open_hw_manager {} {} {}
+  command connect_hw_server {} {} open_hw_manager
+  command get_hw_targets {-quiet} pattern connect_hw_server { dict keys $::env(CABLES) $pattern }
+  command open_hw_target {} cable connect_hw_server {
+    require {![info exists ::vivado::cable]} "a target is open already"
+    set ::vivado::cable $cable
+  }
+  command close_hw_target {} {} open_hw_target { unset ::vivado::cable }
+  command get_hw_devices {-quiet} {} open_hw_target { return device:$::vivado::cable }
+  command program_hw_devices {} device open_hw_target {
+    set file [dict get $::vivado::properties $device PROGRAM.FILE]
+    contents $file
+    puts "programmed $::vivado::cable with $file"
+  }
+
   command current_design {} {} {} { return design: }
   command get_ports {} pattern {} {
-    require {[lsearch -glob $::vivado::ports $pattern] >= 0} "no port matches $pattern"
+    require {[lsearch -glob $::vivado::ports [string map {[ \\[ ] \\]} $pattern]] >= 0} "no port matches $pattern"
     return port:$pattern
   }
   command create_clock {-name= -period=!} port {} { puts "clock $port [expr {double($option(-period))}]" }
