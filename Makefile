@@ -44,7 +44,7 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl
+	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl xrt
 	$(CARGO) test --locked --no-fail-fast
 	$(CARGO) run --locked --quiet --example generate -- out/example
 	$(CARGO) run --locked --quiet --example best_hits

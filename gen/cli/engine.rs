@@ -15,7 +15,7 @@ pub enum EngineFlag {
     Sim,
     /// Software that gives the same bits, much faster than simulation
     Model,
-    /// A card that holds the design, through the XDMA driver: /dev/xdma0, unless --device names another
+    /// A card that holds the design: /dev/xdma0, or with --xclbin xrt:0, unless --device names another
     Card,
     /// The first GPU, through OpenCL, for histogram and spectrum
     Gpu,
@@ -33,6 +33,8 @@ pub enum DeviceFlag {
     Model,
     /// What the names of its files start with.
     Card(PathBuf),
+    /// The number of an Alveo.
+    Xrt(u32),
     /// The number of an OpenCL device, or else the first GPU.
     Gpu(Option<usize>),
 }
@@ -45,6 +47,9 @@ impl DeviceFlag {
                 Ok(number) => Ok(Self::Gpu(Some(number))),
                 Err(_) => Err("an OpenCL device is opencl:N, with a number from `hdlgen devices`"),
             },
+            Some(("xrt", number)) => {
+                number.parse().map(Self::Xrt).map_err(|_| "an Alveo is xrt:N, with a number from `hdlgen devices`")
+            }
             _ => Ok(Self::Card(text)),
         }
     }
@@ -53,14 +58,14 @@ impl DeviceFlag {
         match self {
             Self::Sim => EngineFlag::Sim,
             Self::Model => EngineFlag::Model,
-            Self::Card(_) => EngineFlag::Card,
+            Self::Card(_) | Self::Xrt(_) => EngineFlag::Card,
             Self::Gpu(_) => EngineFlag::Gpu,
         }
     }
 }
 
 /// At least one. A device implies its engine, and an engine alone stands for its first device.
-pub fn devices(engine: Option<EngineFlag>, named: &[DeviceFlag]) -> Result<Vec<DeviceFlag>> {
+pub fn devices(engine: Option<EngineFlag>, named: &[DeviceFlag], has_xclbin: bool) -> Result<Vec<DeviceFlag>> {
     for (at, device) in named.iter().enumerate() {
         let refusal = match (device, engine) {
             (_, Some(engine)) if engine != device.engine() => {
@@ -71,11 +76,14 @@ pub fn devices(engine: Option<EngineFlag>, named: &[DeviceFlag]) -> Result<Vec<D
             }
             // A mistyped word must not pass for a card's files in this folder.
             (DeviceFlag::Card(path), None) if path.components().count() == 1 => format!(
-                "--device {} is not sim, opencl:N or a card's path such as {FIRST_CARD}; see `hdlgen devices`",
+                "--device {} is not sim, opencl:N, xrt:N or a card's path such as {FIRST_CARD}; see `hdlgen devices`",
                 path.display()
             ),
             (DeviceFlag::Card(path), _) if named[..at].contains(device) => {
                 format!("--device {} is given twice, but a card runs one job at a time", path.display())
+            }
+            (DeviceFlag::Xrt(index), _) if named[..at].contains(device) => {
+                format!("--device xrt:{index} is given twice, but a card runs one job at a time")
             }
             _ => continue,
         };
@@ -84,6 +92,7 @@ pub fn devices(engine: Option<EngineFlag>, named: &[DeviceFlag]) -> Result<Vec<D
     let first = match engine.unwrap_or(EngineFlag::Sim) {
         EngineFlag::Sim => DeviceFlag::Sim,
         EngineFlag::Model => DeviceFlag::Model,
+        EngineFlag::Card if has_xclbin => DeviceFlag::Xrt(0),
         EngineFlag::Card => DeviceFlag::Card(FIRST_CARD.into()),
         EngineFlag::Gpu => DeviceFlag::Gpu(None),
     };

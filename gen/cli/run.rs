@@ -11,7 +11,7 @@ use super::board::BoardFlags;
 use super::engine::{self, DeviceFlag, EngineFlag};
 use super::{output, stats};
 use crate::boards::Target;
-use crate::engines::{CardSetup, DeviceWork, Engine, EngineChoice};
+use crate::engines::{CardSetup, DeviceWork, Driver, Engine, EngineChoice};
 use crate::runtime::simulator::SimSetup;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
@@ -29,9 +29,12 @@ pub struct RunArgs {
     /// Write a trace of the simulation, for GTKWave or Surfer
     #[arg(long, value_name = "FILE.fst")]
     waves: Option<PathBuf>,
-    /// A card such as /dev/xdma0, an OpenCL device such as opencl:0, or sim. Repeat it to share the work
+    /// A card such as /dev/xdma0 or xrt:0, an OpenCL device such as opencl:0, or sim. Repeat it to share the work
     #[arg(long, value_parser = PathBufValueParser::new().try_map(DeviceFlag::parse))]
     device: Vec<DeviceFlag>,
+    /// What `make xclbin` linked, for an Alveo
+    #[arg(long, value_name = "FILE")]
+    xclbin: Option<PathBuf>,
     /// How long one job may take on the card [default: 10 s more than 50 times its longest time behind a perfect memory]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
@@ -60,7 +63,7 @@ impl RunArgs {
 
     /// One for each device. `seed` picks a simulation's power-up values.
     pub fn choices(&self, target: &Target, seed: u64, coverage: Option<&Path>) -> Result<Vec<EngineChoice>> {
-        let devices = engine::devices(self.engine, &self.device)?;
+        let devices = engine::devices(self.engine, &self.device, self.xclbin.is_some())?;
         let count = |engine| devices.iter().filter(|device| device.engine() == engine).count();
         for (flag, given, engine) in [
             ("rtl", self.rtl.is_some(), EngineFlag::Sim),
@@ -70,24 +73,36 @@ impl RunArgs {
         ] {
             ensure!(!given || count(engine) > 0, Usage(format!("--{flag} goes only with --engine {engine}")));
         }
+        let has_alveo = devices.iter().any(|device| matches!(device, DeviceFlag::Xrt(_)));
+        ensure!(has_alveo || self.xclbin.is_none(), Usage("--xclbin goes only with --device xrt:N".to_owned()));
         let one_trace = || Usage("--waves traces one simulator, but --device names several".to_owned());
         ensure!(self.waves.is_none() || count(EngineFlag::Sim) == 1, one_trace());
         let choice = |device| {
             let (target, rtl, waves) = (target.clone(), self.rtl.clone(), self.waves.clone());
-            match device {
+            let card = |driver| EngineChoice::Card(CardSetup { target: target.clone(), driver, timeout: self.timeout });
+            Ok(match device {
                 DeviceFlag::Model => EngineChoice::Model,
                 DeviceFlag::Gpu(number) => EngineChoice::Gpu(number),
-                DeviceFlag::Card(device) => EngineChoice::Card(CardSetup { target, device, timeout: self.timeout }),
+                DeviceFlag::Card(device) => card(Driver::Xdma(device)),
+                DeviceFlag::Xrt(index) => {
+                    let missing = || Usage(format!("--device xrt:{index} needs --xclbin, which `make xclbin` links"));
+                    card(Driver::Xrt { index, xclbin: self.xclbin.clone().ok_or_else(missing)? })
+                }
                 DeviceFlag::Sim => {
                     EngineChoice::Sim(SimSetup { target, rtl, waves, coverage: coverage.map(PathBuf::from), seed })
                 }
-            }
+            })
         };
-        Ok(devices.into_iter().map(choice).collect())
+        devices.into_iter().map(choice).collect()
     }
 
     pub fn files(&self) -> Files {
-        self.board.files().reads("--rtl", &self.rtl).writes("--stats", &self.stats).writes("--waves", &self.waves)
+        self.board
+            .files()
+            .reads("--rtl", &self.rtl)
+            .reads("--xclbin", &self.xclbin)
+            .writes("--stats", &self.stats)
+            .writes("--waves", &self.waves)
     }
 
     /// Writes `--stats`, and gives the same report, for `--json`.

@@ -49,14 +49,14 @@ fn figures(totals: &DeviceTotals, Target { board, clock }: &Target) -> Map<Strin
         DeviceTotals::Core(totals) => json!({
             "source": totals.source,
             "board": board.name,
-            "clock_mhz": clock.mhz,
+            "clock_mhz": totals.clock.unwrap_or(*clock).mhz,
             "passes": totals.passes,
             "cycles": totals.counters.cycles,
             "bytes_read": totals.counters.bytes_read,
             "bytes_written": totals.counters.bytes_written,
             "pcie_bytes_to_card": totals.bytes_uploaded,
             "pcie_bytes_from_card": totals.bytes_downloaded,
-            "seconds": clock.seconds(totals.counters.cycles),
+            "seconds": totals.clock.unwrap_or(*clock).seconds(totals.counters.cycles),
         }),
     })
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::observer::Observer;
-use super::open::{CardSetup, EngineChoice};
+use super::open::{CardSetup, Driver, EngineChoice};
 use super::worker::{DeviceWork, Opened, Worker};
 use crate::boards::Target;
 use crate::contract::Core;
@@ -43,7 +43,16 @@ impl Engine {
 
     /// A card that holds the design, through the XDMA driver's files that start with `device`, such as `/dev/xdma0`.
     pub fn card(device: impl Into<std::path::PathBuf>, target: &Target) -> Self {
-        Self::new([EngineChoice::Card(CardSetup { target: target.clone(), device: device.into(), timeout: None })])
+        Self::behind(Driver::Xdma(device.into()), target)
+    }
+
+    /// The Alveo with this number in `hdlgen devices`, through XRT, which loads the design's xclbin into it.
+    pub fn alveo(index: u32, xclbin: impl Into<std::path::PathBuf>, target: &Target) -> Self {
+        Self::behind(Driver::Xrt { index, xclbin: xclbin.into() }, target)
+    }
+
+    fn behind(driver: Driver, target: &Target) -> Self {
+        Self::new([EngineChoice::Card(CardSetup { target: target.clone(), driver, timeout: None })])
     }
 
     /// The OpenCL device with this number in `hdlgen devices`, or else the first GPU. It computes only pair distances.

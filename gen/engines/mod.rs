@@ -9,5 +9,5 @@ mod worker;
 
 pub use engine::Engine;
 pub use observer::{Observer, with_notes};
-pub use open::{CardSetup, EngineChoice};
+pub use open::{CardSetup, Driver, EngineChoice};
 pub use worker::{DeviceTotals, DeviceWork};

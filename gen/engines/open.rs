@@ -8,8 +8,10 @@ use anyhow::Result;
 use super::observer::Observer;
 use crate::boards::Target;
 use crate::contract::Core;
+use crate::contract::interface::Interface;
+use crate::runtime::card::{Card, Xclbin, Xdma, Xrt};
 use crate::runtime::simulator::{Build, Instruments, SimSetup, Simulator};
-use crate::runtime::{Bus, Device, Xdma};
+use crate::runtime::{Bus, Device};
 use crate::shell;
 
 #[derive(Clone)]
@@ -24,10 +26,19 @@ pub enum EngineChoice {
 #[derive(Clone)]
 pub struct CardSetup {
     pub target: Target,
-    /// What the names of its files start with.
-    pub device: PathBuf,
+    pub driver: Driver,
     /// For each job.
     pub timeout: Option<Duration>,
+}
+
+#[derive(Clone)]
+pub enum Driver {
+    /// What the names of the card's files start with.
+    Xdma(PathBuf),
+    Xrt {
+        index: u32,
+        xclbin: PathBuf,
+    },
 }
 
 impl EngineChoice {
@@ -36,7 +47,8 @@ impl EngineChoice {
         match self {
             Self::Model => "model".to_owned(),
             Self::Sim(_) => "sim".to_owned(),
-            Self::Card(setup) => setup.device.display().to_string(),
+            Self::Card(CardSetup { driver: Driver::Xdma(device), .. }) => device.display().to_string(),
+            Self::Card(CardSetup { driver: Driver::Xrt { index, .. }, .. }) => format!("xrt:{index}"),
             Self::Gpu(number) => number.map_or("gpu".to_owned(), |number| format!("opencl:{number}")),
         }
     }
@@ -47,11 +59,24 @@ impl EngineChoice {
         let bus: Box<dyn Bus> = match self {
             Self::Model | Self::Gpu(_) => return Ok(None),
             Self::Sim(setup) => Box::new(simulator(setup, design, observer)?),
-            Self::Card(CardSetup { target, device, timeout }) => {
-                Box::new(Xdma::open(device, &target.board, interface.ports, target.clock, *timeout)?)
-            }
+            Self::Card(setup) => Box::new(card(setup, &interface, observer)?),
         };
         Ok(Some(Device::new(bus, interface)))
+    }
+}
+
+fn card(setup: &CardSetup, interface: &Interface, observer: &dyn Observer) -> Result<Card> {
+    let CardSetup { target: Target { board, clock }, driver, timeout } = setup;
+    match driver {
+        Driver::Xdma(device) => Ok(Card::new(Xdma::open(device, board, interface.ports)?, *clock, *timeout)),
+        Driver::Xrt { index, xclbin } => {
+            let xclbin = Xclbin::read(xclbin)?;
+            let linked = xclbin.clock.unwrap_or(*clock);
+            if linked != *clock {
+                observer.note(&format!("the xclbin runs the kernel at {} MHz, not {}", linked.mhz, clock.mhz));
+            }
+            Ok(Card::new(Xrt::open(*index, &xclbin, interface, board)?, linked, *timeout))
+        }
     }
 }
 

@@ -28,6 +28,19 @@ struct CHeader<'a> {
 struct HostProgram<'a> {
     interface: &'a Interface,
     prefix: &'a str,
+    has_xrt: bool,
+}
+
+#[derive(Template)]
+#[template(path = "host/link-xdma.h")]
+struct XdmaLink<'a> {
+    prefix: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "host/link-xrt.h")]
+struct XrtLink<'a> {
+    interface: &'a Interface,
 }
 
 #[derive(Template)]
@@ -42,6 +55,7 @@ struct Example<'a> {
 
 struct ExampleBuffer<'a> {
     name: &'a str,
+    argument: usize,
     bytes: usize,
     /// The names of its input, golden answer and mask, or `NULL`.
     arrays: [String; 3],
@@ -53,21 +67,27 @@ pub fn header(interface: &Interface, board: &Board) -> Result<String> {
     Ok(CHeader { interface, prefix, channel_bytes }.render()?)
 }
 
-pub fn files(project: &Project, case: &Case) -> Result<[File; 3]> {
+pub fn files(project: &Project, case: &Case) -> Result<Vec<File>> {
     let (interface, name) = (&project.interface, project.name());
-    let prefix = &name.to_uppercase();
-    Ok([
+    let (prefix, has_xrt) = (&name.to_uppercase(), project.board.vitis.is_some());
+    let mut files = vec![
         File::new(format!("host/{name}.h"), header(interface, project.board)?),
         File::new(format!("host/{name}_example.h"), Example::new(interface, prefix, case).render()?),
-        File::new("host/host.c", HostProgram { interface, prefix }.render()?),
-    ])
+        File::new("host/host.c", HostProgram { interface, prefix, has_xrt }.render()?),
+        // No kernel's name has a hyphen, so no kernel's header has these names.
+        File::new("host/link-xdma.h", XdmaLink { prefix }.render()?),
+    ];
+    if has_xrt {
+        files.push(File::new("host/link-xrt.h", XrtLink { interface }.render()?));
+    }
+    Ok(files)
 }
 
 impl<'a> Example<'a> {
     /// Every argument is listed, used or not: the kernel refuses a misaligned pointer that an earlier program left.
     fn new(interface: &'a Interface, prefix: &'a str, case: &'a Case) -> Self {
         let (mut arrays, mut buffers, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
-        for argument in &interface.arguments {
+        for (number, argument) in interface.arguments.iter().enumerate() {
             let name = argument.name.as_str();
             if let ArgumentKind::Scalar { .. } = argument.kind {
                 scalars.push((name, case.job.scalar(name)));
@@ -86,7 +106,7 @@ impl<'a> Example<'a> {
                 format!("{name}_{role}")
             };
             let bytes = buffer.map_or(0, Buffer::bytes);
-            buffers.push(ExampleBuffer { name, bytes, arrays: contents.map(declare) });
+            buffers.push(ExampleBuffer { name, argument: number, bytes, arrays: contents.map(declare) });
         }
         Self { name: &interface.name, prefix, arrays, buffers, scalars }
     }

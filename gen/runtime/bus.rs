@@ -6,12 +6,18 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::layout::{MemoryMap, Region};
+use crate::boards::Clock;
 use crate::contract::interface::registers::{AP_START, CONTROL};
 use crate::contract::job::Counters;
 
 pub trait Bus: Any + Send {
     /// Where its figures come from, as reports spell it.
     fn source(&self) -> &'static str;
+
+    /// The kernel's clock, where the hardware may have another than it was designed for.
+    fn clock(&self) -> Option<Clock> {
+        None
+    }
 
     /// The addresses that a master port reaches. Two ports' ranges are the same or apart.
     fn memory(&self, port: usize) -> Range<u64>;

@@ -3,16 +3,14 @@
 //! `opencl` reaches GPUs, and `pool` shares one job among several devices of any kind.
 
 mod bus;
+pub mod card;
 mod device;
-mod device_file;
 pub mod host;
 mod layout;
 pub mod opencl;
 pub mod pool;
 pub mod simulator;
-mod xdma;
 
 pub use bus::Bus;
 pub use device::{Device, Totals};
 pub use layout::{MemoryMap, Placement, job_bytes};
-pub use xdma::{Xdma, xdma_cards};

@@ -3,7 +3,12 @@ TOP := <{ p.name() }>
 VIVADO ?= vivado
 HDLGEN ?= hdlgen
 CFLAGS ?= -O2 -Wall -Wextra
+<%- if p.board.vitis.is_some() %>
+export DEVICE ?= xrt:0
+export XCLBIN ?= build/$(TOP).xclbin
+<%- else %>
 export DEVICE ?= /dev/xdma0
+<%- endif %>
 
 run_vivado = $(VIVADO) -mode batch -nojournal -log build/$@.log -source vivado/$@.tcl
 
@@ -51,11 +56,11 @@ report:
 
 host: build/host
 
-build/host: host/host.c host/$(TOP).h host/$(TOP)_example.h | build
-	$(CC) -std=c11 $(CFLAGS) -o $@ host/host.c
+build/host: host/host.c $(wildcard host/*.h) | build
+	$(CC) -std=c11 $(CFLAGS) -o $@ host/host.c<% if p.board.vitis.is_some() %> -ldl<% endif %>
 
 run: build/host
-	build/host "$$DEVICE"
+	build/host "$$DEVICE"<% if p.board.vitis.is_some() %> "$$XCLBIN"<% endif %>
 
 build:
 	mkdir build

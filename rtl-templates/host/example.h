@@ -6,6 +6,7 @@
 
 struct buffer {
     const char *name;
+    int argument;           // its place among the kernel's arguments
     unsigned offset, port;  // of its pointer's register, and the master that reaches it
     size_t bytes;
     const uint8_t *input;   // NULL if the kernel fills it
@@ -26,7 +27,7 @@ static const uint8_t <{ array }>[<{ bytes.len().max(1) }>] = {
 static const struct buffer buffers[] = {
 <%- for buffer in buffers %>
 <%- let upper = buffer.name.to_uppercase() %>
-    {"<{ buffer.name }>", <{ prefix }>_REG_<{ upper }>, <{ prefix }>_PORT_<{ upper }>, <{ buffer.bytes }>, <{ buffer.arrays.join(", ") }>},
+    {"<{ buffer.name }>", <{ buffer.argument }>, <{ prefix }>_REG_<{ upper }>, <{ prefix }>_PORT_<{ upper }>, <{ buffer.bytes }>, <{ buffer.arrays.join(", ") }>},
 <%- endfor %>
 };
 

@@ -10,6 +10,7 @@ mod scripts;
 mod stand_in;
 mod testbench;
 mod wiring;
+mod xrt;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

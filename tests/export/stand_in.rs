@@ -12,7 +12,7 @@ use assert_cmd::Command;
 
 use crate::{Export, printed};
 
-const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/tools");
+pub const TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/export/tools");
 /// The block design's address map, and the documented register map.
 const CHANNEL_BYTES: u64 = 8 << 30;
 pub const CONTROL: u64 = 0x00;

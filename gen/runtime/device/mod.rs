@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::bus::Bus;
 use super::host;
 use super::layout::{self, MemoryMap, Placement, Region};
+use crate::boards::Clock;
 use crate::contract::interface::Interface;
 use crate::contract::job::{BufferKey, Counters, Job, Outcome};
 use crate::support::Progress;
@@ -20,6 +21,8 @@ use crate::support::errors::require_working;
 pub struct Totals {
     /// `simulated` or `card`.
     pub source: &'static str,
+    /// A card's.
+    pub clock: Option<Clock>,
     pub passes: u64,
     pub updates: u64,
     pub counters: Counters,
@@ -43,7 +46,7 @@ pub struct Device {
 impl Device {
     /// Trusts the bus to lead to that design. Call `check_identity` before relying on it.
     pub fn new(bus: Box<dyn Bus>, interface: Interface) -> Self {
-        let totals = Totals { source: bus.source(), ..Totals::default() };
+        let totals = Totals { source: bus.source(), clock: bus.clock(), ..Totals::default() };
         Self {
             bus,
             interface,
