@@ -11,16 +11,25 @@ proc contents {path} {
 # The port that a line of constraints places, if any. Either side of a differential pair places both.
 proc placed_port {line} {
   set line [string map {\\ ""} $line]
-  if {![regexp {^[^#]*\m(?:PACKAGE_PIN|LOC)\M[^#]*\mget_ports\W+(\w+(?:\[\d+\])?)} $line -> port]} { return "" }
+  if {![regexp {^[^#]*\m(?:PACKAGE_PIN|LOC)\M[^#]*\mget_ports(?:\s+-\w+)*[^-\w]+(\w+(?:\[\d+\])?)} $line -> port]} { return "" }
   regsub {(_[pntc])?(\[0\])?$|_[pntc](?=\[)} $port ""
 }
 
 set own_pin_files [lsort [glob -nocomplain board/*.xdc]]
 set own_ports {}
 foreach path $own_pin_files {
-  foreach line [split [contents $path] \n] { dict set own_ports [placed_port $line] 1 }
+  foreach line [split [string map {\\\n " "} [contents $path]] \n] { dict set own_ports [placed_port $line] 1 }
 }
 dict unset own_ports ""
+<%- if card.controller().is_none() %>
+
+# The controller is built around the pins in its project file, so a constraint cannot move them.
+foreach port [dict keys $own_ports c?_ddr3_*] {
+  if {![string match c?_ddr3_dm* $port] && ![file exists board/mig.prj]} {
+    error "board/*.xdc places $port; copy constraints/mig.prj to board/, and change the pin there"
+  }
+}
+<%- endif %>
 
 # Vivado refuses a pin that is taken, so a port that you have moved must not be placed first.
 file mkdir build

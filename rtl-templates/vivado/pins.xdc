@@ -1,4 +1,4 @@
-# The pins of the <{ p.board.name }>, as the public designs below have them. A file in board/ overrides any port.
+# The pins of the <{ p.board.name }>, as the public designs below have them. A file in board/ overrides any port here.
 <%- for group in card.groups() if !card.is_in_project(group) %>
 
 # <{ group.title }><% if group.sources.len() == 1 %>, from one source only<% endif %>:

@@ -1,12 +1,17 @@
 # Loads the bitstream into the FPGA over JTAG. The flash is left alone, so it lasts until the power goes.
 source [file join [file dirname [info script]] common.tcl]
 
-set cable [expr {[info exists env(CABLE)] ? $env(CABLE) : ""}]
+set cable ""
+if {[info exists env(CABLE)]} { set cable $env(CABLE) }
 open_hw_manager
 connect_hw_server
 set found {}
 foreach target [get_hw_targets -quiet *$cable*] {
-  open_hw_target $target
+  # A cable with no device on it cannot be opened.
+  if {[catch { open_hw_target $target }]} {
+    catch close_hw_target
+    continue
+  }
   foreach device [get_hw_devices -quiet] {
     if {[string first [get_property PART $device] $part] == 0} { lappend found $target }
   }

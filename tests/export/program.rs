@@ -38,11 +38,14 @@ fn the_one_fpga_of_the_boards_part_is_programmed_while_off_the_bus() {
     let export = host();
     printed(&mut export.make("bitstream"), true);
     assert!(
-        printed(&mut program(&export, "a xcvu3p b xcku060"), true).contains("programmed b with build/hdlgen_pp.bit")
+        printed(&mut program(&export, "a xcvu3p idle nothing b xcku060"), true)
+            .contains("programmed b with build/hdlgen_pp.bit")
     );
     assert_eq!(told(&export), [true, true]);
-    let two = "one xcku060 two xcku060";
-    assert!(printed(program(&export, two).env("CABLE", "two"), true).contains("programmed two"));
+    let two = "0083 xcku060 0123 xcku060";
+    assert!(printed(program(&export, two).env("CABLE", "0123"), true).contains("programmed 0123"));
+    assert!(printed(program(&export, "a xcku060").env("SLOT", "none"), true).contains("programmed a"));
+    assert_eq!(told(&export), [false, false]);
     for (cables, cause) in [("a xcvu3p", "no JTAG cable has"), (two, "several JTAG cables")] {
         let log = printed(&mut program(&export, cables), false);
         assert!(log.contains(cause) && !log.contains("programmed"), "{log}");
@@ -64,4 +67,9 @@ fn nothing_is_touched_without_a_bitstream_or_a_free_card() {
     let registers = File::open(export.scratch.path("xdma0_user")).unwrap();
     registers.lock().unwrap();
     refused(&[], "Another program is using");
+    export.scratch.file(&format!("{CARD}/class"), "0x060400\n");
+    refused(&[], "is a bridge");
+    fs::create_dir(export.scratch.path("nvme")).unwrap();
+    symlink(export.scratch.path("nvme"), export.scratch.path(&format!("{CARD}/driver"))).unwrap();
+    refused(&[], "belongs to the driver nvme");
 }

@@ -58,7 +58,7 @@ fn a_users_pins_win_even_where_they_swap_two() {
     let usual = pins(&export);
     let (first, second) = (&usual["c0_ddr4_dq[0]"], &usual["c0_ddr4_dq[10]"]);
     let own = format!(
-        "set_property PACKAGE_PIN {second} [get_ports {{c0_ddr4_dq[0]}}]\r\n\
+        "set_property PACKAGE_PIN {second} \\\r\n [get_ports -quiet {{c0_ddr4_dq[0]}}]\r\n\
          set_property -dict {{LOC {first}}} [ get_ports \"c0_ddr4_dq\\[10\\]\" ] ;# swapped\r\n\
          # set_property PACKAGE_PIN A1 [get_ports {{c0_ddr4_dq[1]}}]\r\n\
          set_property PACKAGE_PIN AH29 [get_ports perst_n]\r\n"
@@ -75,6 +75,15 @@ fn a_users_pins_win_even_where_they_swap_two() {
     assert!(!pins(&export).contains_key("pcie100_clk_n"));
     export.write("board/clock.xdc", &format!("set_property PACKAGE_PIN {first} [get_ports c0_ddr4_ten]"));
     assert!(printed(&mut export.make("bitstream"), false).contains(&format!("{first} is taken")));
+}
+
+#[test]
+fn a_constraint_cannot_move_a_pin_of_the_7v3s_controller() {
+    let export = Export::new(PP, "7v3");
+    export.write("board/own.xdc", "set_property PACKAGE_PIN AH10 [get_ports {c0_ddr3_dm[0]}]");
+    pins(&export);
+    export.write("board/own.xdc", "set_property PACKAGE_PIN AH10 [get_ports {c0_ddr3_dq[3]}]");
+    assert!(printed(&mut export.make("card"), false).contains("copy constraints/mig.prj to board/"));
 }
 
 #[test]

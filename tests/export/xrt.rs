@@ -118,6 +118,8 @@ fn both_hosts_report_each_fault_of_an_alveo() {
     ] {
         expect(&mut alveo, setting, works, code, [cause; 2]);
     }
+    let [mut host, _] = alveo.hosts();
+    assert!(alveo.card.serve(host.args(["--timeout", "0.05"]), Behaviour::Hangs, 3).contains("xrt-smi reset"));
     alveo.card.set(0x10c, 1);
     expect(&mut alveo, usual, works, 3, ["another design"; 2]);
     alveo.card.registers.lock().unwrap();

@@ -38,6 +38,9 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 /// What a driver does. No transfer is empty.
 pub trait Link: Send + 'static {
+    /// What a user does about a card that hangs.
+    fn remedy(&self) -> &'static str;
+
     fn memory(&self, port: usize) -> Range<u64>;
 
     fn read_register(&mut self, offset: u32) -> Result<u32>;
@@ -84,7 +87,8 @@ impl Bus for Card {
         // PCIe gives all ones for a read that nothing answered, which would pass for ap_done.
         require_working!(
             value != u32::MAX || ![CONTROL, MAGIC].contains(&offset),
-            "the card does not answer: its registers read as all ones; load the bitstream again, or restart the host"
+            "the card does not answer: its registers read as all ones; {}, or restart the host",
+            self.link.remedy()
         );
         Ok(value)
     }
@@ -128,9 +132,10 @@ impl Bus for Card {
             }
             require_working!(
                 waited <= limit,
-                "the kernel is not done after {}, with a job of at most about {}; raise --timeout, or load the bitstream again",
+                "the kernel is not done after {}, with a job of at most about {}; raise --timeout, or {}",
                 scaled(limit.as_secs_f64(), "s"),
-                scaled(most_seconds, "s")
+                scaled(most_seconds, "s"),
+                self.link.remedy()
             );
             if waited / PAUSE_DIVISOR >= SHORTEST_PAUSE {
                 progress(self.clock.cycles(waited.as_nanos() as f64));

@@ -70,6 +70,10 @@ fn stage(staging: &mut [u8], address: u64, bytes: usize) -> &mut [u8] {
 }
 
 impl Link for Xdma {
+    fn remedy(&self) -> &'static str {
+        "load the bitstream again"
+    }
+
     fn memory(&self, port: usize) -> Range<u64> {
         let base = port as u64 * self.channel_bytes;
         base..base + self.channel_bytes

@@ -77,6 +77,11 @@ impl Xrt {
 }
 
 impl Link for Xrt {
+    /// The driver skips an xclbin that it has loaded already.
+    fn remedy(&self) -> &'static str {
+        "reset the card with `xrt-smi reset` or `xbutil reset`"
+    }
+
     fn memory(&self, port: usize) -> Range<u64> {
         self.buffers[port].1.clone()
     }

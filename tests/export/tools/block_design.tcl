@@ -57,7 +57,7 @@ proc describe {cell} {
       dict merge $it [list in [concat sys_clk sys_rst_n usr_irq_req [expr {$is_7series ? "" : "sys_clk_gt"}]]] {
         keys {
           mode_selection cfg_mgmt_if pcie_blk_locn en_gt_selection select_quad pl_link_cap_max_link_width pl_link_cap_max_link_speed
-          axi_data_width axisten_freq xdma_axi_intf_mm axilite_master_en
+          ins_loss_profile INS_LOSS_NYQ axi_data_width axisten_freq xdma_axi_intf_mm axilite_master_en
         }
         out {axi_aclk axi_aresetn} masters {M_AXI axi_aclk M_AXI_LITE axi_aclk} external {pcie_mgt {}}
       }

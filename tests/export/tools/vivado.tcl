@@ -235,6 +235,7 @@ namespace eval vivado {
   command open_hw_target {} cable connect_hw_server {
     require {![info exists ::vivado::cable]} "a target is open already"
     set ::vivado::cable $cable
+    require {[dict get $::env(CABLES) $cable] ne "nothing"} "no devices on $cable"
   }
   command close_hw_target {} {} open_hw_target { unset ::vivado::cable }
   command get_hw_devices {-quiet} {} open_hw_target { return device:$::vivado::cable }
@@ -245,7 +246,7 @@ namespace eval vivado {
   }
 
   command current_design {} {} {} { return design: }
-  command get_ports {} pattern {} {
+  command get_ports {-quiet} pattern {} {
     require {[lsearch -glob $::vivado::ports [string map {[ \\[ ] \\]} $pattern]] >= 0} "no port matches $pattern"
     return port:$pattern
   }
