@@ -136,7 +136,7 @@ fn one_device_redoes_what_another_lost_but_not_what_it_got_wrong() {
 #[test]
 fn devices_that_do_not_suit_the_command_are_refused() {
     for (line, cause) in [
-        ("histogram examples/gold.xyz --device gpu", "not sim, opencl:N or a card's path"),
+        ("histogram examples/gold.xyz --device gpu", "not sim, opencl:N, xrt:N or a card's path"),
         ("histogram examples/gold.xyz --device opencl:first", "opencl:N"),
         ("histogram examples/gold.xyz --engine model --device sim", "leave --engine out"),
         ("histogram examples/gold.xyz --device a/card --device a/card", "given twice"),
