@@ -41,8 +41,7 @@ impl Xrt {
 
     fn set_up(&mut self, xclbin: &Xclbin, interface: &Interface, bytes: u64) -> Result<()> {
         let (_guard, mut uuid) = (xrt_library::changing_handles(), [0; 16]);
-        let (Self { xrt, index, device, .. }, name) = (&*self, &interface.name);
-        let (xrt, index, device) = (*xrt, *index, *device);
+        let (xrt, index, device, name) = (self.xrt, self.index, self.device, &interface.name);
         ensure!(
             unsafe { xrt.load_xclbin(device, xclbin.bytes.as_ptr()) == 0 && xrt.xclbin_uuid(device, &mut uuid) == 0 },
             "cannot load the xclbin on xrt:{index}; it must be linked for that card's platform, and the card be free"

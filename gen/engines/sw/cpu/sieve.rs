@@ -34,9 +34,9 @@ impl Marker for Sieve<'_> {
         let passes = shared_passes(&queries);
         let threads = rayon::current_num_threads().div_ceil(passes.len().max(1));
         let is_worth_while = !queries.is_empty() && self.marked_cells <= self.cells / WORTH_WHILE;
+        // Batches that go by unmarked count too: they dilute the marks, so that it is tried again.
+        self.cells += letters(&queries) as u64 * letters(targets) as u64;
         let Some(parts) = parts(targets, letters(targets), threads).filter(|_| is_worth_while) else {
-            // Batches that go by dilute the marks, so that it is tried again.
-            self.cells += letters(&queries) as u64 * letters(targets) as u64;
             return Ok(marks);
         };
 
@@ -56,7 +56,6 @@ impl Marker for Sieve<'_> {
             let rows: usize = marked.iter().map(|&target| targets[target as usize].len()).sum();
             self.marked_cells += codes.len() as u64 * rows as u64;
         }
-        self.cells += letters(&queries) as u64 * letters(targets) as u64;
         Ok(marks)
     }
 }
