@@ -12,8 +12,9 @@ use crate::engines::Observer;
 use crate::engines::sw::SwEngine;
 use crate::engines::sw::cpu::AlignCpu;
 use crate::engines::sw::design::{SwCore, SwDesign};
-use crate::engines::sw::grouping::{Grouping, longest_first};
+use crate::engines::sw::grouping::Grouping;
 use crate::kernels::sw::golden::{self, Hit};
+use crate::kernels::sw::longest_first;
 use crate::kernels::sw::traceback::{Step, earnings};
 use crate::kernels::sw::window::Ceiling;
 use crate::support::errors::HardwareFault;
@@ -135,6 +136,7 @@ impl<'a> Work<'a> {
         key: Option<BufferKey>,
     ) -> Result<Vec<Vec<Hit>>> {
         let SwDesign { scoring, mode, .. } = self.design;
+        // A round of the arrays lasts as long as its longest query.
         let order = longest_first(&queries.iter().map(|query| query.len()).collect::<Vec<_>>());
         let real_queries: Vec<_> = order.iter().map(|&query| queries[query]).collect();
         let real_targets: Vec<_> = targets.iter().copied().filter(|codes| !codes.is_empty()).collect();

@@ -1,6 +1,5 @@
 //! How a search is cut: the queries into groups that share a pass over the targets, and those into batches.
 
-use std::cmp::Reverse;
 use std::iter::{Peekable, repeat_n};
 
 use anyhow::Result;
@@ -58,13 +57,6 @@ const ROUNDS: usize = 64;
 const ENOUGH_QUERIES: usize = 256;
 /// Chains of so many PEs together pack well. The last group's tracebacks overlap nothing, so more would not be better.
 const CHAINED_PES: usize = 1 << 15;
-
-/// The order in which a group's queries take the scan core's arrays. Each round lasts as long as its longest.
-pub fn longest_first(lengths: &[usize]) -> Vec<usize> {
-    let mut order: Vec<_> = (0..lengths.len()).filter(|&query| lengths[query] > 0).collect();
-    order.sort_by_key(|&query| Reverse(lengths[query]));
-    order
-}
 
 #[derive(Clone, Copy)]
 pub struct Grouping<'a> {

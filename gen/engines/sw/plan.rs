@@ -6,13 +6,14 @@ use std::iter::repeat_n;
 use anyhow::{Result, ensure};
 
 use super::design::{SwCore, TRACE_JOB_BYTES};
-use super::grouping::{Grouping, longest_first};
+use super::grouping::Grouping;
 use super::sample::SampledQuery;
 use crate::contract::cost::{HostWork, Launch};
 use crate::contract::{Fits, Timed, TimedDesigns, timed};
 use crate::kernels::sw::SwSize;
 use crate::kernels::sw::filter::chain::pack;
 use crate::kernels::sw::filter::{self, FilterDesign, TargetLoad};
+use crate::kernels::sw::longest_first;
 use crate::kernels::sw::scan::{self, ScanDesign, ScanRun};
 use crate::kernels::sw::scoring::Scoring;
 

@@ -15,6 +15,8 @@ pub mod targets;
 pub mod traceback;
 pub mod window;
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result, ensure};
 
 use crate::contract::Kernel;
@@ -29,6 +31,13 @@ pub const KERNEL: Kernel = Kernel {
     operations: 19,
     host_work: "the host's reading and encoding of sequences, and its traceback",
 };
+
+/// The order in which queries take a core's arrays or chains. Empty ones are left out.
+pub fn longest_first(lengths: &[usize]) -> Vec<usize> {
+    let mut order: Vec<_> = (0..lengths.len()).filter(|&query| lengths[query] > 0).collect();
+    order.sort_by_key(|&query| Reverse(lengths[query]));
+    order
+}
 
 /// The size of a job.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,10 +1,10 @@
 //! Queries as the chain holds them: laid end to end in as few chains as possible, with scores that fit a PE.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::FilterDesign;
 use super::shape::{COST_BITS, SEGMENT_PES, SETTINGS_LINE};
+use crate::kernels::sw::longest_first;
 use crate::kernels::sw::scoring::Scoring;
 
 const LEAST_COST: i32 = -(1 << (COST_BITS - 1));
@@ -47,10 +47,8 @@ pub fn pes_for(letters: u64) -> u64 {
 pub fn pack(design: &FilterDesign, queries: impl Iterator<Item = (usize, i32)>) -> Vec<Vec<usize>> {
     let lengths: Vec<_> = queries.map(|(length, least)| if design.takes(length, least) { length } else { 0 }).collect();
     let whole = segments_for(design.pes as usize);
-    let mut order: Vec<_> = (0..lengths.len()).filter(|&query| lengths[query] > 0).collect();
-    order.sort_by_key(|&query| Reverse(lengths[query]));
     let (mut chains, mut rooms) = (Vec::<Vec<usize>>::new(), BTreeSet::new());
-    for query in order {
+    for query in longest_first(&lengths) {
         let needed = segments_for(lengths[query]);
         let (room, chain) = rooms.range((needed, 0)..).next().copied().unwrap_or((whole, chains.len()));
         rooms.remove(&(room, chain));
