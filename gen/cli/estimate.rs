@@ -58,7 +58,8 @@ impl<K: Workload> Command for EstimateKernel<K> {
             let (roofs, ceilings) = (vec![prediction.roof.clone()], vec![prediction.ceiling()]);
             output::write(
                 Some(path),
-                Roofline { roofs, ceilings, points: vec![prediction.point(prediction.units())] }.svg()?,
+                Roofline { roofs, ceilings, points: vec![prediction.point(prediction.units())], is_sequence: false }
+                    .svg()?,
             )?;
         }
         if self.job.json {

@@ -63,7 +63,6 @@ impl<K: Workload> Command for ExploreKernel<K> {
             let describe = |prediction: &Prediction| {
                 let mut report = prediction.json();
                 report["warnings"] = json!(prediction.warnings());
-                report["command"] = json!(prediction.design.command());
                 report["export_command"] = json!(export(prediction));
                 report
             };

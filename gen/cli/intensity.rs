@@ -1,30 +1,30 @@
 //! `hdlgen intensity`.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
+use serde::Deserialize;
 
 use super::board::{self, ClockFlag};
 use super::command::Command;
-use super::table::{row, table};
+use super::intensity_text::{self, CASES, limit};
 use super::{intensity_json, output};
 use crate::boards::{Board, USUAL_BOARD};
 use crate::estimate::roofline::{Point, Roof, Roofline};
-use crate::intensity::{self, Cases, Define, Findings, Parameter, Report, Request, Sizes, Tally, Trips};
+use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
 use crate::support::files::Files;
-use crate::support::units::{counted, figure, grouped};
+use crate::support::text;
 
-const CASES: [&str; 2] = ["best", "worst"];
-
-/// Count a C or OpenCL kernel's operations and DRAM bytes, without running it
+/// Count a C, C++ or OpenCL kernel's operations and DRAM bytes, without running it
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("roofline").multiple(true).args(["board", "plot"]))]
 #[command(
     after_help = "Example:\n  hdlgen intensity matmul.c --param n=4096 --explain --board ku3 --plot roofline.svg"
 )]
 pub struct IntensityArgs {
-    /// The kernels' sources; each gives a point on the roofline
+    /// The kernel's source; several versions give one table, and a point each on the roofline
     #[arg(required = true, value_name = "FILE.c")]
     files: Vec<PathBuf>,
     /// Define a macro. May be repeated
@@ -33,6 +33,9 @@ pub struct IntensityArgs {
     /// Look for headers in this folder too. May be repeated
     #[arg(short = 'I', value_name = "DIR")]
     include: Vec<PathBuf>,
+    /// Take the functions that the kernel calls from this source file too. May be repeated
+    #[arg(long = "link", value_name = "FILE")]
+    linked: Vec<PathBuf>,
     /// Give a scalar parameter its value. May be repeated
     #[arg(long = "param", value_name = "NAME=VALUE", value_delimiter = ',')]
     parameters: Vec<Parameter>,
@@ -65,6 +68,9 @@ pub struct IntensityArgs {
     /// Draw the kernels on the roofline (the KU3's, unless --board is given)
     #[arg(long, value_name = "F.svg", value_parser = output::svg)]
     plot: Option<PathBuf>,
+    /// End the versions with a generated design, from `hdlgen estimate --json`. May be repeated
+    #[arg(long = "estimate", value_name = "F.json", requires = "roofline")]
+    estimates: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -72,7 +78,8 @@ pub struct IntensityArgs {
 
 impl Command for IntensityArgs {
     fn files(&self) -> Files {
-        board::files(&self.board).reads("FILE.c", &self.files).prints().writes("--plot", &self.plot)
+        let sources = board::files(&self.board).reads("FILE.c", &self.files).reads("--link", &self.linked);
+        sources.reads("--estimate", &self.estimates).prints().writes("--plot", &self.plot)
     }
 
     fn run(mut self) -> Result<()> {
@@ -81,9 +88,11 @@ impl Command for IntensityArgs {
         }
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
+        let designs: Vec<_> = self.estimates.iter().map(|path| read_design(path, &roofs)).collect::<Result<_>>()?;
         let request = Request {
             defines: self.defines.clone(),
             include: self.include.clone(),
+            linked: self.linked.clone(),
             parameters: self.parameters.clone(),
             trips: self.trips.clone(),
             functions: self.functions.clone(),
@@ -97,14 +106,24 @@ impl Command for IntensityArgs {
             output::note(format_args!("note: -D {name} changed nothing: no file mentions {name}"));
         }
         reports.iter().for_each(|report| self.note(report));
+        let named: Vec<(String, &Report)> = reports.iter().map(|report| (name(report, &reports), report)).collect();
+        let (is_sequence, clock) = (reports.len() + designs.len() > 1, self.clock.clock);
         if let Some(path) = &self.plot {
-            let points = reports.iter().flat_map(|report| points(report, &reports)).collect();
-            output::write(Some(path), Roofline { roofs: roofs.clone(), points, ..Roofline::default() }.svg()?)?;
+            let kernels = named.iter().flat_map(|(name, report)| points(name, report, is_sequence, &roofs));
+            let points = kernels.chain(designs.iter().map(|(_, point)| point.clone())).collect();
+            output::write(
+                Some(path),
+                Roofline { roofs: roofs.clone(), points, is_sequence, ceilings: Vec::new() }.svg()?,
+            )?;
         }
         if self.json {
-            return intensity_json::print(&reports, &roofs, self.clock.clock, self.explain);
+            return intensity_json::print(&reports, &roofs, clock, self.explain);
         }
-        output::write(None, reports.iter().map(|report| self.as_text(report, &roofs)).collect::<Vec<_>>().join("\n"))
+        let in_full = reports.iter().filter(|_| self.explain || !is_sequence);
+        let mut parts: Vec<String> =
+            in_full.map(|report| intensity_text::kernel(report, &roofs, clock, self.explain)).collect();
+        parts.extend(is_sequence.then(|| intensity_text::versions(&named, &designs, &roofs, clock)));
+        output::write(None, parts.join("\n"))
     }
 }
 
@@ -121,89 +140,47 @@ impl IntensityArgs {
             ));
         }
     }
+}
 
-    fn as_text(&self, report: &Report, roofs: &[Roof]) -> String {
-        let items = report.work_items.as_ref().map(|sizes| format!(", over {sizes} work-items")).unwrap_or_default();
-        let mut text = format!("{} in {}{items}, counted from the source\n", report.function, report.file);
-        text += &table("lrr", &summary(report));
-        for roof in roofs {
-            let channels = counted(roof.channels as u64, "channel");
-            text += &format!("\n{} at {} MHz with {channels}, predicted\n", roof.board, self.clock.clock.mhz);
-            let mut rows =
-                vec![row!["  bandwidth", roof.slope_formula], row!["  32-bit integer roof", roof.roof_formula]];
-            for (case, tally) in CASES.iter().zip(&report.total) {
-                let (gops, bound) = roof.attainable(tally.intensity());
-                rows.push(row![format!("  {case} case"), format!("{bound}-bound at {} GOPS", figure(gops))]);
-            }
-            text += &table("ll", &rows);
-        }
-        if self.explain {
-            text += &explanation(report);
-        }
-        text
+/// The point of a design that `hdlgen estimate --json` predicted, and its board.
+fn read_design(path: &Path, roofs: &[Roof]) -> Result<(String, Point)> {
+    #[derive(Deserialize)]
+    struct Estimate {
+        command: String,
+        board: String,
+        intensity: f64,
+        gops: f64,
+    }
+    let name = path.display();
+    let estimate = serde_json::from_str(&text::read(path, 1)?);
+    let Estimate { command, board, intensity, gops } =
+        estimate.with_context(|| format!("{name}: this is not what `hdlgen estimate --json` prints"))?;
+    ensure!(roofs.iter().any(|roof| roof.board == board), "{name} is an estimate for {board}; add --board {board}");
+    Ok((board, Point { label: command, intensity, gops: Some(gops) }))
+}
+
+/// A kernel is named after its function where that tells it from the others, and else after the part of its file's path that does.
+fn name(report: &Report, all: &[Report]) -> String {
+    let namesakes = all.iter().filter(|other| other.function == report.function && other.file != report.file);
+    let namesakes: Vec<&Path> = namesakes.map(|other| Path::new(&other.file)).collect();
+    let is_own = |part: &&OsStr| !namesakes.iter().any(|other| other.iter().any(|theirs| theirs == *part));
+    match Path::new(&report.file).iter().rfind(is_own) {
+        _ if namesakes.is_empty() => report.function.clone(),
+        Some(part) => part.to_string_lossy().into_owned(),
+        None => report.file.clone(),
     }
 }
 
-type Amount = fn(&Tally) -> u128;
-
-fn summary(report: &Report) -> Vec<Vec<String>> {
-    let amounts = |label: &str, cases: &Cases, amount: Amount| {
-        row![label, grouped(amount(&cases[0])), grouped(amount(&cases[1]))]
+/// One kernel has a point for each case, and each of several versions one for its worst.
+fn points(name: &str, report: &Report, is_version: bool, roofs: &[Roof]) -> Vec<Point> {
+    let point = |label, case: usize| {
+        let intensity = report.total[case].intensity();
+        let is_held = roofs.iter().any(|roof| limit(report, case, roof).0 < roof.attainable(intensity).0);
+        let highest = roofs.iter().map(|roof| limit(report, case, roof).0).reduce(f64::max);
+        Point { label, intensity, gops: highest.filter(|_| is_held) }
     };
-    let total = |label, amount| amounts(label, &report.total, amount);
-    let is_some = |row: &Vec<String>| row[1..] != ["0", "0"];
-    let mut rows = vec![row!["", CASES[0], CASES[1]], total("  operations", Tally::operations)];
-    rows.push(total("    arithmetic", |tally| tally.arithmetic));
-    let parts = [
-        total("      on floats", |tally| tally.float),
-        total("      divisions", |tally| tally.division),
-        total("      square roots", |tally| tally.sqrt),
-    ];
-    rows.extend(parts.into_iter().filter(is_some));
-    rows.extend([total("    comparison", |tally| tally.comparison), total("    indexing", |tally| tally.indexing)]);
-    rows.push(total("  DRAM bytes", Tally::bytes));
-    let directions: [(_, Amount); 2] =
-        [("    read", |tally| tally.bytes_read), ("    written", |tally| tally.bytes_written)];
-    for (label, amount) in directions {
-        rows.push(total(label, amount));
-        rows.extend(
-            report.arrays.iter().map(|(name, cases)| amounts(&format!("      {name}"), cases, amount)).filter(is_some),
-        );
+    if is_version || report.total[0].intensity() == report.total[1].intensity() {
+        return vec![point(name.to_owned(), 1)];
     }
-    let [best, worst] = report
-        .total
-        .map(|tally| if tally.bytes() == 0 { "no DRAM traffic".to_owned() } else { figure(tally.intensity()) });
-    rows.push(row!["  intensity (operations a byte)", best, worst]);
-    rows
-}
-
-/// A line on which the cases differ takes two rows.
-fn explanation(report: &Report) -> String {
-    let mut rows = vec![row!["line", "case", "arithmetic", "comparison", "indexing", "read", "written", "source"]];
-    let mut add = |place: &str, cases: &Cases, source: &str| {
-        let labels = if cases[0] == cases[1] { &["both"][..] } else { &CASES };
-        for (index, (label, tally)) in labels.iter().zip(cases).enumerate() {
-            let amounts = [tally.arithmetic, tally.comparison, tally.indexing, tally.bytes_read, tally.bytes_written];
-            let [place, source] = if index == 0 { [place, source] } else { ["", ""] };
-            rows.push([row![place, label], amounts.map(grouped).to_vec(), row![source]].concat());
-        }
-    };
-    for line in &report.lines {
-        let place =
-            if line.file == report.file { line.number.to_string() } else { format!("{}:{}", line.file, line.number) };
-        add(&place, &line.cases, &line.text.replace(char::is_control, " "));
-    }
-    add("total", &report.total, "");
-    format!("\n{}", table("rlrrrrrl", &rows))
-}
-
-/// Named after the function where that tells it from the others, else after the file too.
-fn points(report: &Report, all: &[Report]) -> Vec<Point> {
-    let is_unique = all.iter().filter(|other| other.function == report.function).count() == 1;
-    let name = if is_unique { report.function.clone() } else { format!("{} in {}", report.function, report.file) };
-    let point = |label, tally: &Tally| Point { label, intensity: tally.intensity(), gops: None };
-    match &report.total {
-        [best, worst] if best.intensity() == worst.intensity() => vec![point(name, best)],
-        cases => CASES.iter().zip(cases).map(|(case, tally)| point(format!("{name}, {case} case"), tally)).collect(),
-    }
+    CASES.iter().enumerate().map(|(case, label)| point(format!("{name}, {label} case"), case)).collect()
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::output;
+use super::{intensity_text, output};
 use crate::boards::Clock;
 use crate::estimate::roofline::{Bound, Roof};
 use crate::intensity::{Cases, Report, Tally};
@@ -17,17 +17,22 @@ pub fn print(reports: &[Report], roofs: &[Roof], clock: Clock, explain: bool) ->
 }
 
 fn kernel<'a>(report: &'a Report, roofs: &'a [Roof], clock: Clock, explain: bool) -> KernelJson<'a> {
-    let limit = |roof: &Roof, tally: &Tally| {
-        let (attainable_gops, bound) = roof.attainable(tally.intensity());
+    let limit = |roof: &Roof, case| {
+        let (attainable_gops, bound) = intensity_text::limit(report, case, roof);
         LimitJson { attainable_gops, bound }
     };
     let [best, worst] = [0, 1].map(|case| {
         let tally = report.total[case];
         let array = |(name, cases): &'a (String, Cases)| ArrayJson {
             name,
-            bytes_read: cases[case].bytes_read,
-            bytes_written: cases[case].bytes_written,
+            bytes_read: cases[case].bytes_read + cases[case].stream_bytes_read,
+            bytes_written: cases[case].bytes_written + cases[case].stream_bytes_written,
         };
+        let bundles = report.ports.iter().map(|port| BundleJson {
+            name: &port.bundle,
+            arrays: &port.arrays,
+            bytes: port.cases[case].bytes(),
+        });
         let lines =
             report.lines.iter().map(|line| LineJson { file: &line.file, line: line.number, tally: line.cases[case] });
         CaseJson {
@@ -35,17 +40,15 @@ fn kernel<'a>(report: &'a Report, roofs: &'a [Roof], clock: Clock, explain: bool
             headline: HeadlineJson {
                 operations: tally.operations(),
                 intensity: tally.intensity(),
-                limit: roofs.first().map(|roof| limit(roof, &tally)),
+                limit: roofs.first().map(|roof| limit(roof, case)),
             },
             arrays: report.arrays.iter().map(array).collect(),
+            streams: report.streams.iter().map(array).collect(),
+            bundles: bundles.collect(),
             lines: explain.then(|| lines.collect()),
         }
     });
-    let board = |roof: &'a Roof| BoardJson {
-        board: &roof.board,
-        best: limit(roof, &best.tally),
-        worst: limit(roof, &worst.tally),
-    };
+    let board = |roof: &'a Roof| BoardJson { board: &roof.board, best: limit(roof, 0), worst: limit(roof, 1) };
     let roofline = roofs.first().map(|first| RooflineJson {
         board: &first.board,
         clock_mhz: clock.mhz,
@@ -53,7 +56,16 @@ fn kernel<'a>(report: &'a Report, roofs: &'a [Roof], clock: Clock, explain: bool
         boards: roofs.iter().map(board).collect(),
     });
     let (file, function) = (&report.file, &report.function);
-    KernelJson { file, function, source: "predicted", headline: worst.headline, roofline, best, worst }
+    KernelJson {
+        file,
+        function,
+        source: "predicted",
+        ports: report.ports.len(),
+        headline: worst.headline,
+        roofline,
+        best,
+        worst,
+    }
 }
 
 #[derive(Serialize)]
@@ -66,6 +78,7 @@ struct KernelJson<'a> {
     file: &'a str,
     function: &'a str,
     source: &'static str,
+    ports: usize,
     #[serde(flatten)]
     headline: HeadlineJson,
     #[serde(flatten)]
@@ -110,6 +123,8 @@ struct CaseJson<'a> {
     #[serde(flatten)]
     headline: HeadlineJson,
     arrays: Vec<ArrayJson<'a>>,
+    streams: Vec<ArrayJson<'a>>,
+    bundles: Vec<BundleJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lines: Option<Vec<LineJson<'a>>>,
 }
@@ -119,6 +134,13 @@ struct ArrayJson<'a> {
     name: &'a str,
     bytes_read: u128,
     bytes_written: u128,
+}
+
+#[derive(Serialize)]
+struct BundleJson<'a> {
+    name: &'a str,
+    arrays: &'a [String],
+    bytes: u128,
 }
 
 #[derive(Serialize)]

@@ -16,6 +16,7 @@ mod generate;
 mod histogram;
 mod intensity;
 mod intensity_json;
+mod intensity_text;
 pub mod kernels;
 mod list;
 mod output;

@@ -45,7 +45,7 @@ impl Command for RooflineArgs {
     fn run(self) -> Result<()> {
         let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
         let roofs = self.board.iter().map(roof).collect::<Result<_>>()?;
-        let chart = Roofline { roofs, points: self.point, ceilings: Vec::new() };
+        let chart = Roofline { roofs, points: self.point, ..Roofline::default() };
         if let Some(path) = &self.plot {
             output::write(Some(path), chart.svg()?)?;
         }

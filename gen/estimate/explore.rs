@@ -106,5 +106,5 @@ pub fn chart(best: &[Prediction]) -> Roofline {
     let points = (1..).zip(best).map(point).collect();
     let numbered = |ceiling: DesignCeiling| DesignCeiling { formula: format!("#1, {}", ceiling.formula), ..ceiling };
     let ceilings = best.iter().take(1).map(Prediction::ceiling).map(numbered).collect();
-    Roofline { roofs, ceilings, points }
+    Roofline { roofs, ceilings, points, is_sequence: false }
 }

@@ -233,7 +233,7 @@ impl Prediction {
     pub fn json(&self) -> Value {
         let mut report = json!({
             "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
-            "fits": self.fits, "fits_dram": self.fits_dram(),
+            "command": self.design.command(), "fits": self.fits, "fits_dram": self.fits_dram(),
             "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
             "bytes_read": self.timing.bytes_read, "bytes_written": self.timing.bytes_written,
             "updates": self.all_updates(), "updates_per_second": self.updates_per_second(),

@@ -101,6 +101,8 @@ pub struct Roofline {
     pub roofs: Vec<Roof>,
     pub ceilings: Vec<DesignCeiling>,
     pub points: Vec<Point>,
+    /// The points are versions of one kernel, and an arrow leads from each to the next.
+    pub is_sequence: bool,
 }
 
 impl Roofline {

@@ -108,12 +108,19 @@ impl Roofline {
         lines.into_iter().for_each(|ends| space.add_line(ends.map(pixel)));
         let dots = |point: &Point| self.heights(point).into_iter().map(|y| pixel((point.intensity, y))).collect();
         let dots: Vec<Vec<Pixel>> = self.points.iter().map(dots).collect();
+        let lowest = |dots: &Vec<Pixel>| dots.iter().copied().max_by_key(|(_, y)| *y);
+        let stops: Vec<Pixel> = dots.iter().filter(|_| self.is_sequence).filter_map(lowest).collect();
+        for (shaft, head) in stops.windows(2).filter_map(|ends| arrow(ends[0], ends[1])) {
+            space.ink.extend(&shaft);
+            area.draw(&PathElement::new(shaft, INK))?;
+            area.draw(&Polygon::new(head, INK))?;
+        }
         for &(x, y) in dots.iter().flatten() {
             area.draw(&Circle::new((x, y), 4, INK.filled()))?;
             space.labels.push((x - 4..x + 4, y - 4..y + 4));
         }
         for (point, dots) in self.points.iter().zip(&dots) {
-            let Some(&dot) = dots.iter().max_by_key(|(_, y)| *y) else { continue };
+            let Some(dot) = lowest(dots) else { continue };
             let text = label(point);
             let (x, y) = space.place(dot, text.chars().count() as i32 * LETTER_WIDTH);
             let (side, gap) = if x > dot.0 { (HPos::Left, 3) } else { (HPos::Right, -3) };
@@ -135,6 +142,24 @@ impl Roofline {
         };
         format!("{}: {} operations a byte, {reach}", label(point), figure(point.intensity))
     }
+}
+
+/// A shaft that bows to its left, clear of the roof on which both dots may lie, and a head. None between dots that touch.
+fn arrow(from: Pixel, to: Pixel) -> Option<(Vec<Pixel>, [Pixel; 3])> {
+    const STEPS: u32 = 40;
+    const DOT: f64 = 5.0;
+    let (across, up) = (f64::from(to.0 - from.0), f64::from(to.1 - from.1));
+    let length = Some(across.hypot(up)).filter(|&length| length > 2.0 * DOT)?;
+    let bow = (0.2 * length).clamp(12.0, 36.0);
+    // A place `along` the way, and `aside` of the bow.
+    let place = |along: f64, aside: f64| {
+        let (part, left) = (along / length, (4.0 * bow * along * (length - along) / length.powi(2) + aside) / length);
+        (from.0 + (across * part + up * left).round() as i32, from.1 + (up * part - across * left).round() as i32)
+    };
+    let tip = length - DOT.min(0.15 * length);
+    let base = tip - (2.0 * DOT).min(0.3 * length);
+    let shaft = (0..=STEPS).map(|step| place(base * f64::from(step) / f64::from(STEPS), 0.0)).collect();
+    Some((shaft, [place(tip, 0.0), place(base, 4.5), place(base, -4.5)]))
 }
 
 fn label(point: &Point) -> String {

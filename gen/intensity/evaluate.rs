@@ -74,6 +74,7 @@ impl Evaluator<'_> {
 
     fn convert(&mut self, scalar: Scalar, number: Number) -> Number {
         match (number, scalar) {
+            (_, Scalar::Opaque { .. }) => Number::Unknown(Cause::Data),
             (Number::Unknown(cause), _) => Number::Unknown(cause),
             (Number::Integer(number), Scalar::Bool) => boolean(self.region.sign(&number).is_ne()),
             (Number::Integer(number), Scalar::Integer { .. }) => Number::Integer(self.wrap(scalar, number)),
@@ -176,7 +177,7 @@ impl Evaluator<'_> {
 
     fn power_of_two(&mut self, scalar: Scalar, shift: &Affine) -> Result<i128, Cause> {
         let shift = self.region.pin(shift);
-        (0..i128::from(8 * scalar.bytes())).contains(&shift).then(|| 1 << shift).ok_or(Cause::Overflow)
+        (0..i128::from(scalar.bits())).contains(&shift).then(|| 1 << shift).ok_or(Cause::Overflow)
     }
 
     fn truncating_divide(&mut self, dividend: &Affine, divisor: &Affine) -> Result<(Affine, Affine), Cause> {

@@ -1,133 +1,117 @@
-//! The functions that a file defines, and which of them to count.
+//! Which of a file's functions to count.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::{Result, bail};
-use lang_c::ast::{CallExpression, Declarator, DeclaratorKind, Expression, ExternalDeclaration, FunctionDefinition};
-use lang_c::span::{Node, Span};
-use lang_c::visit::{self, Visit};
+use clang::{Entity, EntityKind, EntityVisitResult, PrintingPolicyFlag, StorageClass};
 
-use super::source::{Mark, Source};
+use super::interface::Interface;
+use super::source::{Source, Syntax, words};
 
-#[derive(Clone, Copy)]
-pub struct Function<'a> {
-    pub name: &'a str,
-    pub definition: &'a Node<FunctionDefinition>,
+/// Those that were asked for, or else the only one that looks like the file's kernel.
+pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity<'a>>> {
+    let file = source.lines.main_file();
+    let list = |functions: &[Entity]| {
+        let names: Vec<String> = functions.iter().take(12).map(|function| function.name()).collect();
+        names.join(", ") + if functions.len() > names.len() { ", ..." } else { "" }
+    };
+    let Outline { functions: mut chosen, called, tested } = Outline::of(source.root());
+    if chosen.is_empty() {
+        source.check(source.root())?;
+        bail!("{file}: no function is defined here that could be a kernel; a template needs a function that calls it");
+    }
+    if !asked.is_empty() {
+        let named = |name: &String| chosen.iter().filter(|function| is_named(**function, name)).collect::<Vec<_>>();
+        if let Some(name) = asked.iter().find(|name| named(name).len() > 1) {
+            named(name).into_iter().try_for_each(|function| source.check(*function))?;
+            bail!("{file}: several functions are named '{name}'; count a function that calls one of them");
+        }
+        let found: Vec<Entity> = asked.iter().flat_map(named).copied().collect();
+        if found.is_empty() {
+            let asked = asked.join("' or '");
+            bail!("{file}: there is no function '{asked}'; --function takes one of: {}", list(&chosen));
+        }
+        return Ok(found);
+    }
+    let preferences: [&dyn Fn(&Entity) -> bool; 5] = [
+        &|function| function.has_attributes() && words(&heading(*function)).any(|word| word == "__kernel"),
+        &|function| Interface::of(*function, source).is_declared,
+        &|function| function.name() != "main",
+        &|function| source.lines.at(function.start()).file == 0,
+        &|function| !called.contains(&function.name()),
+    ];
+    for prefers in preferences {
+        if chosen.iter().any(prefers) {
+            chosen.retain(prefers);
+        }
+    }
+    // A static function is taken for a helper, unless `main` calls it and none of the public ones.
+    let is_private = |it: &&Entity| it.get_storage_class() == Some(StorageClass::Static) || it.is_inline_function();
+    let (private, public): (Vec<Entity>, Vec<Entity>) = chosen.iter().partition(is_private);
+    let is_tested = |functions: &[Entity]| functions.iter().any(|function| tested.contains(&function.name()));
+    if !public.is_empty() && (is_tested(&public) || !is_tested(&private)) {
+        chosen = public;
+    }
+    // What a header declares is what others are meant to call.
+    let is_exported = |function: &Entity| source.lines.at(function.get_canonical_entity().start()).file != 0;
+    if chosen.iter().any(is_exported) {
+        chosen.retain(is_exported);
+    }
+    if chosen.len() > 1 {
+        chosen.iter().try_for_each(|function| source.check(*function))?;
+        bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));
+    }
+    Ok(chosen)
 }
 
-impl<'f> Function<'f> {
-    /// The other functions that it calls by name.
-    fn callees(&self) -> HashSet<&'f str> {
-        let mut callees = Callees::default();
-        callees.visit_function_definition(&self.definition.node, &self.definition.span);
-        callees.0.remove(self.name);
-        callees.0
-    }
-
-    /// The qualifiers and attributes before the body.
-    pub fn marks<'a>(&self, source: &'a Source) -> impl Iterator<Item = &'a Mark> + use<'a, 'f> {
-        source.marks(self.definition.span.start..self.definition.node.statement.span.start + 1)
-    }
+/// A function's declaration as clang prints it, with the numbers in its attributes worked out.
+pub fn heading(function: Entity) -> String {
+    function.get_pretty_printer().set_flag(PrintingPolicyFlag::UseTerseOutput, true).print()
 }
 
-pub struct Functions<'a> {
-    in_order: Vec<Function<'a>>,
-    by_name: HashMap<&'a str, Function<'a>>,
-}
-
-impl<'a> Functions<'a> {
-    pub fn of(source: &'a Source) -> Result<Functions<'a>> {
-        let mut functions = Functions { in_order: Vec::new(), by_name: HashMap::new() };
-        for item in &source.unit.0 {
-            let ExternalDeclaration::FunctionDefinition(definition) = &item.node else { continue };
-            let function = Function { name: name(&definition.node.declarator.node), definition };
-            if functions.by_name.insert(function.name, function).is_some() {
-                let cause = format!("'{}' is defined twice, and C has no overloading; rename one", function.name);
-                return Err(source.lines.error(source.lines.at(definition.span.start), cause));
-            }
-            functions.in_order.push(function);
-        }
-        Ok(functions)
-    }
-
-    pub fn get(&self, name: &str) -> Option<Function<'a>> {
-        self.by_name.get(name).copied()
-    }
-
-    /// Those that were asked for, or else the only one that looks like the file's kernel.
-    pub fn choose(&self, source: &Source, asked: &[String]) -> Result<Vec<Function<'a>>> {
-        let file = source.lines.main_file();
-        let list = |functions: &[Function]| {
-            let names: Vec<&str> = functions.iter().take(12).map(|function| function.name).collect();
-            names.join(", ") + if functions.len() > names.len() { ", ..." } else { "" }
-        };
-        let mut chosen = self.in_order.clone();
-        if chosen.is_empty() {
-            bail!("{file}: no function is defined here; give the file that has the kernel's body");
-        }
-        if !asked.is_empty() {
-            let found: Vec<Function> = asked.iter().filter_map(|name| self.get(name)).collect();
-            if found.is_empty() {
-                bail!(
-                    "{file}: there is no function '{}'; --function takes one of: {}",
-                    asked.join("' or '"),
-                    list(&chosen)
-                );
-            }
-            return Ok(found);
-        }
-        let others = self.in_order.iter().filter(|function| function.name != "main");
-        let called: HashSet<&str> = others.flat_map(Function::callees).collect();
-        let tested = self.get("main").map(|main| main.callees()).unwrap_or_default();
-        let preferences: [&dyn Fn(&Function) -> bool; 4] = [
-            &|function| function.marks(source).any(|mark| *mark == Mark::Kernel),
-            &|function| function.name != "main",
-            &|function| source.lines.at(function.definition.span.start).file == 0,
-            &|function| !called.contains(function.name),
-        ];
-        for prefers in preferences {
-            if chosen.iter().any(prefers) {
-                chosen.retain(prefers);
-            }
-        }
-        // A static function is taken for a helper, unless `main` calls it and none of the public ones.
-        let (private, public): (Vec<Function>, Vec<Function>) =
-            chosen.iter().partition(|function| is_private(&function.definition.node));
-        let is_tested = |functions: &[Function]| functions.iter().any(|function| tested.contains(function.name));
-        if !public.is_empty() && (is_tested(&public) || !is_tested(&private)) {
-            chosen = public;
-        }
-        if chosen.len() > 1 {
-            bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));
-        }
-        Ok(chosen)
-    }
-}
-
-fn name(declarator: &Declarator) -> &str {
-    match &declarator.kind.node {
-        DeclaratorKind::Identifier(name) => &name.node.name,
-        DeclaratorKind::Declarator(inner) => name(&inner.node),
-        DeclaratorKind::Abstract => "",
-    }
-}
-
-fn is_private(definition: &FunctionDefinition) -> bool {
-    use lang_c::ast::{DeclarationSpecifier, StorageClassSpecifier};
-    definition.specifiers.iter().any(|specifier| match &specifier.node {
-        DeclarationSpecifier::StorageClass(class) => class.node == StorageClassSpecifier::Static,
-        other => matches!(other, DeclarationSpecifier::Function(_)),
-    })
+/// By its own name, or with its namespaces.
+pub fn is_named(function: Entity, name: &str) -> bool {
+    let scopes = std::iter::successors(Some(function), Entity::get_semantic_parent).filter_map(|it| it.get_name());
+    name.rsplit("::").eq(scopes.take(name.split("::").count()))
 }
 
 #[derive(Default)]
-struct Callees<'a>(HashSet<&'a str>);
+struct Outline<'a> {
+    functions: Vec<Entity<'a>>,
+    /// The names of the functions that others use, and of those that `main` does.
+    called: HashSet<String>,
+    tested: HashSet<String>,
+}
 
-impl<'a> Visit<'a> for Callees<'a> {
-    fn visit_call_expression(&mut self, call: &'a CallExpression, span: &'a Span) {
-        if let Expression::Identifier(name) = &call.callee.node {
-            self.0.insert(&name.node.name);
-        }
-        visit::visit_call_expression(self, call, span);
+impl<'a> Outline<'a> {
+    fn of(root: Entity<'a>) -> Outline<'a> {
+        let mut outline = Outline::default();
+        root.visit_children(|declaration, _| {
+            match declaration.get_kind() {
+                _ if declaration.is_in_system_header() => return EntityVisitResult::Continue,
+                EntityKind::Namespace | EntityKind::LinkageSpec | EntityKind::UnexposedDecl => {
+                    return EntityVisitResult::Recurse;
+                }
+                EntityKind::FunctionDecl
+                    if declaration.is_definition() && !declaration.name().starts_with("operator") =>
+                {
+                    outline.functions.push(declaration)
+                }
+                _ => {}
+            }
+            let own = declaration.name();
+            let used = if own == "main" { &mut outline.tested } else { &mut outline.called };
+            declaration.visit_children(|node, _| {
+                let is_function = |target: Entity| target.get_kind() == EntityKind::FunctionDecl;
+                let names_function = match node.get_kind() {
+                    EntityKind::DeclRefExpr => node.get_reference().is_some_and(is_function),
+                    kind => kind == EntityKind::OverloadedDeclRef,
+                };
+                used.extend(names_function.then(|| node.name()).filter(|name| *name != own));
+                EntityVisitResult::Recurse
+            });
+            EntityVisitResult::Continue
+        });
+        outline
     }
 }

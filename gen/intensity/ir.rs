@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::interface::Route;
 use super::source::Line;
 use super::value::{Scalar, Value};
 
@@ -88,7 +89,7 @@ pub enum Stmt {
     Loop(Box<Loop>),
 }
 
-/// Moves `length` elements of `element` bytes, if the pointer is into DRAM.
+/// Moves `length` elements of `element` bytes, if the pointer is off the chip.
 #[derive(Debug)]
 pub struct Transfer {
     pub line: Line,
@@ -122,6 +123,13 @@ pub struct Declared {
     pub is_pointer: bool,
     /// Its address went where we do not follow, so any store may change it.
     pub escaped: bool,
+    /// It outlives every loop, wherever it was first met.
+    pub is_global: bool,
+}
+
+pub struct Array {
+    pub name: String,
+    pub route: Route,
 }
 
 #[derive(Default)]
@@ -130,8 +138,8 @@ pub struct Program {
     pub variables: Vec<Declared>,
     /// How many values a path holds, once variables share them.
     pub slots: usize,
-    /// The names of the arrays in DRAM.
-    pub arrays: Vec<String>,
+    /// What the kernel reaches off the chip.
+    pub arrays: Vec<Array>,
     /// The names of the scalars that `--param` may set.
     pub parameters: Vec<String>,
 }

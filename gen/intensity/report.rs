@@ -1,13 +1,15 @@
-//! A kernel's counts: in all, by array and by line.
+//! A kernel's counts: in all, by array, by port and by line.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::count::{Account, Item};
-use super::ir::{Direction, Operation, Unit};
+use super::interface::Route;
+use super::ir::{Array, Direction, Operation, Unit};
 use super::request::Sizes;
 use super::source::Lines;
+use super::value::Arrays;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Tally {
@@ -20,6 +22,9 @@ pub struct Tally {
     pub sqrt: u128,
     pub bytes_read: u128,
     pub bytes_written: u128,
+    /// Through the kernel's stream ports. These are no part of DRAM's.
+    pub stream_bytes_read: u128,
+    pub stream_bytes_written: u128,
 }
 
 impl Tally {
@@ -31,12 +36,16 @@ impl Tally {
         self.bytes_read + self.bytes_written
     }
 
+    pub fn stream_bytes(&self) -> u128 {
+        self.stream_bytes_read + self.stream_bytes_written
+    }
+
     /// Operations a byte: 0 without operations, and otherwise infinite if nothing touches DRAM.
     pub fn intensity(&self) -> f64 {
         if self.operations() == 0 { 0.0 } else { self.operations() as f64 / self.bytes() as f64 }
     }
 
-    fn add(&mut self, item: Item, amount: u128) {
+    fn add(&mut self, item: Item, is_stream: bool, amount: u128) {
         match item {
             Item::Operation(Operation::Arithmetic { float, unit }) => {
                 self.arithmetic += amount;
@@ -46,6 +55,8 @@ impl Tally {
             }
             Item::Operation(Operation::Comparison) => self.comparison += amount,
             Item::Operation(Operation::Indexing) => self.indexing += amount,
+            Item::Bytes(Direction::Read, _) if is_stream => self.stream_bytes_read += amount,
+            Item::Bytes(Direction::Write, _) if is_stream => self.stream_bytes_written += amount,
             Item::Bytes(Direction::Read, _) => self.bytes_read += amount,
             Item::Bytes(Direction::Write, _) => self.bytes_written += amount,
         }
@@ -62,6 +73,13 @@ pub struct LineShare {
     pub cases: Cases,
 }
 
+/// An AXI master: the arrays of one bundle.
+pub struct Port {
+    pub bundle: String,
+    pub arrays: Vec<String>,
+    pub cases: Cases,
+}
+
 pub struct Report {
     pub file: String,
     pub function: String,
@@ -70,28 +88,49 @@ pub struct Report {
     pub total: Cases,
     /// Where data chooses between arrays, the name is `a or b`.
     pub arrays: Vec<(String, Cases)>,
+    pub streams: Vec<(String, Cases)>,
+    pub ports: Vec<Port>,
+    /// Whether pragmas name the ports. If not, the arrays may be spread over any number.
+    pub names_ports: bool,
     pub lines: Vec<LineShare>,
     /// Following its floats would have taken too long, so tests on them count as tests on data.
     pub floats_as_data: bool,
 }
 
 impl Report {
-    pub(super) fn new(function: &str, lines: &Lines, array_names: &[String], cases: [&[(Account, u128)]; 2]) -> Report {
+    pub(super) fn new(function: &str, lines: &Lines, all: &[Array], cases: [&[(Account, u128)]; 2]) -> Report {
+        let mut ports: Vec<Port> = Vec::new();
+        for Array { name, route } in all {
+            let Route::Dram(bundle) = route else { continue };
+            match ports.iter_mut().find(|port| port.bundle == *bundle) {
+                Some(port) => port.arrays.push(name.clone()),
+                None => {
+                    ports.push(Port { bundle: bundle.clone(), arrays: vec![name.clone()], cases: Cases::default() })
+                }
+            }
+        }
+        // Where data chooses between arrays, the bytes are put down to the first one's port.
+        let route = |arrays: Arrays| arrays.dram_indices().next().map(|first| &all[first].route);
         let mut total = Cases::default();
         let (mut by_array, mut by_line) = (BTreeMap::<_, Cases>::new(), BTreeMap::<_, Cases>::new());
         for (case, balances) in cases.into_iter().enumerate() {
             for &(Account { line, item }, amount) in balances {
-                total[case].add(item, amount);
-                by_line.entry(line).or_default()[case].add(item, amount);
-                if let Item::Bytes(_, arrays) = item {
-                    by_array.entry(arrays).or_default()[case].add(item, amount);
+                let arrays = if let Item::Bytes(_, arrays) = item { Some(arrays) } else { None };
+                let route = arrays.and_then(route);
+                let port =
+                    ports.iter_mut().find(|port| matches!(route, Some(Route::Dram(bundle)) if *bundle == port.bundle));
+                let shares = [port.map(|port| &mut port.cases), arrays.map(|it| by_array.entry(it).or_default())];
+                for share in shares.into_iter().flatten().chain([&mut total, by_line.entry(line).or_default()]) {
+                    share[case].add(item, route == Some(&Route::Stream), amount);
                 }
             }
         }
-        let arrays = by_array.into_iter().map(|(arrays, cases)| {
-            let names: Vec<&str> = arrays.dram_indices().map(|index| array_names[index].as_str()).collect();
-            (names.join(" or "), cases)
-        });
+        let named = |streams: bool| {
+            let chosen = by_array.iter().filter(|(arrays, _)| (route(**arrays) == Some(&Route::Stream)) == streams);
+            let name =
+                |arrays: &Arrays| arrays.dram_indices().map(|index| &*all[index].name).collect::<Vec<_>>().join(" or ");
+            chosen.map(|(arrays, cases)| (name(arrays), *cases)).collect()
+        };
         let mut texts = BTreeMap::new();
         let shares = by_line.into_iter().map(|(line, cases)| {
             let texts: &Vec<String> = texts.entry(line.file).or_insert_with(|| lines.texts(line.file));
@@ -104,9 +143,19 @@ impl Report {
             function,
             work_items: None,
             total,
-            arrays: arrays.collect(),
+            arrays: named(false),
+            streams: named(true),
+            ports,
+            names_ports: false,
             lines: shares.collect(),
             floats_as_data: false,
         }
+    }
+
+    /// How many of these channels' bandwidth a case can use, since a port reaches only one.
+    pub fn channels_used(&self, case: usize, channels: usize) -> f64 {
+        let busiest =
+            self.ports.iter().map(|port| port.cases[case].bytes()).max().filter(|&bytes| bytes > 0 && self.names_ports);
+        busiest.map_or(f64::MAX, |busiest| self.total[case].bytes() as f64 / busiest as f64).min(channels as f64)
     }
 }

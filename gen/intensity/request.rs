@@ -10,9 +10,11 @@ use crate::support::units::grouped;
 const STEPS_AN_EFFORT: u64 = 100_000_000;
 
 /// The flags of `hdlgen intensity` say what each means.
+#[derive(Clone)]
 pub struct Request {
     pub defines: Vec<Define>,
     pub include: Vec<PathBuf>,
+    pub linked: Vec<PathBuf>,
     pub parameters: Vec<Parameter>,
     pub trips: Vec<Trips>,
     pub functions: Vec<String>,
@@ -32,7 +34,7 @@ fn is_name(text: &str) -> bool {
 }
 
 /// A whole number as C or a scientist writes it: 256, 0x100 or 2e6.
-pub fn parse_integer(text: &str) -> Option<i128> {
+fn parse_integer(text: &str) -> Option<i128> {
     let text = text.trim();
     if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         return i128::from_str_radix(digits, 16).ok();

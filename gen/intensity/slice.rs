@@ -22,7 +22,7 @@ pub fn slice(program: &mut Program, floats: Floats) -> bool {
     let mut uses_floats = false;
     walk(&mut program.body, &mut |statement| {
         if let Stmt::Loop(inner) = statement {
-            inner.carried = carried(inner);
+            inner.carried = carried(inner, &program.variables);
         }
         uses_floats |= statement.expressions_mut().into_iter().any(has_float);
     });
@@ -211,7 +211,7 @@ fn prune(block: &mut Vec<Stmt>, needs: &Needs) {
 }
 
 /// The outer variables that a loop sets and that a later iteration, or an early exit from it, may see.
-fn carried(lp: &mut Loop) -> Vec<Variable> {
+fn carried(lp: &mut Loop, variables: &[Declared]) -> Vec<Variable> {
     let mut flow = Flow::default();
     if lp.tests_first {
         flow.block(&mut lp.test);
@@ -223,7 +223,8 @@ fn carried(lp: &mut Loop) -> Vec<Variable> {
         flow.block(&mut lp.test);
     }
     let is_seen = |variable: &Variable| exits_early || flow.read_first.contains(variable);
-    flow.set.range(..lp.first_local).copied().filter(is_seen).collect()
+    let is_outer = |variable: &Variable| *variable < lp.first_local || variables[*variable].is_global;
+    flow.set.iter().copied().filter(is_outer).filter(is_seen).collect()
 }
 
 #[derive(Default)]

@@ -5,22 +5,44 @@ use super::algebra::Affine;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Bool,
-    Integer { bits: u32, signed: bool },
-    Float { bits: u32 },
+    Integer {
+        bits: u32,
+        signed: bool,
+    },
+    Float {
+        bits: u32,
+    },
+    /// A fixed-point number, or an integer wider than `WIDEST`. Its value is not followed.
+    Opaque {
+        bits: u32,
+    },
 }
 
 impl Scalar {
     pub const INT: Scalar = Scalar::Integer { bits: 32, signed: true };
     pub const LONG: Scalar = Scalar::Integer { bits: 64, signed: true };
     pub const SIZE: Scalar = Scalar::Integer { bits: 64, signed: false };
-    pub const FLOAT: Scalar = Scalar::Float { bits: 32 };
+    /// Holds the product of two 32-bit numbers, and the sum of two 64-bit ones.
+    pub const WIDEST: Scalar = Scalar::Integer { bits: 72, signed: true };
     pub const DOUBLE: Scalar = Scalar::Float { bits: 64 };
 
-    pub fn bytes(self) -> u64 {
+    pub fn integer(bits: u32, signed: bool) -> Scalar {
+        if bits < Scalar::WIDEST.bits() { Scalar::Integer { bits, signed } } else { Scalar::Opaque { bits } }
+    }
+
+    pub fn bits(self) -> u32 {
         match self {
             Scalar::Bool => 1,
-            Scalar::Integer { bits, .. } | Scalar::Float { bits } => u64::from(bits / 8),
+            Scalar::Integer { bits, .. } | Scalar::Float { bits } | Scalar::Opaque { bits } => bits,
         }
+    }
+
+    pub fn bytes(self) -> u64 {
+        self.bits().div_ceil(8).next_power_of_two().into()
+    }
+
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Scalar::Opaque { .. })
     }
 
     pub fn is_float(self) -> bool {
@@ -33,7 +55,7 @@ impl Scalar {
             Scalar::Bool => (0, 1),
             Scalar::Integer { bits, signed: false } => (0, (1 << bits) - 1),
             Scalar::Integer { bits, signed: true } => (-(1 << (bits - 1)), (1 << (bits - 1)) - 1),
-            Scalar::Float { .. } => Scalar::LONG.range(),
+            Scalar::Float { .. } | Scalar::Opaque { .. } => Scalar::LONG.range(),
         }
     }
 
@@ -44,12 +66,12 @@ impl Scalar {
 
     /// C's integer promotion.
     pub fn promoted(self) -> Scalar {
-        if !self.is_float() && self.bytes() < 4 { Scalar::INT } else { self }
+        if !self.is_float() && !self.is_opaque() && self.bits() < 32 { Scalar::INT } else { self }
     }
 
     /// C's usual arithmetic conversions.
     pub fn common(self, other: Scalar) -> Scalar {
-        let rank = |scalar: &Scalar| (scalar.is_float(), scalar.bytes(), scalar.range().1);
+        let rank = |scalar: &Scalar| (scalar.is_float(), scalar.is_opaque(), scalar.bits(), scalar.range().1);
         std::cmp::max_by_key(self.promoted(), other.promoted(), rank)
     }
 }
@@ -71,7 +93,7 @@ pub enum Number {
     Unknown(Cause),
 }
 
-/// The arrays that a pointer may point into: bit 0 for all that is on the chip, then a bit for each array in DRAM.
+/// The arrays that a pointer may point into: bit 0 for all that is on the chip, then a bit for each array off it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Arrays(u128);
 

@@ -22,7 +22,7 @@ pub struct Tool {
 impl Tool {
     pub const VERILATOR: Self = Self { program: "verilator", title: "Verilator", package: "verilator" };
     pub const YOSYS: Self = Self { program: "yosys", title: "Yosys", package: "yosys" };
-    pub const CC: Self = Self { program: "cc", title: "the C compiler", package: "gcc" };
+    pub const CLANG: Self = Self { program: "clang", title: "Clang", package: "clang" };
     pub const CXX: Self = Self { program: "c++", title: "the C++ compiler", package: "g++" };
 
     pub fn command(self) -> Invocation {

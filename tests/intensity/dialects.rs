@@ -1,10 +1,9 @@
 //! What HLS and OpenCL add to C. Every expected count is by hand.
 
-use super::common::Folder;
-use super::{Counts, cases, exact, report_on};
+use super::{Counts, cases, cpp_report, exact};
 
 fn cpp(source: &str) -> [Counts; 2] {
-    cases(&report_on(&Folder::new().file("top.cpp", source), ""))
+    cases(&cpp_report(source, ""))
 }
 
 #[test]

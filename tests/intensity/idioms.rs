@@ -82,14 +82,15 @@ fn a_vector_test_evaluates_both_arms_and_a_half_is_two_bytes() {
 }
 
 #[test]
-fn types_whose_size_an_attribute_changes_are_refused() {
-    for (ty, part) in [
-        ("typedef enum __attribute__((packed)) { A, C } T;", "packed enum"),
-        ("typedef enum { A, C } __attribute__((packed)) T;", "packed enum"),
-        ("typedef int T __attribute__((mode(QI)));", "attribute mode"),
-    ] {
-        refused(&format!("{ty} void k(T *a) {{ a[0] = 0; }}"), "", &["k.c:1", part]);
+fn an_attribute_may_change_a_types_size() {
+    for ty in ["typedef enum __attribute__((packed)) { A, C } T;", "typedef int T __attribute__((mode(QI)));"] {
+        assert_eq!(bytes(&format!("{ty} void k(T *a) {{ a[0] = 0; }}"), ""), [0, 1]);
     }
+}
+
+#[test]
+fn a_length_that_is_const_gives_an_array_its_size() {
+    assert_eq!(bytes("void k(int *a) { const int n = 6; int t[n][2]; memcpy(a, t, sizeof t); }", ""), [0, 48]);
 }
 
 #[test]

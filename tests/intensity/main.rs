@@ -3,8 +3,10 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod classes;
 mod dialects;
 mod generator;
+mod hls;
 mod idioms;
 mod interpreter;
 mod kernels;
@@ -37,6 +39,11 @@ fn report_on(path: &str, flags: &str) -> Value {
 #[track_caller]
 fn report(source: &str, flags: &str) -> Value {
     report_on(&Folder::new().file("k.c", source), flags)
+}
+
+#[track_caller]
+fn cpp_report(source: &str, flags: &str) -> Value {
+    report_on(&Folder::new().file("k.cpp", source), flags)
 }
 
 /// The counts of a kernel whose best and worst case must be the same.

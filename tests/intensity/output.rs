@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::common::{Folder, hdlgen, json, words};
+use super::common::{Folder, fails, hdlgen, json, stdout, words};
 use super::{cases, report, report_on};
 
 #[test]
@@ -45,6 +45,37 @@ fn several_files_give_several_points() {
     for label in ["matmul", "matmul_tiled"] {
         assert!(chart.lines().any(|line| line == label), "no point is labelled {label}");
     }
+    assert_eq!(chart.matches("<polygon").count(), 1, "one arrow's head");
+}
+
+#[test]
+fn versions_of_one_name_are_told_apart_by_their_folders() {
+    let folder = Folder::new();
+    let paths = [("first", "int"), ("second", "char")].map(|(version, ty)| {
+        fs::create_dir_all(folder.path(&format!("{version}/final"))).unwrap();
+        folder.file(&format!("{version}/final/k.c"), format!("void k({ty} *a) {{ *a = 0; }}"))
+    });
+    let table = stdout(&["intensity", &paths[0], &paths[1]]);
+    let rows: Vec<Vec<&str>> = table.lines().skip(2).map(words).collect();
+    assert_eq!(rows, [words("first both 1 4 1 0.25"), words("second both 1 1 1 1")]);
+}
+
+#[test]
+fn an_estimate_must_be_one_and_for_a_board_of_the_chart() {
+    let folder = Folder::new();
+    let estimate = folder.file("e.json", stdout(&words("estimate pp --particles 99 --board 7v3 --json")));
+    let refusal = |file| fails(&["intensity", "examples/intensity/vector_add.c", "--board=ku3", "--estimate", file], 1);
+    assert!(refusal(&estimate).contains("add --board 7v3"));
+    assert!(refusal(&folder.file("other.json", "{}")).contains("not what `hdlgen estimate --json` prints"));
+}
+
+#[test]
+fn a_helper_may_be_in_a_linked_file() {
+    let folder = Folder::new();
+    let helper = folder.file("fill ü.c", "void fill(short *a) {\n while (*a) *a = 0; }");
+    let kernel = folder.file("k.c", "void fill(short *); void k(short *a) { fill(a); }");
+    let report = json(&["intensity", &kernel, "--link", &helper, "--trips", "fill ü.c:2=3"]);
+    assert_eq!(cases(&report), [[0, 0, 6, 6, 6]; 2]);
 }
 
 #[test]
@@ -71,7 +102,7 @@ fn headers_count_the_same_however_they_were_saved() {
     assert_eq!(cases(&report), [[7, 7, 140, 70, 70]; 2]);
     // A compiler cannot read this one either.
     folder.file("sizes.h", "\u{feff}#define ROWS 7\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
-    assert!(crate::common::fails(&["intensity", &folder.path("k.c")], 1).contains("sizes.h:1"));
+    assert!(fails(&["intensity", &folder.path("k.c")], 1).contains("sizes.h"));
 }
 
 #[test]

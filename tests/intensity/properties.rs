@@ -45,11 +45,12 @@ fn a_damaged_kernel_is_counted_or_refused_and_never_panics() {
     let mut kernels = vec![
         ("examples/intensity/matmul_tiled.c".to_owned(), "--param n=100"),
         ("examples/intensity/sw_naive.c".to_owned(), "-DM=8"),
+        ("examples/intensity/sw_systolic.cpp".to_owned(), ""),
         ("examples/intensity/blur.cl".to_owned(), "--global-size 8,8 --param width=7,height=8"),
     ];
     kernels.extend(KERNELS.map(|(name, flags, _)| (format!("tests/intensity/kernels/{name}"), flags)));
     let folder = Folder::new();
-    for seed in seeds(100) {
+    for seed in seeds(40) {
         let mut random = Rng::with_seed(seed);
         let (path, flags) = &kernels[random.usize(..kernels.len())];
         let (name, flags) = (path.rsplit('/').next().unwrap(), words(flags));

@@ -1,6 +1,6 @@
 //! What is never guessed, and what is refused.
 
-use super::common::{fails, words};
+use super::common::{fails, hdlgen, words};
 use super::{exact, refused};
 
 #[test]
@@ -25,6 +25,56 @@ fn what_is_not_known_is_an_error_with_its_line_and_its_flag() {
 }
 
 #[test]
+fn all_that_is_missing_is_named_at_once() {
+    let source = "void k(int *a, int rows, int columns, int mode, int idle) {
+        for (int i = 0; i < rows * columns; i++) if (mode) a[i] = idle;
+        while (*a) a++;
+        memcpy(a, a, *a);
+    }";
+    let all = "needs: --param rows=VALUE --param columns=VALUE --param mode=VALUE --trips 3=N --trips 4=N\n";
+    refused(source, "", &["k.c:2:", all]);
+    refused("void k(int *a) { a[ROWS] = 0;\n a[COLUMNS] = 0; }", "", &["k.c:1:", "-D COLUMNS=VALUE -D ROWS=VALUE"]);
+}
+
+#[test]
+fn only_what_the_kernel_reaches_can_refuse_it() {
+    let unreached = [
+        "static int unused(void) { again: goto again; return UNDEFINED + 1; }",
+        "int main() { FILE_LIKE f = open_it(; }",
+        "typedef missing_t spare; static spare table[4]; static void unused(spare *s) { *s = table[0]; }",
+        "static const int size = UNDEFINED;",
+    ];
+    for other in unreached {
+        assert_eq!(exact(&format!("{other}\nvoid k(int *a) {{ *a = 0; }}"), ""), [0, 0, 1, 0, 4], "{other}");
+    }
+}
+
+/// Clang goes on with a guess in each of these, and finds no fault in the kernel itself.
+#[test]
+fn a_faulty_declaration_refuses_the_code_that_leads_to_it() {
+    for (declarations, statement) in [
+        ("typedef missing_t word;", "word *w = (word *)a; *w = 0;"),
+        ("typedef missing_t word; typedef word *words;", "*(words)a = 0;"),
+        ("enum { ROWS = UNDEFINED };", "for (int i = 0; i < ROWS; i++) a[i] = 0;"),
+        ("struct s { missing_t x; int y; }; typedef struct s pair;", "memset(a, 0, sizeof(pair));"),
+        ("static const int size = UNDEFINED;", "memset(a, 0, size);"),
+        ("static void fill(int *a) { a[UNDEFINED] = 0; }", "fill(a);"),
+    ] {
+        refused(&format!("{declarations}\nvoid k(int *a) {{ {statement} }}"), "--function k", &["k.c:1:"]);
+    }
+}
+
+#[test]
+fn without_clang_it_says_what_to_install_and_other_commands_work() {
+    for (variable, value) in [("PATH", ""), ("LIBCLANG_PATH", "/no/such/folder")] {
+        let run =
+            hdlgen().env(variable, value).args(words("intensity examples/intensity/vector_add.c")).assert().code(1);
+        assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("apt-get install clang"));
+        hdlgen().env(variable, value).args(words("sw --pes 4")).assert().success();
+    }
+}
+
+#[test]
 fn a_users_function_is_not_taken_for_a_library_one_of_the_same_name() {
     for (prototype, call) in [
         ("float dot(float *, float *, int)", "dot(a, a, 9)"),
@@ -40,7 +90,7 @@ fn a_users_function_is_not_taken_for_a_library_one_of_the_same_name() {
 
 #[test]
 fn what_cannot_be_parsed_is_named_where_it_can_be() {
-    refused("\nnamespace n {}", "", &["k.c:2:", "'namespace' is C++"]);
+    refused("#include <hls_fft.h>", "", &["k.c:1:", "hls_fft.h is not among"]);
     refused("kernel void k(\nread_only image2d_t in) {}", "", &["k.c:2:", "'image2d_t'", "buffer"]);
     refused("\nvoid k(int n) {}", "-D n=3", &["k.c:2:", "-D n=3", "--param"]);
 }
@@ -71,7 +121,7 @@ fn flags_that_would_do_nothing_are_errors() {
 }
 
 #[test]
-fn goto_recursion_and_templates_are_refused_by_name() {
+fn goto_and_recursion_are_refused_by_name() {
     refused("void k() {\n again: goto again; }", "", &["k.c:2:", "goto"]);
     refused(
         "void g(); void f() { g(); }\nvoid g() { f(); } void k() { f(); }",
@@ -79,10 +129,8 @@ fn goto_recursion_and_templates_are_refused_by_name() {
         &["k.c:2:", "recursion", "f calls g calls f"],
     );
     refused("int k(int n) { return n ? k(n - 1) : 0; }", "--param n=3", &["k.c:1:", "recursion"]);
-    refused("\ntemplate <int N> void k() {}", "", &["k.c:2:", "template"]);
-    refused("#include <hls_stream.h>\nvoid k(hls::stream<int> &in) {}", "", &["k.c:2:", "template", "hls::stream"]);
-    refused("#include \"ap_int.h\"\ntypedef ap_uint<512> wide;", "", &["k.c:2:", "template", "ap_uint"]);
-    refused("void k() {\n\n int x = ; }", "", &["k.c:3:", "cannot parse"]);
+    refused("\ntemplate <int N> void k() {}", "", &["k.c", "a template needs a function that calls it"]);
+    refused("void k() {\n\n int x = ; }", "", &["k.c:3:", "expected expression"]);
     refused("\n#error give N", "", &["k.c:2:", "give N"]);
 }
 
@@ -105,18 +153,18 @@ fn a_loop_with_no_pattern_is_given_up() {
 #[test]
 fn files_past_the_limits_are_refused() {
     refused(&" ".repeat(3 << 20), "", &["k.c", "2 MiB"]);
-    refused(&format!("int k() {{ return {}1{}; }}", "(".repeat(200), ")".repeat(200)), "", &["k.c:1:", "128"]);
-    refused(&format!("int k(int x) {{ return {}x; }}", "- ".repeat(30_000)), "", &["k.c:1:", "20000 tokens"]);
+    refused(&format!("int k() {{ return {}1{}; }}", "(".repeat(300), ")".repeat(300)), "", &["k.c:1:", "256"]);
+    refused(&format!("int k(int x) {{ return {}x; }}", "- ".repeat(30_000)), "", &["k.c", "nests too deeply"]);
     refused(&format!("int k(int x) {{ return x{}; }}", "+x".repeat(9_000)), "", &["k.c:1:", "nesting"]);
     let macros: String = (1..40).map(|n| format!("#define M{n} M{0} M{0}\n", n - 1)).collect();
-    refused(&format!("#define M0 {}\n{macros}M39", "x".repeat(999)), "", &["k.c", "4 MiB"]);
+    refused(&format!("#define M0 {}\n{macros}M39", "x".repeat(999)), "", &["k.c", "16 MiB"]);
     let helpers: String = (1..40).map(|n| format!("void f{n}() {{ f{0}(); f{0}(); }}\n", n - 1)).collect();
     refused(&format!("void f0() {{}}\n{helpers}"), "", &["k.c:", "inlined"]);
     let structs: String = (1..20).map(|n| format!("typedef struct {{ s{} a, b; }} s{n};\n", n - 1)).collect();
     refused(
         &format!("typedef int *s0;\n{structs}void k(s19 *p) {{ p[0] = p[1]; }}"),
         "",
-        &["k.c:14:", "10000 members"],
+        &["k.c:21:", "10000 members"],
     );
 }
 

@@ -40,16 +40,18 @@ pub struct Counted {
 }
 
 /// The count was given up at the limit on work.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct TooSlow(String);
 
-impl std::fmt::Display for TooSlow {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
+/// The count needs a flag.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Missing {
+    message: String,
+    /// The line that `--trips` must name, unless it is a parameter that is missing.
+    pub trips: Option<String>,
 }
-
-impl std::error::Error for TooSlow {}
 
 /// One way through the program so far.
 #[derive(Clone)]
@@ -291,6 +293,9 @@ impl Counter<'_> {
             }
             Cause::Data => format!("data; give it with --trips {}=N", self.lines.flag_name(line)),
         };
-        self.lines.error(line, format_args!("{subject} depends on {reason}"))
+        let error = self.lines.error(line, format_args!("{subject} depends on {reason}"));
+        let trips = (cause == Cause::Data).then(|| self.lines.flag_name(line));
+        let takes_flag = matches!(cause, Cause::Parameter(_) | Cause::Data);
+        if takes_flag { Missing { message: error.to_string(), trips }.into() } else { error }
     }
 }

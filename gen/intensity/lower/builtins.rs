@@ -1,46 +1,86 @@
 //! Library functions whose cost is known without their bodies.
 
 use anyhow::Result;
-use lang_c::ast::Expression;
-use lang_c::span::{Node, Span};
+use clang::Entity;
 
+use super::calls::Call;
+use super::expressions::{Term, Wanted};
+use super::math::math_stem;
 use super::places::{Contents, Operand, Place};
 use super::types::Type;
-use super::{Binding, Lowerer, work_items};
+use super::{Books, Lowerer, work_items};
 use crate::intensity::ir::{Direction, Expr, Operation, Stmt, Transfer, Unit};
+use crate::intensity::source::{Syntax, words};
 use crate::intensity::value::Scalar;
 
-const FREE: [&str; 7] = [
-    "barrier",
-    "work_group_barrier",
-    "mem_fence",
-    "read_mem_fence",
-    "write_mem_fence",
-    "wait_group_events",
-    "prefetch",
-];
-const ATOMICS: [&str; 11] = ["add", "sub", "inc", "dec", "min", "max", "and", "or", "xor", "xchg", "cmpxchg"];
+const FREE: &str = "ap_wait ap_wait_n barrier work_group_barrier mem_fence read_mem_fence write_mem_fence \
+    wait_group_events prefetch assume unreachable";
+const PRINTS: &str = "printf fprintf puts putchar fflush";
+const ATOMICS: &str = "add sub inc dec min max and or xor xchg cmpxchg";
+/// These give back the object that they are handed.
+const FORWARDS: &str = "move forward";
 
-impl Lowerer<'_> {
-    pub(super) fn builtin(&mut self, name: &str, arguments: &[Node<Expression>], at: Span) -> Result<Operand> {
-        // A copy only reads its source, so that is still followed afterwards.
-        let is_copy = name.ends_with("memcpy") || name.ends_with("memmove");
-        let evaluate =
-            |(index, argument)| if is_copy && index == 1 { self.reference(argument) } else { self.value(argument) };
-        let arguments: Vec<Operand> = arguments.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
-        if let (Some(Binding::Type(ty)), [value]) = (self.lookup(name), &arguments[..]) {
-            return Ok(value.clone().converted(ty));
+pub fn is_among(list: &str, name: &str) -> bool {
+    words(list).any(|listed| listed == name)
+}
+
+fn is_ostream(node: Entity) -> bool {
+    node.ty().is_some_and(|ty| ty.get_display_name().starts_with("std::basic_ostream<"))
+}
+
+impl<'a> Lowerer<'a> {
+    /// Whether it is no function of the user's: a library declares it, or the compiler did at its first use.
+    fn is_library(&self, function: Entity) -> bool {
+        function.is_in_system_header() || !self.source.between(function.start(), function.end()).contains('(')
+    }
+
+    /// Whether a function with a body is counted by its name all the same.
+    pub(super) fn is_builtin(&mut self, call: &Call<'a>) -> bool {
+        let (name, [first, ..]) = (call.callee.name(), &call.arguments[..]) else { return false };
+        let is_math =
+            math_stem(&name, true).is_some() && call.object.is_none() && self.type_of(*first).scalar().is_some();
+        let forwards = is_among(FORWARDS, &name) && call.arguments.len() == 1;
+        self.is_library(call.callee) && (is_math || forwards)
+    }
+
+    pub(super) fn is_printing(&self, call: Entity, callee: Entity) -> bool {
+        self.is_library(callee) && (is_ostream(call) || is_among(PRINTS, &callee.name()))
+    }
+
+    /// Synthesis drops the printing. The numbers that are printed are counted as written.
+    pub(super) fn print(&mut self, call: Entity<'a>) -> Result<()> {
+        call.get_arguments().unwrap_or_default().into_iter().try_for_each(|argument| match self.type_of(argument) {
+            _ if is_ostream(argument) => self.print(argument.bare()),
+            Type::Scalar(_) | Type::Vector(..) => self.value(argument).map(drop),
+            _ => Ok(()),
+        })
+    }
+
+    pub(super) fn builtin(&mut self, call: Call<'a>) -> Result<Term> {
+        let (name, is_library) = (call.callee.name(), self.is_library(call.callee));
+        if let Some(stem) = math_stem(&name, is_library) {
+            return self.math(&call, stem).map(Term::Value);
         }
-        if let Some(stem) = self.math_stem(name) {
-            return self.math(name, stem, arguments, at);
+        match (name.as_str(), &call.arguments[..]) {
+            _ if self.is_own(call.callee) => self.number_call(call),
+            ("assert", _) if is_library => Ok(Term::Value(Operand::void())),
+            (name, [only]) if is_library && is_among(FORWARDS, name) => self.term(*only, Wanted::Object),
+            (name, _) if is_library || is_among("memcpy memmove memset", name) => {
+                self.library_call(&call).map(Term::Value)
+            }
+            _ => Err(self.unseen(&call)),
         }
-        let lanes = |prefix| name.strip_prefix(prefix)?.parse::<u32>().ok().filter(|lanes| (2..=16).contains(lanes));
+    }
+
+    fn library_call(&mut self, call: &Call<'a>) -> Result<Operand> {
+        let (name, ty, at) = (call.callee.name(), self.type_of(call.node), call.node.start());
+        let name = name.trim_start_matches("__builtin_");
+        let arguments: Vec<Operand> =
+            call.arguments.iter().map(|argument| self.value(*argument)).collect::<Result<_>>()?;
         let is_atomic =
-            name.strip_prefix("atomic_").or(name.strip_prefix("atom_")).is_some_and(|rest| ATOMICS.contains(&rest));
-        let is_opencl = self.source.is_opencl;
-        match (name.trim_start_matches("__builtin_"), &arguments[..]) {
-            ("ap_wait" | "ap_wait_n", _) => Ok(Operand::void()),
-            _ if is_opencl && FREE.contains(&name) => Ok(Operand::void()),
+            name.strip_prefix("atomic_").or(name.strip_prefix("atom_")).is_some_and(|it| is_among(ATOMICS, it));
+        match (name, &arguments[..]) {
+            _ if is_among(FREE, name) => Ok(Operand::void()),
             ("expect", [value, _]) => Ok(value.clone()),
             ("get_work_dim", []) => Ok(self.work_dimensions()),
             (_, [dimension]) if work_items::QUERIES.contains(&name) => self.query(name, dimension, at),
@@ -48,44 +88,45 @@ impl Lowerer<'_> {
             ("memset", [to, _, length]) => self.block_copy(to, None, length, 1, at),
             ("async_work_group_copy", [to, from, length, _])
             | ("async_work_group_strided_copy", [to, from, length, _, _]) => {
-                let element = self.size(&self.element(to, at)?.ty, at)?;
+                let element = self.size(&self.pointed_to(to.clone(), at)?.ty, at)?;
                 self.once_a_group(at, |this| this.block_copy(to, Some(from), length, element, at).map(drop))?;
                 Ok(Operand::new(Type::INT, Expr::DATA))
             }
-            (_, [pointer, ..]) if is_opencl && is_atomic => {
-                let place = self.element(pointer, at)?;
+            (_, [pointer, ..]) if is_atomic => {
+                let place = Place { contents: Contents::Data, ..self.pointed_to(pointer.clone(), at)? };
                 let float = place.ty.scalar().is_some_and(Scalar::is_float);
                 self.count(at, Operation::Arithmetic { float, unit: Unit::Plain }, 1);
                 let old = self.load(&place, at)?;
                 self.store(&place, old, at)
             }
-            (_, [_, pointer]) if lanes("vload").is_some() => {
-                self.vector_access(Direction::Read, pointer, lanes("vload"), at)
+            // `vload4` and `vstore4` are a subscript of four elements.
+            (_, [first, .., pointer]) if name.starts_with("vload") || name.starts_with("vstore") => {
+                let (direction, lanes) = match name.starts_with("vload") {
+                    true => (Direction::Read, ty.lanes()),
+                    false => (Direction::Write, first.ty.lanes()),
+                };
+                let element = self.size(&self.pointed_to(pointer.clone(), at)?.ty, at)?;
+                self.count(at, Operation::Indexing, 1);
+                self.transfer(at, direction, &pointer.expr, element * u64::from(lanes));
+                Ok(Operand::new(ty, Expr::DATA))
             }
-            (_, [_, _, pointer]) if lanes("vstore").is_some() => {
-                self.vector_access(Direction::Write, pointer, lanes("vstore"), at)
-            }
-            ("vload_half", [_, pointer]) if is_opencl => {
-                self.vector_access(Direction::Read, pointer, None, at)?;
-                Ok(Operand::new(Type::Scalar(Scalar::FLOAT), Expr::DATA))
-            }
-            ("vstore_half", [_, _, pointer]) if is_opencl => self.vector_access(Direction::Write, pointer, None, at),
-            (_, [value]) if is_opencl => self.conversion(name, value).ok_or_else(|| self.unseen(name, at)),
-            _ => Err(self.unseen(name, at)),
+            // `convert_int4(x)` is a cast, whose value is not followed if it saturates or rounds.
+            (_, [value]) if name.starts_with("convert_") => Ok(if name.matches('_').count() > 1 {
+                Operand::new(ty, Expr::DATA)
+            } else {
+                value.clone().converted(&ty)
+            }),
+            _ => Err(self.unseen(call)),
         }
     }
 
-    pub(super) fn unseen(&self, name: &str, at: Span) -> anyhow::Error {
+    pub(super) fn unseen(&self, call: &Call) -> anyhow::Error {
+        let name = call.callee.name();
         let advice = format!(
-            "#include the file that defines it (-I DIR finds that), or write a stand-in for it. \
+            "give the file that defines it with --link FILE (or -I DIR, for a header), or write a stand-in for it. \
              -D '{name}(...)=0' drops the call and all that its arguments cost"
         );
-        self.error(at, format_args!("cannot see the body of '{name}'; {advice}"))
-    }
-
-    fn element(&self, pointer: &Operand, at: Span) -> Result<Place> {
-        let ty = pointer.ty.target().ok_or_else(|| self.error(at, "this call needs a pointer"))?.clone();
-        Ok(Place { ty, address: pointer.expr.clone(), contents: Contents::Data })
+        self.error(call.node.start(), format_args!("cannot see the body of '{name}'; {advice}"))
     }
 
     fn block_copy(
@@ -94,50 +135,15 @@ impl Lowerer<'_> {
         from: Option<&Operand>,
         length: &Operand,
         element: u64,
-        at: Span,
+        at: usize,
     ) -> Result<Operand> {
         let length = length.clone().converted(&Type::Scalar(Scalar::LONG)).expr;
         let (line, trips) = (self.line(at), self.trips_flag(at));
-        for (direction, pointer) in from.map(|from| (Direction::Read, from)).into_iter().chain([(Direction::Write, to)])
-        {
+        let sides = from.map(|from| (Direction::Read, from)).into_iter().chain([(Direction::Write, to)]);
+        for (direction, pointer) in sides.filter(|_| self.books > Books::Nothing).collect::<Vec<_>>() {
             let pointer = pointer.expr.root().clone();
             self.emit(Stmt::Transfer(Transfer { line, direction, pointer, length: length.clone(), element, trips }));
         }
         Ok(to.clone())
-    }
-
-    /// `vload4` and `vstore4` are a subscript of four elements.
-    fn vector_access(
-        &mut self,
-        direction: Direction,
-        pointer: &Operand,
-        lanes: Option<u32>,
-        at: Span,
-    ) -> Result<Operand> {
-        let (scalar, lanes) = (self.element(pointer, at)?.ty.scalar().unwrap_or(Scalar::INT), lanes.unwrap_or(1));
-        self.count(at, Operation::Indexing, 1);
-        self.transfer(at, direction, &pointer.expr, scalar.bytes() * u64::from(lanes));
-        Ok(Operand::new(Type::Vector(scalar, lanes), Expr::DATA))
-    }
-
-    /// `convert_int4_sat(x)` and `as_float(x)` are casts.
-    fn conversion(&self, name: &str, value: &Operand) -> Option<Operand> {
-        let mut words = name.split('_');
-        let (verb, target) = (words.next()?, words.next()?);
-        let ty = match (target, self.lookup(target)) {
-            ("char", _) => Type::Scalar(Scalar::Integer { bits: 8, signed: true }),
-            ("short", _) => Type::Scalar(Scalar::Integer { bits: 16, signed: true }),
-            ("int", _) => Type::INT,
-            ("long", _) => Type::Scalar(Scalar::LONG),
-            ("float", _) => Type::Scalar(Scalar::FLOAT),
-            ("double", _) => Type::Scalar(Scalar::DOUBLE),
-            (_, Some(Binding::Type(ty))) => ty.clone(),
-            _ => return None,
-        };
-        match (verb, words.next()) {
-            ("convert", None) => Some(value.clone().converted(&ty)),
-            ("convert" | "as", _) => Some(Operand::new(ty, Expr::DATA)),
-            _ => None,
-        }
     }
 }

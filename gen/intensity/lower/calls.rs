@@ -3,125 +3,209 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use lang_c::ast::{CallExpression, Declarator, DeclaratorKind, DerivedDeclarator, Expression, ParameterDeclaration};
-use lang_c::span::{Node, Span};
+use clang::{Entity, EntityKind};
 
+use super::expressions::{Term, Wanted};
 use super::places::{Contents, Operand, Place};
-use super::specifiers::Named;
-use super::types::Type;
-use super::{Binding, Frame, Lowerer};
-use crate::intensity::functions::Function;
-use crate::intensity::ir::{Expr, Stmt};
-use crate::intensity::source::Mark;
+use super::types::{Type, is_reference};
+use super::{Books, Lowerer};
+use crate::intensity::ir::{Expr, Label, Stmt};
+use crate::intensity::source::{Line, Syntax};
 
-pub enum Argument {
-    Value(Operand),
-    /// What a reference parameter names.
-    Object(Place),
+/// A function whose body is being inlined.
+pub struct Frame<'a> {
+    function: Entity<'a>,
+    pub called_at: Line,
+    /// `*this`
+    pub object: Option<Place>,
+    pub end: Label,
+    /// Where the value goes; for a reference, its address, and a copy of a `const` number.
+    result: Place,
+    copy: Option<Place>,
+    /// The contents of each object that a reference is returned to.
+    returned: Vec<Contents>,
+    pub break_to: Option<Label>,
+    pub continue_to: Option<Label>,
 }
 
-impl Lowerer<'_> {
-    pub(super) fn call(&mut self, Node { node: call, span }: &Node<CallExpression>) -> Result<Operand> {
-        let name = match &call.callee.node {
-            Expression::Identifier(name) if matches!(self.lookup(&name.node.name), None | Some(Binding::Type(_))) => {
-                &name.node.name
+/// A call, with its object evaluated and its arguments not yet.
+pub struct Call<'a> {
+    pub node: Entity<'a>,
+    pub callee: Entity<'a>,
+    pub object: Option<Term>,
+    pub arguments: Vec<Entity<'a>>,
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn call(&mut self, node: Entity<'a>) -> Result<Term> {
+        use EntityKind::{Constructor, ConversionFunction, FunctionDecl, Method};
+        let (mut arguments, first) = (node.get_arguments().unwrap_or_default(), node.parts().first().copied());
+        let callee = match node.get_reference() {
+            Some(callee) if matches!(callee.get_kind(), FunctionDecl | Method | Constructor | ConversionFunction) => {
+                callee
             }
-            _ => return Err(self.error(*span, "function pointers are not counted; call the function by name")),
+            // A copy of a temporary, which is never made.
+            None if first.is_some() && first.map(Syntax::start) == arguments.first().map(|it| it.start()) => {
+                return self.term(arguments[0], Wanted::Value);
+            }
+            _ => match first.map(|target| self.tracked_value(target)).transpose()?.map(|target| target.contents) {
+                Some(Contents::Function(index)) => self.functions[index],
+                _ => {
+                    return Err(
+                        self.error(node.start(), "function pointers are not counted; call the function by name")
+                    );
+                }
+            },
         };
-        let Some(function) = self.functions.get(name) else { return self.builtin(name, &call.arguments, *span) };
-        if let Some(first) = self.frames.iter().position(|frame| frame.name == *name) {
-            let chain: Vec<&str> =
-                self.frames[first..].iter().map(|frame| frame.name.as_str()).chain([name.as_str()]).collect();
-            return Err(self.error(
-                *span,
-                format_args!("recursion is not counted ({}); write it as a loop", chain.join(" calls ")),
-            ));
+        if let Some(constant) = self.constant(node) {
+            return Ok(Term::Value(constant));
         }
-        let (_, parameters) = self.signature(Type::Void, &function.definition.node.declarator)?;
-        let mut arguments = Vec::new();
-        for (index, argument) in call.arguments.iter().enumerate() {
-            arguments.push(
-                match parameters.get(index).is_some_and(|taken| self.is_marked(taken.span, Mark::Reference)) {
-                    true => Argument::Object(self.referent(argument)?),
-                    false => Argument::Value(self.reference(argument)?),
-                },
-            );
+        if self.is_printing(node, callee) {
+            return self.print(node).map(|()| Term::Value(Operand::void()));
         }
-        self.inline(function, Some(arguments), *span)
-    }
-
-    /// With no arguments, the function is the kernel, and the host supplies them.
-    pub(super) fn inline(&mut self, function: Function, arguments: Option<Vec<Argument>>, at: Span) -> Result<Operand> {
-        let definition = &function.definition.node;
-        let nothing = self.local(&Type::Void);
-        self.with_names(|this| {
-            this.scope(|this, end| {
-                let (name, first_scope) = (function.name.to_owned(), this.scopes.len() - 1);
-                this.frames.push(Frame { name, first_scope, end, result: nothing, break_to: None, continue_to: None });
-                let base = this.declared_type(&definition.specifiers)?;
-                let (ty, parameters) = this.signature(base, &definition.declarator)?;
-                let result = this.local(&ty);
-                this.clear(&result.contents);
-                if let Some(frame) = this.frames.last_mut() {
-                    frame.result = result.clone();
-                }
-                this.bind_parameters(parameters, arguments, at)?;
-                this.statement(&definition.statement)?;
-                this.frames.pop();
-                Ok(result.peek())
-            })
-        })
-    }
-
-    fn signature<'a>(
-        &self,
-        mut returned: Type,
-        declarator: &'a Node<Declarator>,
-    ) -> Result<(Type, &'a [Node<ParameterDeclaration>])> {
-        let is_plain = matches!(declarator.node.kind.node, DeclaratorKind::Identifier(_));
-        for derived in &declarator.node.derived {
-            match &derived.node {
-                DerivedDeclarator::Pointer(_) => returned = returned.pointer(),
-                DerivedDeclarator::Function(function) if is_plain => return Ok((returned, &function.node.parameters)),
-                DerivedDeclarator::KRFunction(names) if is_plain && names.is_empty() => return Ok((returned, &[])),
-                _ => break,
+        let parameters = callee.get_arguments().unwrap_or_default();
+        let object = match callee.get_kind() {
+            Method | ConversionFunction if callee.is_virtual_method() && node.is_dynamic_call() => {
+                return Err(self.error(node.start(), "virtual functions are not counted; use a template"));
+            }
+            // An operator's object is its first argument.
+            Method if arguments.len() > parameters.len() && !callee.is_variadic() => {
+                Some(self.term(arguments.remove(0), Wanted::Object)?)
+            }
+            Method | ConversionFunction if !callee.is_static_method() => {
+                Some(self.owner(first.map_or(node, Syntax::bare))?)
+            }
+            _ => None,
+        };
+        for (argument, parameter) in arguments.iter_mut().zip(parameters) {
+            // A default argument has no place in the text of the call.
+            if argument.get_range().is_none() && argument.get_kind() == EntityKind::UnexposedExpr {
+                *argument = self.initializer(parameter).ok_or_else(|| self.foreign(node))?;
             }
         }
-        Err(self.error(
-            declarator.span,
-            "write this function as `type name(type parameter, ...)`, with typedefs if need be",
-        ))
+        let call = Call { node, callee, object, arguments };
+        match callee.get_kind() {
+            Constructor => self.construct(call),
+            Method if callee.is_defaulted() => self.assign_whole(call),
+            _ => self.invoke(call),
+        }
     }
 
-    fn bind_parameters(
+    pub(super) fn invoke(&mut self, call: Call<'a>) -> Result<Term> {
+        let definition = call.callee.get_definition().filter(|it| it.body().is_some());
+        let Some(function) = definition.filter(|_| !self.is_builtin(&call)) else {
+            return self.builtin(call);
+        };
+        let object = call.object.map(|term| self.object(term)).map(|place| self.referent(place));
+        let mut passed = Vec::new();
+        for (parameter, argument) in function.get_arguments().unwrap_or_default().into_iter().zip(&call.arguments) {
+            passed.push(match is_reference(parameter.get_type()) {
+                true => self.place(*argument).map(|place| self.referent(place))?,
+                false => {
+                    let (value, ty) = (self.tracked_value(*argument)?, self.type_of(parameter));
+                    self.pass(&value, &ty.decayed())
+                }
+            });
+        }
+        call.arguments[passed.len()..].iter().try_for_each(|further| self.discard(*further))?;
+        self.inline(function, object, passed, call.node.start())
+    }
+
+    pub(super) fn inline(
         &mut self,
-        parameters: &[Node<ParameterDeclaration>],
-        arguments: Option<Vec<Argument>>,
-        at: Span,
-    ) -> Result<()> {
-        let mut arguments = arguments.map(Vec::into_iter);
-        for Node { node: parameter, span } in parameters {
-            let base = self.declared_type(&parameter.specifiers)?;
-            let Named { name, ty } = self.declarator(base, parameter.declarator.as_ref())?;
-            if matches!(ty, Type::Void) {
-                continue;
-            }
-            let place = match arguments.as_mut().map(Iterator::next) {
-                None if ty.record().is_some() && self.is_marked(*span, Mark::Reference) => {
-                    Place { ty, address: self.dram(&name, *span)?, contents: Contents::Data }
-                }
-                None => {
-                    let place = self.addressed(&ty.decayed());
-                    self.receive(&name, &place, *span)?;
-                    place
-                }
-                Some(None) => return Err(self.error(at, format_args!("this call has no argument for '{name}'"))),
-                Some(Some(Argument::Object(referent))) => self.refer(referent, &ty, at)?,
-                Some(Some(Argument::Value(value))) => self.pass(&value, &ty.decayed()),
-            };
-            self.bind(&name, Binding::Object(place));
+        function: Entity<'a>,
+        object: Option<Place>,
+        arguments: Vec<Place>,
+        at: usize,
+    ) -> Result<Term> {
+        self.source.check(function)?;
+        if let Some(first) = self.frames.iter().position(|frame| frame.function == function) {
+            let chain: Vec<String> =
+                self.frames[first..].iter().map(|frame| frame.function).chain([function]).map(Syntax::name).collect();
+            return Err(self
+                .error(at, format_args!("recursion is not counted ({}); write it as a loop", chain.join(" calls "))));
         }
+        let parameters = function.get_arguments().unwrap_or_default();
+        if let Some(parameter) = parameters.get(arguments.len()) {
+            return Err(self.error(at, format_args!("this call has no argument for '{}'", parameter.name())));
+        }
+        self.objects.extend(parameters.into_iter().zip(arguments));
+        // A lambda's `this` is that of the place where it was written.
+        let object = function.get_semantic_parent().and_then(|class| self.objects.get(&class).cloned()).or(object);
+
+        let (returns, is_reference) = (function.get_result_type(), is_reference(function.get_result_type()));
+        let ty = self.convert(returns);
+        let is_const =
+            returns.and_then(|it| it.get_canonical_type().get_pointee_type()).is_some_and(|it| it.is_const_qualified());
+        let copy = (is_reference && is_const && ty.scalar().is_some()).then(|| self.local(&ty));
+        let result = self.local(&if is_reference { ty.clone().pointer() } else { ty.clone() });
+        let is_wiring =
+            function.get_children().iter().any(|it| it.get_kind() == EntityKind::AnnotateAttr && it.name() == "wiring");
+        let frame = self.scope(|this, end| {
+            copy.iter().chain([&result]).for_each(|place| this.clear(&place.contents));
+            let (called_at, returned) = (this.line(at), Vec::new());
+            this.frames.push(Frame {
+                function,
+                called_at,
+                object,
+                end,
+                result,
+                copy,
+                returned,
+                break_to: None,
+                continue_to: None,
+            });
+            this.booking(if is_wiring { Books::Bytes } else { Books::All }, |this| {
+                this.initialize_members(function)?;
+                this.statement(this.last_part(function)?)
+            })?;
+            this.frames.pop().ok_or_else(|| this.foreign(function))
+        })?;
+        if !is_reference {
+            return Ok(Term::Value(frame.result.peek()));
+        }
+        let contents = match (frame.copy, &frame.returned[..]) {
+            (Some(copy), _) => copy.contents,
+            (None, [only]) => only.clone(),
+            (None, several) => {
+                several.iter().for_each(|contents| self.escape(contents));
+                Contents::Data
+            }
+        };
+        Ok(Term::Object(Place { ty, address: frame.result.peek().expr, contents }))
+    }
+
+    /// What `return` does with its expression.
+    pub(super) fn give_back(&mut self, expression: Entity<'a>) -> Result<()> {
+        let Some(Frame { function, result, copy, .. }) = self.frames.last() else { return Ok(()) };
+        let (result, copy) = (result.clone(), copy.clone());
+        if !is_reference(function.get_result_type()) {
+            let value = self.value(expression)?;
+            self.copy(&result, &value.converted(&result.ty));
+            return Ok(());
+        }
+        let place = self.place(expression).map(|place| self.referent(place))?;
+        copy.iter().for_each(|copy| self.copy(copy, &place.peek().converted(&copy.ty)));
+        self.copy(&result, &place.clone().address_of());
+        self.frames.last_mut().into_iter().for_each(|frame| frame.returned.push(place.contents.clone()));
         Ok(())
+    }
+
+    /// The object that a place names now, whatever becomes of the pointers and subscripts in it.
+    pub(super) fn referent(&mut self, mut place: Place) -> Place {
+        let mut keep = |expr: &mut Expr, is_pointer| {
+            let kept = self.variable(is_pointer);
+            self.emit(Stmt::Set(kept, std::mem::replace(expr, Expr::Variable(kept))));
+        };
+        if !matches!(place.address, Expr::Constant(_)) {
+            keep(&mut place.address, true);
+        }
+        match &mut place.contents {
+            Contents::Table(_, index) => keep(index, false),
+            Contents::Bits(_, value) => *value = Expr::DATA,
+            _ => {}
+        }
+        place
     }
 
     /// A helper's copy of an argument. Through `&x` or a `const` table's name, the helper's uses of it are still followed.
@@ -130,6 +214,7 @@ impl Lowerer<'_> {
         self.copy(&place, &argument.clone().converted(ty));
         let same_target = argument.ty.target().zip(ty.target()).is_some_and(|(given, taken)| given.is(taken));
         match (&place.contents, &argument.contents) {
+            (_, function @ Contents::Function(_)) => place.contents = function.clone(),
             (Contents::Variable(variable), target @ (Contents::Variable(_) | Contents::Fields(_))) if same_target => {
                 place.contents = Contents::Alias(*variable, Rc::new(target.clone()));
             }

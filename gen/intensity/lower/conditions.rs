@@ -1,13 +1,15 @@
 //! Tests, as jumps: so `&&`, `||` and `?:` evaluate only what C evaluates.
 
 use anyhow::Result;
-use lang_c::ast::{BinaryOperator, ConditionalExpression, Expression, UnaryOperator};
-use lang_c::span::Node;
+use clang::Entity;
+use clang::EntityKind::{BinaryOperator, UnaryOperator};
 
 use super::Lowerer;
-use super::places::Operand;
+use super::expressions::{Term, Wanted};
+use super::places::{Contents, Operand, Place};
 use super::types::Type;
 use crate::intensity::ir::{Expr, Label, Operator, Stmt};
+use crate::intensity::source::Syntax;
 use crate::intensity::value::Scalar;
 
 /// The lowered test of a branch: it leaves `label` when false.
@@ -17,23 +19,25 @@ pub struct Test {
     pub constant: Option<bool>,
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// Leaves the scope when the test's truth equals `when`. For a constant test, emits nothing and gives its truth.
-    fn jump(&mut self, test: &Node<Expression>, when: bool, label: Label) -> Result<Option<bool>> {
-        self.descend(test.span, |this| match &test.node {
-            Expression::UnaryOperator(not) if not.node.operator.node == UnaryOperator::Negate => {
-                Ok(this.jump(&not.node.operand, !when, label)?.map(|truth| !truth))
-            }
-            Expression::BinaryOperator(pair)
-                if matches!(pair.node.operator.node, BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr) =>
-            {
+    fn jump(&mut self, test: Entity<'a>, when: bool, label: Label) -> Result<Option<bool>> {
+        let operands = if matches!(test.bare().get_kind(), UnaryOperator | BinaryOperator) {
+            test.bare().parts()
+        } else {
+            Vec::new()
+        };
+        let is_scalar = self.type_of(test).lanes() == 1;
+        self.descend(test, |this| match (this.symbol(test.bare(), &operands).0, &operands[..]) {
+            ("!" | "not", &[operand]) if is_scalar => Ok(this.jump(operand, !when, label)?.map(|truth| !truth)),
+            (text @ ("&&" | "and" | "||" | "or"), &[left, right]) if is_scalar => {
                 // The truth of the left side that settles the whole.
-                let settling = pair.node.operator.node == BinaryOperator::LogicalOr;
+                let settling = matches!(text, "||" | "or");
                 this.scope(|this, skip| {
-                    match this.jump(&pair.node.lhs, settling, if settling == when { label } else { skip })? {
+                    match this.jump(left, settling, if settling == when { label } else { skip })? {
                         Some(truth) if truth == settling => Ok(Some(truth)),
-                        Some(_) => this.jump(&pair.node.rhs, when, label),
-                        None => this.leave_if(&pair.node.rhs, when, label).map(|()| None),
+                        Some(_) => this.jump(right, when, label),
+                        None => this.leave_if(right, when, label).map(|()| None),
                     }
                 })
             }
@@ -45,21 +49,21 @@ impl Lowerer<'_> {
                     _ => operand.expr,
                 };
                 if truth.is_none() {
-                    this.emit(Stmt::LeaveIf { line: this.line(test.span), test: expr, when, label });
+                    this.emit(Stmt::LeaveIf { line: this.line(test.start()), test: expr, when, label });
                 }
                 Ok(truth.map(|truth| truth != 0))
             }
         })
     }
 
-    pub(super) fn leave_if(&mut self, test: &Node<Expression>, when: bool, label: Label) -> Result<()> {
+    pub(super) fn leave_if(&mut self, test: Entity<'a>, when: bool, label: Label) -> Result<()> {
         if self.jump(test, when, label)? == Some(when) {
             self.emit(Stmt::Leave(label));
         }
         Ok(())
     }
 
-    pub(super) fn test(&mut self, expression: &Node<Expression>) -> Result<Test> {
+    pub(super) fn test(&mut self, expression: Entity<'a>) -> Result<Test> {
         let label = self.label();
         let (statements, constant) = self.capture(|this| this.jump(expression, false, label))?;
         Ok(Test { label, statements, constant })
@@ -74,7 +78,7 @@ impl Lowerer<'_> {
         self.emit(Stmt::Scope(end, [Stmt::Scope(test.label, first)].into_iter().chain(otherwise).collect()));
     }
 
-    pub(super) fn truth_value(&mut self, expression: &Node<Expression>) -> Result<Operand> {
+    pub(super) fn truth_value(&mut self, expression: Entity<'a>) -> Result<Operand> {
         let test = self.test(expression)?;
         if let Some(truth) = test.constant {
             return Ok(Operand::integer(Scalar::INT, truth));
@@ -84,43 +88,37 @@ impl Lowerer<'_> {
         Ok(Operand::new(Type::INT, Expr::Variable(result)))
     }
 
-    pub(super) fn choice(&mut self, choice: &ConditionalExpression) -> Result<Operand> {
-        if self.source.is_opencl && self.type_of(&choice.condition)?.lanes() > 1 {
-            return self.choice_by_lane(choice);
+    pub(super) fn choice(&mut self, node: Entity<'a>, wanted: Wanted) -> Result<Term> {
+        let (ty, [condition, then, otherwise]) = (self.type_of(node), self.parts(node)?);
+        // With a vector for its test, OpenCL evaluates both arms.
+        if self.type_of(condition).lanes() > 1 {
+            [condition, then, otherwise].into_iter().try_for_each(|part| self.discard(part))?;
+            return Ok(Term::Value(Operand::new(ty, Expr::DATA)));
         }
-        let test = self.test(&choice.condition)?;
-        let then = self.capture(|this| this.value(&choice.then_expression))?;
-        let otherwise = self.capture(|this| this.value(&choice.else_expression))?;
-        let ty = match (&then.1.ty, &otherwise.1.ty) {
-            (Type::Scalar(first), Type::Scalar(second)) => Type::Scalar(first.common(*second)),
-            (Type::Scalar(_), other) => other.clone(),
-            (Type::Pointer(_), other @ Type::Pointer(_)) if then.1.is_constant => other.clone(),
-            (other, _) => other.clone(),
-        };
+        let test = self.test(condition)?;
         if let Some(truth) = test.constant {
-            let (statements, value) = if truth { then } else { otherwise };
-            self.block.extend(statements);
-            return Ok(value.converted(&ty));
+            return self.term(if truth { then } else { otherwise }, wanted);
         }
-        let result = self.local(&ty);
-        let mut arm = |(statements, value): (Vec<Stmt>, Operand)| {
+        let is_const_number = ty.scalar().is_some() && node.ty().is_some_and(|ty| ty.is_const_qualified());
+        let as_object = wanted == Wanted::Object && !is_const_number;
+        let result = self.local(&if as_object { ty.clone().pointer() } else { ty.clone().decayed() });
+        let mut arm = |arm| {
             self.capture(|this| {
-                this.block = statements;
-                this.copy(&result, &value.converted(&ty));
+                let value = if as_object { this.place(arm)?.address_of() } else { this.value(arm)? };
+                if as_object {
+                    this.escape(&value.contents);
+                }
+                this.copy(&result, &value.converted(&result.ty));
                 Ok(())
             })
         };
         let (then, otherwise) = (arm(then)?.0, arm(otherwise)?.0);
         self.branch(test, then, otherwise);
-        Ok(result.peek())
-    }
-
-    /// With a vector for its test, OpenCL evaluates both arms.
-    fn choice_by_lane(&mut self, choice: &ConditionalExpression) -> Result<Operand> {
-        let lanes = self.value(&choice.condition)?.ty.lanes();
-        let arms = [self.value(&choice.then_expression)?, self.value(&choice.else_expression)?];
-        let scalar = arms.iter().filter_map(|arm| arm.ty.scalar()).reduce(Scalar::common);
-        let vector = arms.into_iter().map(|arm| arm.ty).find(|ty| ty.lanes() > 1);
-        Ok(Operand::new(vector.unwrap_or(Type::with_lanes(scalar.unwrap_or(Scalar::INT), lanes)), Expr::DATA))
+        let chosen = result.peek();
+        Ok(if as_object {
+            Term::Object(Place { ty, address: chosen.expr, contents: Contents::Data })
+        } else {
+            Term::Value(chosen)
+        })
     }
 }

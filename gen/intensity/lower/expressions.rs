@@ -1,21 +1,34 @@
-//! Operators: what each counts as, and what it calculates.
+//! Expressions, by their kind, and the conversions between objects and values.
 
 use anyhow::Result;
-use lang_c::ast::*;
-use lang_c::span::{Node, Span};
+use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
 
 use super::Lowerer;
-use super::access::{names_an_object, offset};
-use super::literals::literal;
-use super::places::{Contents, Operand};
+use super::places::{Contents, Operand, Place};
 use super::types::Type;
-use crate::intensity::ir::{Expr, Operation, Operator, Unit};
-use crate::intensity::value::Scalar;
+use crate::intensity::source::Syntax;
+use crate::intensity::value::{Number, Scalar, Value};
 
-impl Lowerer<'_> {
+/// What an expression comes to.
+pub enum Term {
+    /// Nothing has been fetched yet.
+    Object(Place),
+    Value(Operand),
+    /// An assignment's target, with the value that it got.
+    Stored(Place, Operand),
+}
+
+/// Only `?:` asks: to choose between objects, it must give up following them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    Value,
+    Object,
+}
+
+impl<'a> Lowerer<'a> {
     /// Evaluates an expression whose value may go anywhere.
-    pub(super) fn value(&mut self, expression: &Node<Expression>) -> Result<Operand> {
-        let mut operand = self.reference(expression)?;
+    pub(super) fn value(&mut self, node: Entity<'a>) -> Result<Operand> {
+        let mut operand = self.tracked_value(node)?;
         if operand.ty.target().is_some() {
             self.escape(&std::mem::replace(&mut operand.contents, Contents::Data));
         }
@@ -23,168 +36,149 @@ impl Lowerer<'_> {
     }
 
     /// Evaluates an expression for a caller that keeps track of what a pointer points to.
-    pub(super) fn reference(&mut self, expression: &Node<Expression>) -> Result<Operand> {
-        let at = expression.span;
-        if names_an_object(&expression.node) {
-            let place = self.place(expression)?;
-            return self.load(&place, at);
+    pub(super) fn tracked_value(&mut self, node: Entity<'a>) -> Result<Operand> {
+        let term = self.term(node, Wanted::Value)?;
+        self.fetch(term, node)
+    }
+
+    pub(super) fn place(&mut self, node: Entity<'a>) -> Result<Place> {
+        let term = self.term(node, Wanted::Object)?;
+        Ok(self.object(term))
+    }
+
+    /// A reference that a call returns is not fetched for nobody.
+    pub(super) fn discard(&mut self, node: Entity<'a>) -> Result<()> {
+        let term = self.term(node, Wanted::Value)?;
+        if node.bare().get_kind() == EntityKind::CallExpr { Ok(()) } else { self.fetch(term, node).map(drop) }
+    }
+
+    pub(super) fn fetch(&mut self, term: Term, node: Entity) -> Result<Operand> {
+        match term {
+            Term::Object(place) => self.load(&place, node.start()),
+            Term::Value(value) | Term::Stored(_, value) => Ok(value),
         }
-        self.descend(at, |this| match &expression.node {
-            Expression::Constant(constant) => {
-                literal(&constant.node).ok_or_else(|| this.error(at, "no type holds this literal"))
-            }
-            Expression::UnaryOperator(unary) => this.unary(&unary.node),
-            Expression::BinaryOperator(binary) => match binary.node.operator.node {
-                BinaryOperator::LogicalAnd | BinaryOperator::LogicalOr => this.truth_value(expression),
-                _ => this.binary(&binary.node),
-            },
-            Expression::Conditional(choice) => this.choice(&choice.node),
-            Expression::Call(call) => this.call(call),
-            Expression::Cast(cast) => {
-                let ty = this.type_name(&cast.node.type_name.node)?;
-                match &cast.node.expression.node {
-                    Expression::Comma(parts) if ty.lanes() > 1 => this.vector_literal(&ty, parts),
-                    _ => Ok(this.value(&cast.node.expression)?.converted(&ty)),
+    }
+
+    /// A value is put in a temporary.
+    pub(super) fn object(&mut self, term: Term) -> Place {
+        match term {
+            Term::Object(place) | Term::Stored(place, _) => place,
+            Term::Value(value) => {
+                let temporary = self.local(&value.ty);
+                self.copy(&temporary, &value);
+                if value.ty.target().is_some() {
+                    self.escape(&value.contents);
                 }
+                temporary
             }
-            Expression::Comma(list) => list.iter().try_fold(Operand::integer(Scalar::INT, 0), |earlier, item| {
-                let later = this.value(item)?;
-                Ok(Operand { is_constant: earlier.is_constant && later.is_constant, ..later })
-            }),
-            Expression::SizeOfTy(of) => this.type_name(&of.node.0.node).and_then(|ty| this.size_of(&ty, at)),
-            Expression::SizeOfVal(of) => this.type_of(&of.node.0).and_then(|ty| this.size_of(&ty, at)),
-            Expression::AlignOf(of) => Ok(Operand::integer(Scalar::SIZE, this.type_name(&of.node.0.node)?.alignment())),
-            Expression::Statement(block) => this.block_value(block),
-            _ => Err(this.error(at, "_Generic, offsetof and va_arg are not counted; write the value out")),
+        }
+    }
+
+    pub(super) fn term(&mut self, node: Entity<'a>, wanted: Wanted) -> Result<Term> {
+        use EntityKind::*;
+        self.descend(node, |this| match node.get_kind() {
+            ParenExpr => this.term(this.last_part(node)?, wanted),
+            DeclRefExpr => this.named(node),
+            MemberRefExpr => this.member(node),
+            ArraySubscriptExpr => this.subscript(node).map(Term::Object),
+            ThisExpr => Ok(Term::Value(this.own_object(node)?.address_of())),
+            UnaryOperator => this.unary(node),
+            BinaryOperator | CompoundAssignOperator => this.binary(node, wanted),
+            ConditionalOperator => this.choice(node, wanted),
+            CallExpr => this.call(node),
+            CStyleCastExpr | FunctionalCastExpr | StaticCastExpr | ConstCastExpr | ReinterpretCastExpr => {
+                this.cast(node, this.last_part(node)?, wanted)
+            }
+            CompoundLiteralExpr => this.term(this.last_part(node)?, wanted),
+            InitListExpr => this.list_value(node),
+            StringLiteral => {
+                let ty = this.type_of(node);
+                Ok(Term::Object(this.addressed(&ty)))
+            }
+            LambdaExpr => this.lambda(node).map(Term::Object),
+            StmtExpr => this.block_value(this.last_part(node)?).map(Term::Value),
+            NullPtrLiteralExpr => Ok(Term::Value(Operand::integer(Scalar::INT, 0).converted(&Type::Void.pointer()))),
+            UnexposedExpr => match node.implied() {
+                Some(inner) => this.cast(node, inner, wanted),
+                None => this
+                    .vector_part(node)?
+                    .or_else(|| this.constant(node).map(Term::Value))
+                    .ok_or_else(|| this.foreign(node)),
+            },
+            NewExpr | DeleteExpr => Err(this.error(node.start(), "hardware has no heap; use an array of fixed size")),
+            _ => match this.constant(node) {
+                Some(constant) => Ok(Term::Value(constant)),
+                None => this.variable_size(node).map(Term::Value),
+            },
         })
     }
 
-    fn size_of(&self, ty: &Type, at: Span) -> Result<Operand> {
-        Ok(Operand::integer(Scalar::SIZE, self.size(ty, at)?))
+    /// The value that clang gives a number at compile time. It overlooks side effects, so this is for leaves and calls.
+    pub(super) fn constant(&mut self, node: Entity<'a>) -> Option<Operand> {
+        let number = match node.evaluate()? {
+            EvaluationResult::SignedInteger(whole) => Number::Integer(i128::from(whole).into()),
+            EvaluationResult::UnsignedInteger(whole) => Number::Integer(i128::from(whole).into()),
+            EvaluationResult::Float(real) => Number::Real(real),
+            _ => return None,
+        };
+        let ty = self.type_of(node);
+        let value = if ty.scalar()?.is_opaque() { Value::DATA } else { Value::plain(number) };
+        Some(Operand::constant(ty, value))
     }
 
-    pub(super) fn type_of(&mut self, expression: &Node<Expression>) -> Result<Type> {
-        Ok(self.capture(|this| this.place(expression))?.1.ty)
+    /// To C, an array whose length is a `const` variable has no constant size.
+    fn variable_size(&mut self, node: Entity<'a>) -> Result<Operand> {
+        let array = node.parts().pop().filter(|it| it.ty().is_some_and(|ty| ty.get_kind() == TypeKind::VariableArray));
+        let array = array.filter(|_| node.get_kind() == EntityKind::UnaryExpr).ok_or_else(|| self.foreign(node))?;
+        let ty = self.capture(|this| this.place(array))?.1.ty;
+        Ok(Operand::integer(Scalar::SIZE, self.size(&ty, node.start())?))
     }
 
-    pub(super) fn required_integer(&mut self, expression: &Node<Expression>) -> Result<i128> {
-        let operand = self.capture(|this| this.value(expression))?.1;
-        operand
-            .known_integer()
-            .ok_or_else(|| self.error(expression.span, "this must be a constant integer that fits its type"))
-    }
-
-    fn unary(&mut self, unary: &UnaryOperatorExpression) -> Result<Operand> {
-        use UnaryOperator::*;
-        let (at, integer) = (unary.operator.span, |value: i32| Operand::integer(Scalar::INT, value));
-        match &unary.operator.node {
-            step @ (PreIncrement | PreDecrement | PostIncrement | PostDecrement) => {
-                let place = self.place(&unary.operand)?;
-                let old = self.load(&place, at)?;
-                let kept = self.local(&old.ty);
-                self.copy(&kept, &old);
-                let operator =
-                    if matches!(step, PreIncrement | PostIncrement) { Operator::Add } else { Operator::Subtract };
-                let new = self.operate(operator, old, integer(1), at)?;
-                let new = self.store(&place, new, at)?;
-                Ok(if matches!(step, PreIncrement | PreDecrement) { new } else { kept.peek() })
+    fn cast(&mut self, node: Entity<'a>, inner: Entity<'a>, wanted: Wanted) -> Result<Term> {
+        let (ty, is_implied) = (self.type_of(node), node.get_kind() == EntityKind::UnexposedExpr);
+        let is_class = node.ty().is_some_and(|ty| ty.get_kind() == TypeKind::Record);
+        let is_const = node.ty().is_some_and(|ty| ty.is_const_qualified());
+        let to_reference = !is_implied
+            && self.source.between(node.start(), inner.start()).trim_end_matches(['(', ')', '>', ' ']).ends_with('&');
+        let term = self.term(inner, if is_const && ty.scalar().is_some() { Wanted::Value } else { wanted })?;
+        let value = match term {
+            // An `ap_int` is the same number as its base class, and a function the same as a pointer to it.
+            _ if is_implied && is_class && ty.scalar().is_some() && term.is_number() => return Ok(term),
+            Term::Object(Place { contents: Contents::Function(_), .. }) => return Ok(term),
+            Term::Object(ref place) | Term::Stored(ref place, _)
+                if place.ty.is(&ty) && (is_implied || to_reference) =>
+            {
+                return Ok(term);
             }
-            Address => {
-                let place = self.place(&unary.operand)?;
-                Ok(Operand { contents: place.contents, ..Operand::new(place.ty.pointer(), place.address) })
-            }
-            operator => {
-                let operand = self.value(&unary.operand)?;
-                match operator {
-                    Minus => self.operate(Operator::Subtract, integer(0), operand, at),
-                    Complement => self.operate(Operator::Xor, integer(-1), operand, at),
-                    Negate => self.calculate(Operator::Equal, integer(0), operand, at),
-                    _ => self.calculate(Operator::Add, integer(0), operand, at),
+            Term::Object(place) if to_reference || (is_class && ty.record().is_some()) => {
+                if !place.ty.is(&ty) {
+                    self.escape(&place.contents);
                 }
+                let contents = if place.ty.is(&ty) { place.contents } else { Contents::Data };
+                return Ok(Term::Object(Place { ty, contents, ..place }));
             }
-        }
-    }
-
-    fn binary(&mut self, binary: &BinaryOperatorExpression) -> Result<Operand> {
-        use BinaryOperator::*;
-        let at = binary.operator.span;
-        let (operator, assigns) = match &binary.operator.node {
-            written @ (Plus | AssignPlus) => (Operator::Add, *written != Plus),
-            written @ (Minus | AssignMinus) => (Operator::Subtract, *written != Minus),
-            written @ (Multiply | AssignMultiply) => (Operator::Multiply, *written != Multiply),
-            written @ (Divide | AssignDivide) => (Operator::Divide, *written != Divide),
-            written @ (Modulo | AssignModulo) => (Operator::Remainder, *written != Modulo),
-            written @ (ShiftLeft | AssignShiftLeft) => (Operator::ShiftLeft, *written != ShiftLeft),
-            written @ (ShiftRight | AssignShiftRight) => (Operator::ShiftRight, *written != ShiftRight),
-            written @ (BitwiseAnd | AssignBitwiseAnd) => (Operator::And, *written != BitwiseAnd),
-            written @ (BitwiseOr | AssignBitwiseOr) => (Operator::Or, *written != BitwiseOr),
-            written @ (BitwiseXor | AssignBitwiseXor) => (Operator::Xor, *written != BitwiseXor),
-            Less | Greater => (Operator::Less, false),
-            LessOrEqual | GreaterOrEqual => (Operator::LessOrEqual, false),
-            Equals => (Operator::Equal, false),
-            NotEquals => (Operator::NotEqual, false),
-            Assign | Index | LogicalAnd | LogicalOr => {
-                let (place, value) = (self.place(&binary.lhs)?, self.value(&binary.rhs)?);
-                return self.store(&place, value, at);
-            }
+            term => self.fetch(term, inner)?,
         };
-        if assigns {
-            let (place, right) = (self.place(&binary.lhs)?, self.value(&binary.rhs)?);
-            let left = self.load(&place, at)?;
-            let result = self.operate(operator, left, right, at)?;
-            return self.store(&place, result, at);
+        let ty = ty.decayed();
+        if value.ty.is(&ty) {
+            return Ok(Term::Value(value));
         }
-        let (left, right) = (self.value(&binary.lhs)?, self.value(&binary.rhs)?);
-        match binary.operator.node {
-            Greater | GreaterOrEqual => self.operate(operator, right, left, at),
-            _ => self.operate(operator, left, right, at),
+        // A copy that only reads its source leaves it followed, so what is pointed to is kept through `const void *`.
+        let is_only_read = node
+            .ty()
+            .and_then(|ty| ty.get_pointee_type())
+            .is_some_and(|it| it.is_const_qualified() && it.get_kind() == TypeKind::Void);
+        if value.ty.target().is_some() && !is_only_read {
+            self.escape(&value.contents);
         }
-    }
-
-    /// Calculates, and counts the operation unless it is of constants alone.
-    fn operate(&mut self, operator: Operator, left: Operand, right: Operand, at: Span) -> Result<Operand> {
-        let result = self.calculate(operator, left, right, at)?;
-        let unit = if matches!(operator, Operator::Divide | Operator::Remainder) { Unit::Divider } else { Unit::Plain };
-        let arithmetic = Operation::Arithmetic { float: result.ty.scalar().is_some_and(Scalar::is_float), unit };
-        if !result.is_constant {
-            self.count(at, if compares(operator) { Operation::Comparison } else { arithmetic }, result.ty.lanes());
-        }
-        Ok(result)
-    }
-
-    pub(super) fn calculate(&self, operator: Operator, left: Operand, right: Operand, at: Span) -> Result<Operand> {
-        let (Some(left_scalar), Some(right_scalar)) = (left.ty.scalar(), right.ty.scalar()) else {
-            return with_pointers(operator, left, right)
-                .ok_or_else(|| self.error(at, "C has no such operation on these types"));
-        };
-        let shifts = matches!(operator, Operator::ShiftLeft | Operator::ShiftRight);
-        let scalar = if shifts { left_scalar.promoted() } else { left_scalar.common(right_scalar) };
-        let lanes = left.ty.lanes().max(right.ty.lanes());
-        let (is_constant, ty) = (left.is_constant && right.is_constant, Type::with_lanes(scalar, lanes));
-        let right = if shifts { right } else { right.converted(&ty) };
-        let expr = Expr::binary(operator, scalar, left.converted(&ty).expr, right.expr);
-        let ty = if compares(operator) { Type::with_lanes(Scalar::INT, lanes) } else { ty };
-        Ok(Operand::derived(ty, if lanes == 1 { expr } else { Expr::DATA }, is_constant))
+        Ok(Term::Value(value.converted(&ty)))
     }
 }
 
-fn compares(operator: Operator) -> bool {
-    matches!(operator, Operator::Less | Operator::LessOrEqual | Operator::Equal | Operator::NotEqual)
-}
-
-fn with_pointers(operator: Operator, left: Operand, right: Operand) -> Option<Operand> {
-    Some(match (operator, &left.ty, &right.ty) {
-        (Operator::Add, Type::Pointer(_), Type::Scalar(_)) => offset(left, right, 1),
-        (Operator::Add, Type::Scalar(_), Type::Pointer(_)) => offset(right, left, 1),
-        (Operator::Subtract, Type::Pointer(_), Type::Scalar(_)) => offset(left, right, -1),
-        (Operator::Subtract, Type::Pointer(element), Type::Pointer(_)) => {
-            let stride = element.bytes().map_or(Expr::DATA, Expr::integer);
-            let bytes = Expr::binary(operator, Scalar::LONG, left.expr, right.expr);
-            Operand::new(Type::Scalar(Scalar::LONG), Expr::binary(Operator::Divide, Scalar::LONG, bytes, stride))
-        }
-        (_, Type::Pointer(_) | Type::Scalar(_), Type::Pointer(_) | Type::Scalar(_)) if compares(operator) => {
-            Operand::new(Type::INT, Expr::binary(operator, Scalar::LONG, left.expr, right.expr))
-        }
-        _ => return None,
-    })
+impl Term {
+    fn is_number(&self) -> bool {
+        let (Term::Object(Place { ty, .. }) | Term::Value(Operand { ty, .. }) | Term::Stored(Place { ty, .. }, _)) =
+            self;
+        ty.scalar().is_some()
+    }
 }

@@ -1,67 +1,48 @@
-//! The functions of math.h and their OpenCL kin: one arithmetic operation each, for each lane.
+//! The functions of math.h and their kin in OpenCL and hls_math.h: one arithmetic operation each, for each lane.
 
 use anyhow::Result;
-use lang_c::span::Span;
+use clang::TypeKind;
 
 use super::Lowerer;
+use super::builtins::is_among;
+use super::calls::Call;
 use super::places::Operand;
 use super::types::Type;
 use crate::intensity::ir::{Direction, Expr, Operation, Operator, Unit};
+use crate::intensity::source::Syntax;
 use crate::intensity::value::Scalar;
 
-/// The functions of math.h whose result is a float.
-const REAL: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 \
-    fabs fdim floor fma fmax fmin fmod frexp hypot ldexp lgamma log log10 log1p log2 logb modf nearbyint nextafter pow \
-    remainder rint round rsqrt scalbn sin sincos sinh sqrt tan tanh tgamma trunc";
-/// OpenCL's own. In C, these names are free for the user's functions.
-const OPENCL_REAL: &str = "acospi asinpi atanpi cospi cross degrees distance divide dot fract length mad mix normalize \
-    pown powr radians recip rootn sign sinpi smoothstep step tanpi";
-/// Of these, the result is an integer.
-const WHOLE: &str = "ilogb isfinite isinf isnan llrint llround lrint lround signbit";
-const OPENCL_WHOLE: &str = "all any clz ctz popcount";
-/// Of these, it has the type of the arguments.
-const GENERIC: &str = "abs labs llabs clamp max min";
-const OPENCL_GENERIC: &str =
-    "abs_diff add_sat bitselect hadd mad24 mad_hi mad_sat mul24 mul_hi rhadd rotate select sub_sat";
+/// The functions of math.h, which a file may declare for itself.
+const STANDARD: &str = "abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 \
+    expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb isfinite isinf isinf_sign isnan labs ldexp lgamma llabs \
+    llrint llround log log10 log1p log2 logb lrint lround modf nearbyint nextafter pow remainder rint round rsqrt scalbn \
+    signbit sin sincos sinh sqrt tan tanh tgamma trunc";
+/// Those of OpenCL, hls_math.h and the compiler. A file that declares one of these names means a function of its own.
+const FURTHER: &str = "abs_diff acospi add_sat all any asinpi atanpi bitselect clamp clz cospi cross ctz degrees distance \
+    divide dot fract hadd length mad mad24 mad_hi mad_sat max min mix mul24 mul_hi normalize popcount pown powr radians \
+    recip rhadd rootn rotate select sign sinpi smoothstep step sub_sat tanpi";
 /// These give a second result through a pointer.
 const WITH_POINTERS: &str = "fract frexp modf sincos";
 
-fn is_among(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == name)
+/// The name without `native_` or the `f` of `sqrtf`, if it is a math function's.
+pub fn math_stem(name: &str, is_library: bool) -> Option<&str> {
+    let prefixes = ["__builtin_", "native_", "half_", "fast_"].iter().filter(|_| is_library);
+    let bare = prefixes.filter_map(|prefix| name.strip_prefix(prefix)).next().unwrap_or(name);
+    let stems = [Some(bare), bare.strip_suffix(['f', 'l']), bare.strip_suffix("ll")];
+    stems.into_iter().flatten().find(|stem| is_among(STANDARD, stem) || (is_library && is_among(FURTHER, stem)))
 }
 
-impl Lowerer<'_> {
-    /// The name without `native_` or the `f` of `sqrtf`, if it is a math function's.
-    pub(super) fn math_stem<'a>(&self, name: &'a str) -> Option<&'a str> {
-        let is_standard = |stem: &&str| is_among(REAL, stem) || is_among(WHOLE, stem);
-        if let Some(bare) = name.strip_prefix("__builtin_") {
-            let bits = Some(bare.trim_end_matches('l')).filter(|stem| is_among(OPENCL_WHOLE, stem));
-            return bits.or_else(|| self.math_stem(bare));
-        }
-        if self.source.is_opencl {
-            let bare =
-                ["native_", "half_", "fast_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-            if [REAL, OPENCL_REAL, OPENCL_WHOLE, OPENCL_GENERIC].iter().any(|list| is_among(list, bare)) {
-                return Some(bare);
-            }
-        }
-        // A file that declares a `max` has its own somewhere.
-        let is_generic = is_among(GENERIC, name) && (name.ends_with("abs") || !self.prototypes.contains(name));
-        Some(name).filter(|name| is_generic || is_standard(name)).or(name.strip_suffix(['f', 'l']).filter(is_standard))
-    }
-
-    pub(super) fn math(&mut self, name: &str, stem: &str, arguments: Vec<Operand>, at: Span) -> Result<Operand> {
-        let (numbers, pointers): (Vec<_>, Vec<_>) =
-            arguments.into_iter().partition(|argument| argument.ty.scalar().is_some());
+impl<'a> Lowerer<'a> {
+    pub(super) fn math(&mut self, call: &Call<'a>, stem: &str) -> Result<Operand> {
+        let arguments: Vec<Operand> =
+            call.arguments.iter().map(|argument| self.value(*argument)).collect::<Result<_>>()?;
+        let (numbers, pointers): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|it| it.ty.scalar().is_some());
+        let (returned, at) = (self.type_of(call.node), call.node.start());
         let given = numbers.iter().filter_map(|number| number.ty.scalar()).reduce(Scalar::common);
-        let given = given.filter(|_| pointers.is_empty() || is_among(WITH_POINTERS, stem));
-        let given = given.ok_or_else(|| self.unseen(name, at))?;
-        let scalar = match is_among(REAL, stem) || is_among(OPENCL_REAL, stem) {
-            false => given.promoted(),
-            true if self.source.is_opencl && given.is_float() => given,
-            true if !name.ends_with(stem) && name.ends_with('f') => Scalar::FLOAT,
-            true => Scalar::DOUBLE,
-        };
+        let given = given.filter(|_| call.object.is_none() && (pointers.is_empty() || is_among(WITH_POINTERS, stem)));
+        let given = given.ok_or_else(|| self.unseen(call))?;
+        let scalar =
+            returned.scalar().filter(|scalar| scalar.is_float()).map_or(given.promoted(), |real| real.common(given));
         let lanes = numbers.iter().map(|number| number.ty.lanes()).max().unwrap_or(1);
         let is_constant = pointers.is_empty() && numbers.iter().all(|number| number.is_constant);
         if !is_constant {
@@ -73,18 +54,17 @@ impl Lowerer<'_> {
             self.count(at, Operation::Arithmetic { float: scalar.is_float(), unit }, lanes);
         }
         for pointer in &pointers {
-            let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.unseen(name, at))?;
+            let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.unseen(call))?;
             self.transfer(at, Direction::Write, &pointer.expr, bytes);
         }
         let ty = Type::with_lanes(scalar, lanes);
         let operands: Vec<Expr> = numbers.into_iter().map(|number| number.converted(&ty).expr).collect();
-        let is_word = given.bytes() == 4 && !given.is_float() && !name.ends_with('l');
+        let is_word = matches!(given, Scalar::Integer { bits: 32, .. });
         let value = formula(stem, scalar, &operands).or_else(|| bit_count(stem, &operands).filter(|_| is_word));
-        let expr = Operand::new(ty, value.filter(|_| lanes == 1).unwrap_or(Expr::DATA));
-        let lanes = if ["dot", "length", "distance", "all", "any"].contains(&stem) { 1 } else { lanes };
-        let is_whole = is_among(WHOLE, stem) || is_among(OPENCL_WHOLE, stem);
-        let ty = Type::with_lanes(if is_whole { Scalar::INT } else { scalar }, lanes);
-        Ok(Operand::derived(ty.clone(), expr.converted(&ty).expr, is_constant))
+        let value = Operand::derived(ty, value.filter(|_| lanes == 1).unwrap_or(Expr::DATA), is_constant);
+        // C takes a `max` that was never declared to return an int.
+        let is_undeclared = call.callee.ty().is_some_and(|ty| ty.get_kind() == TypeKind::FunctionNoPrototype);
+        Ok(if is_undeclared { value } else { value.converted(&returned) })
     }
 }
 

@@ -3,72 +3,62 @@
 mod access;
 mod builtins;
 mod calls;
+mod classes;
 mod conditions;
 mod declarations;
 mod expressions;
 mod initializers;
-mod literals;
 mod math;
+mod numbers;
+mod operators;
 mod places;
-mod records;
-mod references;
-mod specifiers;
 mod statements;
 mod types;
-mod vectors;
 mod work_items;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::mem;
 
 use anyhow::{Error, Result};
-use lang_c::ast::ExternalDeclaration;
-use lang_c::span::Span;
+use clang::Entity;
 
-use super::functions::{Function, Functions};
+use super::interface::Interface;
 use super::ir::{Declared, Expr, Label, Operation, Program, STORED_POINTERS, Stmt, Variable};
 use super::request::Request;
-use super::source::{Line, Mark, Source};
+use super::source::{Line, Source, Syntax};
 use super::value::{Arrays, Value};
+use calls::Frame;
 use places::Place;
 use types::Type;
 
 const MOST_NODES: usize = 2_000_000;
 const MOST_DEPTH: usize = 2_500;
 
-#[derive(Clone)]
-enum Binding {
-    Object(Place),
-    /// An object in DRAM. It joins the kernel's arrays when it is first used.
-    Global(Place),
-    /// A typedef, or a tag under the name `struct x`.
-    Type(Type),
-}
-
-/// A function whose body is being inlined.
-struct Frame {
-    name: String,
-    /// Its names are in the scopes from this one on.
-    first_scope: usize,
-    end: Label,
-    result: Place,
-    break_to: Option<Label>,
-    continue_to: Option<Label>,
+/// Which costs of the code at hand are counted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Books {
+    Nothing,
+    Bytes,
+    All,
 }
 
 struct Lowerer<'a> {
-    source: &'a Source,
+    source: &'a Source<'a>,
     request: &'a Request,
-    functions: &'a Functions<'a>,
+    interface: Interface,
     program: Program,
-    /// The block being written.
+    /// The block being written, and the one that gives globals their values.
     block: Vec<Stmt>,
-    scopes: Vec<HashMap<String, Binding>>,
-    /// The functions that are declared without a body.
-    prototypes: HashSet<String>,
-    frames: Vec<Frame>,
+    prologue: Vec<Stmt>,
+    /// What each declaration stands for. Nothing recurses, so none stands for two objects at once.
+    objects: HashMap<Entity<'a>, Place>,
+    classes: HashMap<Entity<'a>, Type>,
+    /// Those that are passed to other functions.
+    functions: Vec<Entity<'a>>,
+    frames: Vec<Frame<'a>>,
     grid: work_items::Grid,
+    books: Books,
     /// Where the next named object on the chip is put.
     free_address: i128,
     labels: usize,
@@ -81,57 +71,82 @@ pub struct Lowered {
     pub has_work_items: bool,
 }
 
-pub fn lower(source: &Source, functions: &Functions, kernel: Function, request: &Request) -> Result<Lowered> {
+pub fn lower<'a>(source: &'a Source<'a>, kernel: Entity<'a>, request: &'a Request) -> Result<Lowered> {
     let mut lowerer = Lowerer {
         source,
         request,
-        functions,
+        interface: Interface::of(kernel, source),
         program: Program::default(),
         block: Vec::new(),
-        scopes: vec![HashMap::new()],
-        prototypes: HashSet::new(),
+        prologue: vec![Stmt::Set(STORED_POINTERS, Expr::Constant(Value::within(Arrays::NONE)))],
+        objects: HashMap::new(),
+        classes: HashMap::new(),
+        functions: Vec::new(),
         frames: Vec::new(),
         grid: work_items::Grid::default(),
+        books: Books::All,
         free_address: places::FIRST_ADDRESS_ON_CHIP,
         labels: 0,
         nodes: 0,
         depth: 0,
     };
     lowerer.variable(true);
-    lowerer.emit(Stmt::Set(STORED_POINTERS, Expr::Constant(Value::within(Arrays::NONE))));
-    for item in &source.unit.0 {
-        if let ExternalDeclaration::Declaration(declaration) = &item.node {
-            lowerer.declaration(declaration)?;
-        }
-    }
     let has_work_items = lowerer.launch(kernel)?;
-    let program = Program { body: lowerer.block, ..lowerer.program };
-    Ok(Lowered { program, has_work_items })
+    let body = lowerer.prologue.into_iter().chain(lowerer.block).collect();
+    Ok(Lowered { program: Program { body, ..lowerer.program }, has_work_items })
 }
 
-impl Lowerer<'_> {
-    fn line(&self, at: Span) -> Line {
-        self.source.lines.at(at.start)
+impl<'a> Lowerer<'a> {
+    /// What a library's function does is put down to the line that called it.
+    fn line(&self, at: usize) -> Line {
+        let line = self.source.lines.at(at);
+        let is_lost = at == 0 || self.source.lines.is_library(line);
+        self.frames.last().filter(|_| is_lost).map_or(line, |frame| frame.called_at)
     }
 
-    fn error(&self, at: Span, message: impl Display) -> Error {
+    fn error(&self, at: usize, message: impl Display) -> Error {
         self.source.lines.error(self.line(at), message)
     }
 
-    fn is_marked(&self, at: Span, mark: Mark) -> bool {
-        self.source.marks(at.start..at.end).any(|found| *found == mark)
+    fn is_own(&self, declaration: Entity) -> bool {
+        self.source.lines.is_own_header(self.source.lines.at(declaration.start()))
+    }
+
+    /// The parts of a node, of which there must be `N`.
+    fn parts<const N: usize>(&self, node: Entity<'a>) -> Result<[Entity<'a>; N]> {
+        node.parts().try_into().map_err(|_| self.foreign(node))
+    }
+
+    fn last_part(&self, node: Entity<'a>) -> Result<Entity<'a>> {
+        node.parts().pop().ok_or_else(|| self.foreign(node))
+    }
+
+    fn foreign(&self, node: Entity) -> Error {
+        let text = self.source.between(node.start(), node.end()).lines().next().unwrap_or_default();
+        self.error(node.start(), format_args!("`{text:.40}` is not counted; write it in a plainer way"))
     }
 
     fn emit(&mut self, statement: Stmt) {
         self.block.push(statement);
     }
 
-    fn count(&mut self, at: Span, operation: Operation, times: u32) {
-        self.emit(Stmt::Count(self.line(at), operation, times));
+    fn count(&mut self, at: usize, operation: Operation, times: u32) {
+        if self.books == Books::All {
+            self.emit(Stmt::Count(self.line(at), operation, times));
+        }
+    }
+
+    /// Lowers with no more than these costs counted.
+    fn booking<T>(&mut self, books: Books, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.books;
+        self.books = books.min(outer);
+        let result = write(self);
+        self.books = outer;
+        result
     }
 
     fn variable(&mut self, is_pointer: bool) -> Variable {
-        self.program.variables.push(Declared { is_pointer, escaped: false });
+        self.program.variables.push(Declared { is_pointer, ..Declared::default() });
         self.program.variables.len() - 1
     }
 
@@ -155,25 +170,16 @@ impl Lowerer<'_> {
         Ok(result)
     }
 
-    /// Forgets, afterwards, the names that `write` declares.
-    fn with_names<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.scopes.push(HashMap::new());
-        let result = write(self);
-        self.scopes.pop();
-        result
-    }
-
     /// Every recursion passes through here, since inlining can multiply a small file.
-    fn descend<T>(&mut self, at: Span, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn descend<T>(&mut self, node: Entity, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.nodes += 1;
         if self.nodes > MOST_NODES {
             let cause = format!("with its calls inlined, the kernel is past the limit of {MOST_NODES} terms");
-            return Err(self.error(at, format_args!("{cause}; count a part of it with --function")));
+            return Err(self.error(node.start(), format_args!("{cause}; count a part of it with --function")));
         }
         if self.depth == MOST_DEPTH {
-            return Err(
-                self.error(at, format_args!("nesting is deeper than the limit of {MOST_DEPTH} terms; split the code"))
-            );
+            let cause = format!("nesting is deeper than the limit of {MOST_DEPTH} terms; split the code");
+            return Err(self.error(node.start(), cause));
         }
         self.depth += 1;
         let result = write(self);
@@ -181,23 +187,10 @@ impl Lowerer<'_> {
         result
     }
 
-    fn bind(&mut self, name: &str, binding: Binding) {
-        if let Some(scope) = self.scopes.last_mut() {
-            scope.insert(name.to_owned(), binding);
-        }
-    }
-
-    fn lookup(&self, name: &str) -> Option<&Binding> {
-        let own = &self.scopes[self.frames.last().map_or(0, |frame| frame.first_scope)..];
-        own.iter().rev().chain(&self.scopes[..1]).find_map(|scope| scope.get(name))
-    }
-
     /// The `--trips` flag for a line, if there is one.
-    fn trips_flag(&self, at: Span) -> Option<usize> {
+    fn trips_flag(&self, at: usize) -> Option<usize> {
         let line = self.line(at);
-        self.request
-            .trips
-            .iter()
-            .rposition(|trips| trips.names(self.source.lines.file(line), line.file == 0, line.number))
+        let file = self.source.lines.file(line);
+        self.request.trips.iter().rposition(|trips| trips.names(file, line.file == 0, line.number))
     }
 }

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use lang_c::span::Span;
 
-use super::Lowerer;
 use super::types::{LARGEST_OBJECT, Type};
+use super::{Books, Lowerer};
 use crate::intensity::evaluate::fold;
-use crate::intensity::ir::{Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
+use crate::intensity::interface::Route;
+use crate::intensity::ir::{Array, Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
 use crate::intensity::value::{Arrays, Number, Scalar, Value};
 
 /// A struct of more members than this is treated as an array is: its contents are data.
 const MOST_FOLLOWED_MEMBERS: usize = 1024;
+const MOST_MEMBERS: usize = 10_000;
 
 /// Arrays in DRAM start at 0, so a pointer to the chip equals none of them, nor null.
 pub const FIRST_ADDRESS_ON_CHIP: i128 = 1 << 62;
@@ -34,6 +35,12 @@ pub enum Contents {
     Constant(Value),
     /// A `const` array's integers, from an index on.
     Table(Rc<[i128]>, Expr),
+    /// Some bits of a number with these contents, and their value.
+    Bits(Rc<Contents>, Expr),
+    /// Numbers side by side: `(high, low)`.
+    Joined(Rc<[Place]>),
+    /// Which of those that are passed to other functions.
+    Function(usize),
 }
 
 impl Contents {
@@ -68,9 +75,19 @@ pub fn on_chip() -> Expr {
     Expr::Constant(Value::within(Arrays::ON_CHIP))
 }
 
+/// The lanes of a vector that are followed, with their names.
+pub fn lanes(vector: &Place) -> impl Iterator<Item = (char, Place)> {
+    let followed = if let Contents::Fields(lanes) = &vector.contents { &lanes[..] } else { &[] };
+    let lane = |contents: &Contents| {
+        let (ty, address) = (Type::Scalar(vector.ty.scalar()?), vector.address.clone());
+        Some(Place { ty, address, contents: contents.clone() })
+    };
+    ['x', 'y', 'z', 'w'].into_iter().zip(followed.iter().filter_map(lane))
+}
+
 impl Place {
-    pub fn constant(ty: Type, value: Value) -> Place {
-        Place { ty, address: on_chip(), contents: Contents::Constant(value) }
+    pub fn address_of(self) -> Operand {
+        Operand { contents: self.contents, ..Operand::new(self.ty.pointer(), self.address) }
     }
 
     /// The value, without the cost of fetching it.
@@ -78,7 +95,10 @@ impl Place {
         let Place { ty, address, contents } = self.clone();
         let (expr, contents) = match (&ty, contents) {
             (_, Contents::Constant(value)) => return Operand::constant(ty, value),
-            (Type::Array(..) | Type::Record(_), contents) => (address, contents),
+            (Type::Array(..) | Type::Record(_), contents) | (_, contents @ Contents::Function(_)) => {
+                (address, contents)
+            }
+            (_, Contents::Bits(_, value)) => (value, Contents::Data),
             (Type::Vector(..), contents @ Contents::Fields(_)) => (Expr::DATA, contents),
             (_, Contents::Variable(variable)) => (Expr::Variable(variable), Contents::Data),
             (_, Contents::Alias(variable, target)) => (Expr::Variable(variable), (*target).clone()),
@@ -123,7 +143,7 @@ impl Operand {
     pub fn converted(self, ty: &Type) -> Operand {
         let expr = match (&self.ty, ty) {
             (Type::Scalar(from), Type::Scalar(to)) if from == to => self.expr,
-            (Type::Scalar(_), Type::Scalar(to)) => Expr::Convert(*to, Box::new(self.expr)),
+            (Type::Scalar(_), Type::Scalar(to)) if !to.is_opaque() => Expr::Convert(*to, Box::new(self.expr)),
             (Type::Record(_), Type::Record(_)) => return self,
             (Type::Vector(..), _) if self.ty.is(ty) => return self,
             (Type::Pointer(_), Type::Pointer(_)) => self.expr,
@@ -154,7 +174,7 @@ impl Lowerer<'_> {
             (&Type::Vector(scalar, lanes), _) if is_followed_vector(scalar, lanes) => {
                 Contents::Fields((0..lanes).map(|_| Contents::Variable(self.variable(false))).collect())
             }
-            (_, Some(record)) if !record.is_union && record.bytes > 0 && record.members <= MOST_FOLLOWED_MEMBERS => {
+            (_, Some(record)) if record.is_plain && record.members <= MOST_FOLLOWED_MEMBERS => {
                 let fields = record.fields.iter();
                 Contents::Fields(
                     fields
@@ -166,14 +186,21 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn dram(&mut self, name: &str, at: Span) -> Result<Expr> {
+    /// The address of what a parameter or a global of this name leads to.
+    pub(super) fn port(&mut self, name: &str, route: Route, at: usize) -> Result<Expr> {
+        if route == Route::OnChip {
+            return Ok(self.addressed(&Type::Array(Rc::new(Type::INT), None)).address);
+        }
         let arrays = &mut self.program.arrays;
-        let index = arrays.iter().position(|known| known == name).unwrap_or_else(|| {
-            arrays.push(name.to_owned());
+        let index = arrays.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            arrays.push(Array { name: name.to_owned(), route });
             arrays.len() - 1
         });
         if index >= Arrays::MOST {
-            return Err(self.error(at, format_args!("more than the limit of {} arrays are in DRAM", Arrays::MOST)));
+            return Err(self.error(
+                at,
+                format_args!("more than the limit of {} arrays and streams are off the chip", Arrays::MOST),
+            ));
         }
         Ok(Expr::Constant(Value { number: Number::Integer(0.into()), arrays: Arrays::dram(index) }))
     }
@@ -189,30 +216,42 @@ impl Lowerer<'_> {
             Contents::Fields(fields) => fields.iter().for_each(|field| self.escape(field)),
             // A helper's pointer into the table may have moved.
             Contents::Table(_, Expr::Variable(entry)) => self.program.variables[*entry].escaped = true,
-            Contents::Data | Contents::Constant(_) | Contents::Table(..) => {}
+            Contents::Bits(whole, _) => self.escape(whole),
+            Contents::Joined(parts) => parts.iter().for_each(|part| self.escape(&part.contents)),
+            Contents::Data | Contents::Constant(_) | Contents::Table(..) | Contents::Function(_) => {}
         }
     }
 
-    pub(super) fn transfer(&mut self, at: Span, direction: Direction, pointer: &Expr, element: u64) {
-        if !matches!(pointer.root(), Expr::Constant(value) if value.arrays == Arrays::ON_CHIP) {
+    pub(super) fn transfer(&mut self, at: usize, direction: Direction, pointer: &Expr, element: u64) {
+        let is_on_chip = matches!(pointer.root(), Expr::Constant(value) if value.arrays == Arrays::ON_CHIP);
+        if !is_on_chip && self.books > Books::Nothing {
             let (line, pointer, length) = (self.line(at), pointer.root().clone(), Expr::integer(1));
             self.emit(Stmt::Transfer(Transfer { line, direction, pointer, length, element, trips: None }));
         }
     }
 
-    pub(super) fn size(&self, ty: &Type, at: Span) -> Result<u64> {
+    pub(super) fn size(&self, ty: &Type, at: usize) -> Result<u64> {
+        if ty.record().is_some_and(|record| record.members > MOST_MEMBERS) {
+            let cause = format!("with the structs inside it, this one is past the limit of {MOST_MEMBERS} members");
+            return Err(self.error(at, format_args!("{cause}; use arrays")));
+        }
         ty.bytes().ok_or_else(|| self.error(at, "the size of this type is not known; define it, with constant lengths"))
     }
 
-    pub(super) fn load(&mut self, place: &Place, at: Span) -> Result<Operand> {
-        if !matches!(place.ty, Type::Array(..) | Type::Void | Type::Function) {
+    pub(super) fn load(&mut self, place: &Place, at: usize) -> Result<Operand> {
+        if let Contents::Joined(parts) = &place.contents {
+            parts.iter().try_for_each(|part| self.load(part, at).map(drop))?;
+        } else if !matches!(place.ty, Type::Array(..) | Type::Void) {
             self.transfer(at, Direction::Read, &place.address, self.size(&place.ty, at)?);
         }
         Ok(place.peek())
     }
 
     /// Gives the value of the assignment.
-    pub(super) fn store(&mut self, place: &Place, value: Operand, at: Span) -> Result<Operand> {
+    pub(super) fn store(&mut self, place: &Place, value: Operand, at: usize) -> Result<Operand> {
+        if let Contents::Function(_) = place.contents {
+            return Err(self.error(at, "function pointers are not counted; call the function by name"));
+        }
         self.transfer(at, Direction::Write, &place.address, self.size(&place.ty, at)?);
         let value = value.converted(&place.ty);
         self.copy(place, &value);
@@ -232,8 +271,16 @@ impl Lowerer<'_> {
                 self.escape(target);
                 self.emit(Stmt::Set(*variable, value.expr.clone()));
             }
-            (Contents::Fields(_), None) => self.copy_lanes(place, value),
-            (_, Some(record)) if record.holds_pointers || matches!(place.contents, Contents::Fields(_)) => {
+            (Contents::Bits(whole, _), _) => self.clear(whole),
+            (Contents::Fields(_), None) => {
+                for (index, (_, lane)) in lanes(place).enumerate() {
+                    self.copy(&lane, &Place { contents: value.contents.field(index), ..lane.clone() }.peek());
+                }
+            }
+            (_, Some(record))
+                if (record.holds_pointers && record.members <= MOST_MEMBERS)
+                    || matches!(place.contents, Contents::Fields(_)) =>
+            {
                 self.nodes += record.fields.len();
                 for (index, field) in record.fields.iter().enumerate() {
                     let part = |address, contents: &Contents| Place {
@@ -260,6 +307,7 @@ impl Lowerer<'_> {
         match contents {
             Contents::Variable(variable) => self.emit(Stmt::Set(*variable, Expr::DATA)),
             Contents::Fields(fields) => fields.iter().for_each(|field| self.clear(field)),
+            Contents::Bits(whole, _) => self.clear(whole),
             _ => {}
         }
     }

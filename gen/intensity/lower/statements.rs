@@ -3,170 +3,174 @@
 use std::mem;
 
 use anyhow::Result;
-use lang_c::ast::{self, BlockItem, Expression, ForInitializer, Statement, SwitchStatement};
-use lang_c::span::{Node, Span};
+use clang::{Entity, EntityKind};
 
 use super::Lowerer;
+use super::access::field;
 use super::places::Operand;
-use super::types::Type;
-use crate::intensity::ir::{Expr, Label, Loop, Operator, Stmt};
+use super::types::{Type, is_reference};
+use crate::intensity::ir::{Expr, Label, Loop, Operation, Operator, Stmt, Unit};
+use crate::intensity::source::Syntax;
 use crate::intensity::value::Scalar;
 
-struct LoopParts<'a> {
-    test: Option<&'a Node<Expression>>,
-    tests_first: bool,
-    body: &'a Node<Statement>,
-    step: Option<&'a Node<Expression>>,
-}
-
-impl Lowerer<'_> {
-    pub(super) fn statement(&mut self, statement: &Node<Statement>) -> Result<()> {
-        let at = statement.span;
-        self.descend(at, |this| match &statement.node {
-            Statement::Compound(items) => this.with_names(|this| items.iter().try_for_each(|item| this.item(item))),
-            Statement::Expression(expression) => expression.iter().try_for_each(|only| this.value(only).map(drop)),
-            Statement::If(Node { node: branch, .. }) => {
-                let test = this.test(&branch.condition)?;
+impl<'a> Lowerer<'a> {
+    pub(super) fn statement(&mut self, node: Entity<'a>) -> Result<()> {
+        use EntityKind::*;
+        self.descend(node, |this| match node.get_kind() {
+            // The last is a statement with attributes.
+            CompoundStmt | LabelStmt | NullStmt | UnexposedStmt => {
+                node.parts().into_iter().try_for_each(|part| this.statement(part))
+            }
+            DeclStmt => node.get_children().into_iter().try_for_each(|declaration| this.declaration(declaration)),
+            IfStmt => {
+                let parts = this.heading(node)?;
+                let test = this.test(parts[0])?;
                 // Code behind `if (DEBUG)` may call what we cannot see.
-                let mut arm = |arm: Option<&Node<Statement>>, taken_when| {
+                let mut arm = |arm: Option<&Entity<'a>>, taken_when| {
                     let arm = arm.filter(|_| test.constant.is_none_or(|truth| truth == taken_when));
-                    this.capture(|this| arm.map_or(Ok(()), |arm| this.statement(arm))).map(|captured| captured.0)
+                    this.capture(|this| arm.map_or(Ok(()), |arm| this.statement(*arm))).map(|captured| captured.0)
                 };
-                let (then, otherwise) =
-                    (arm(Some(&branch.then_statement), true)?, arm(branch.else_statement.as_deref(), false)?);
+                let (then, otherwise) = (arm(parts.get(1), true)?, arm(parts.get(2), false)?);
                 this.branch(test, then, otherwise);
                 Ok(())
             }
-            Statement::Switch(switch) => this.with_names(|this| this.switch(&switch.node)),
-            Statement::While(Node { node: lp, .. }) => this.repeat(
-                at,
-                LoopParts { test: Some(&lp.expression), tests_first: true, body: &lp.statement, step: None },
-            ),
-            Statement::DoWhile(Node { node: lp, .. }) => this.repeat(
-                at,
-                LoopParts { test: Some(&lp.expression), tests_first: false, body: &lp.statement, step: None },
-            ),
-            Statement::For(Node { node: lp, .. }) => this.with_names(|this| {
-                match &lp.initializer.node {
-                    ForInitializer::Expression(expression) => drop(this.value(expression)?),
-                    ForInitializer::Declaration(declaration) => this.declaration(declaration)?,
-                    ForInitializer::Empty | ForInitializer::StaticAssert(_) => {}
-                }
-                let (test, step) = (lp.condition.as_deref(), lp.step.as_deref());
-                this.repeat(at, LoopParts { test, tests_first: true, body: &lp.statement, step })
-            }),
-            Statement::Break => this.leave(this.frames.last().and_then(|frame| frame.break_to), at),
-            Statement::Continue => this.leave(this.frames.last().and_then(|frame| frame.continue_to), at),
-            Statement::Return(expression) => {
-                let value = expression.as_ref().map(|expression| this.value(expression)).transpose()?;
-                if let Some((value, result)) = value.zip(this.frames.last().map(|frame| frame.result.clone())) {
-                    this.copy(&result, &value.converted(&result.ty));
-                }
-                this.leave(this.frames.last().map(|frame| frame.end), at)
+            SwitchStmt => this.switch(node),
+            WhileStmt | DoStmt | ForStmt => this.repeat(node),
+            ForRangeStmt => this.each(node),
+            BreakStmt => this.leave(this.frames.last().and_then(|frame| frame.break_to), node),
+            ContinueStmt => this.leave(this.frames.last().and_then(|frame| frame.continue_to), node),
+            ReturnStmt => {
+                node.parts().into_iter().try_for_each(|value| this.give_back(value))?;
+                this.leave(this.frames.last().map(|frame| frame.end), node)
             }
-            Statement::Labeled(labeled) => match labeled.node.label.node {
-                ast::Label::Identifier(_) => this.statement(&labeled.node.statement),
-                _ => Err(this.error(at, "a case label is counted only directly inside its switch; move it there")),
-            },
-            Statement::Goto(_) => Err(this.error(at, "goto is not counted; use a loop, break, continue or return")),
-            Statement::Asm(_) => Err(this.error(at, "asm is not counted; write it in C")),
+            CaseStmt | DefaultStmt => {
+                Err(this.error(node.start(), "a case label is counted only directly inside its switch; move it there"))
+            }
+            GotoStmt | IndirectGotoStmt => {
+                Err(this.error(node.start(), "goto is not counted; use a loop, break, continue or return"))
+            }
+            _ if node.is_expression() => this.discard(node),
+            _ => Err(this.foreign(node)),
         })
     }
 
-    fn item(&mut self, item: &Node<BlockItem>) -> Result<()> {
-        match &item.node {
-            BlockItem::Declaration(declaration) => self.declaration(declaration),
-            BlockItem::Statement(statement) => self.statement(statement),
-            BlockItem::StaticAssert(_) => Ok(()),
+    /// The parts of an `if` or a `switch`, from its test on. A variable that the test declares is defined.
+    fn heading(&mut self, node: Entity<'a>) -> Result<Vec<Entity<'a>>> {
+        let (children, parts) = (node.get_children(), node.parts());
+        let test = parts.first().filter(|first| first.is_expression() && !self.source.after(**first).starts_with(';'));
+        // `if (int x = 0; x)`, of which some versions of libclang hide the first part.
+        if test.is_none_or(|test| self.source.between(node.start(), test.start()).contains(';')) {
+            return Err(self.foreign(node));
         }
+        children.into_iter().filter(Entity::is_declaration).try_for_each(|variable| self.declaration(variable))?;
+        Ok(parts)
     }
 
     /// GNU's `({ ...; value; })`.
-    pub(super) fn block_value(&mut self, block: &Node<Statement>) -> Result<Operand> {
-        if let Statement::Compound(items) = &block.node
-            && let Some((Node { node: BlockItem::Statement(last), .. }, earlier)) = items.split_last()
-            && let Statement::Expression(Some(value)) = &last.node
-        {
-            return self.with_names(|this| {
-                earlier.iter().try_for_each(|item| this.item(item))?;
-                Ok(Operand { is_constant: false, ..this.value(value)? })
-            });
-        }
-        self.statement(block).map(|()| Operand::void())
+    pub(super) fn block_value(&mut self, block: Entity<'a>) -> Result<Operand> {
+        let mut parts = block.parts();
+        let last = parts.pop_if(|last| last.is_expression());
+        parts.into_iter().try_for_each(|part| self.statement(part))?;
+        last.map_or(Ok(Operand::void()), |last| Ok(Operand { is_constant: false, ..self.value(last)? }))
     }
 
-    fn leave(&mut self, label: Option<Label>, at: Span) -> Result<()> {
-        let label = label.ok_or_else(|| self.error(at, "there is nothing here to leave"))?;
+    fn leave(&mut self, label: Option<Label>, node: Entity) -> Result<()> {
+        let label = label.ok_or_else(|| self.foreign(node))?;
         self.emit(Stmt::Leave(label));
         Ok(())
     }
 
-    /// Lowers with new targets for `break` and, if given, for `continue`.
-    fn with_targets<T>(
-        &mut self,
-        end: Label,
-        next: Option<Label>,
-        write: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let Some(frame) = self.frames.last_mut() else { return write(self) };
+    /// Lowers a statement with new targets for `break` and, if given, for `continue`.
+    fn with_targets(&mut self, end: Label, next: Option<Label>, body: Entity<'a>) -> Result<()> {
+        let Some(frame) = self.frames.last_mut() else { return self.statement(body) };
         let outer = (frame.break_to, frame.continue_to);
         (frame.break_to, frame.continue_to) = (Some(end), next.or(outer.1));
-        let result = write(self);
+        self.statement(body)?;
         if let Some(frame) = self.frames.last_mut() {
             (frame.break_to, frame.continue_to) = outer;
         }
-        result
-    }
-
-    fn repeat(&mut self, at: Span, parts: LoopParts) -> Result<()> {
-        let (end, first_local) = (self.label(), self.program.variables.len());
-        let (test, ()) = self.capture(|this| parts.test.map_or(Ok(()), |test| this.leave_if(test, false, end)))?;
-        let (body, ()) = self.capture(|this| {
-            this.scope(|this, next| this.with_targets(end, Some(next), |this| this.statement(parts.body)))?;
-            parts.step.map_or(Ok(()), |step| this.value(step).map(drop))
-        })?;
-        let closing = parts.test.filter(|_| !parts.tests_first);
-        let trips = self.trips_flag(at).or_else(|| self.trips_flag(closing?.span));
-        let (line, tests_first) = (self.line(at), parts.tests_first);
-        self.emit(Stmt::Loop(Box::new(Loop {
-            line,
-            end,
-            test,
-            tests_first,
-            body,
-            trips,
-            first_local,
-            carried: Vec::new(),
-        })));
         Ok(())
     }
 
-    /// Each label closes a scope around all that comes before it, and the dispatch, innermost, leaves one of them.
-    fn switch(&mut self, switch: &SwitchStatement) -> Result<()> {
-        let (at, end) = (switch.expression.span, self.label());
-        let Statement::Compound(items) = &switch.statement.node else {
-            return Err(self.error(at, "put the cases of this switch in braces"));
+    fn repeat(&mut self, node: Entity<'a>) -> Result<()> {
+        let (mut parts, tests_first) = (node.parts(), node.get_kind() != EntityKind::DoStmt);
+        let body = if tests_first { parts.pop() } else { parts.drain(..1).next() }.ok_or_else(|| self.foreign(node))?;
+        // Which parts of a `for` are there shows in the punctuation around them.
+        let is_for = node.get_kind() == EntityKind::ForStmt;
+        let step = parts.pop_if(|last| is_for && last.is_expression() && self.source.after(*last).starts_with(')'));
+        let condition = parts.pop_if(|last| !is_for || self.source.between(node.start(), last.start()).contains(';'));
+        parts.into_iter().try_for_each(|start| self.statement(start))?;
+
+        let (end, first_local) = (self.label(), self.program.variables.len());
+        let (test, ()) = self.capture(|this| {
+            node.get_children().into_iter().filter(Entity::is_declaration).try_for_each(|it| this.declaration(it))?;
+            condition.map_or(Ok(()), |test| this.leave_if(test, false, end))
+        })?;
+        let (body, ()) = self.capture(|this| {
+            this.scope(|this, next| this.with_targets(end, Some(next), body))?;
+            step.map_or(Ok(()), |step| this.discard(step))
+        })?;
+        let closing = condition.filter(|_| !tests_first);
+        let trips = self.trips_flag(node.start()).or_else(|| self.trips_flag(closing?.start()));
+        let (line, carried) = (self.line(node.start()), Vec::new());
+        self.emit(Stmt::Loop(Box::new(Loop { line, end, test, tests_first, body, trips, first_local, carried })));
+        Ok(())
+    }
+
+    /// `for (x : array)` counts as the loop with a subscript that it stands for.
+    fn each(&mut self, node: Entity<'a>) -> Result<()> {
+        let (at, [variable, range, body]) = (node.start(), &node.get_children()[..]) else {
+            return Err(self.foreign(node));
         };
-        let subject = self.value(&switch.expression)?;
+        let range = self.place(*range).map(|place| self.referent(place))?;
+        // A `std::array` is a struct around its elements.
+        let is_wrapper =
+            range.ty.record().is_some_and(|record| record.fields.len() == 1 && record.fields[0].name.starts_with('_'));
+        let range = field(&range, 0).filter(|_| is_wrapper).unwrap_or(range);
+        let (first, count) = match range.ty {
+            Type::Array(_, Some(length)) => (range.peek(), length),
+            Type::Vector(scalar, lanes) => (self.first_lane(range, Type::Scalar(scalar)), lanes.into()),
+            _ => return Err(self.foreign(node)),
+        };
+        self.times(count, at, |this, index, end| {
+            this.count(at, Operation::Comparison, 1);
+            let mut element = this.element(first, Operand::new(Type::Scalar(Scalar::LONG), index), at)?;
+            let ty = this.type_of(*variable);
+            if !is_reference(variable.get_type()) || !element.ty.is(&ty) {
+                this.refuse_unseen(variable.ty(), Entity::is_copy_constructor, node)?;
+                let value = this.load(&element, at)?.converted(&ty);
+                element = this.addressed(&ty);
+                this.copy(&element, &value);
+            }
+            this.objects.insert(*variable, element);
+            this.scope(|this, next| this.with_targets(end, Some(next), *body))?;
+            this.count(at, Operation::Arithmetic { float: false, unit: Unit::Plain }, 1);
+            Ok(())
+        })
+    }
+
+    /// Each label closes a scope around all that comes before it, and the dispatch, innermost, leaves one of them.
+    fn switch(&mut self, node: Entity<'a>) -> Result<()> {
+        let [subject, cases] = self.heading(node)?[..] else { return Err(self.foreign(node)) };
+        let (at, end, subject) = (subject.start(), self.label(), self.value(subject)?);
+        let items = if cases.get_kind() == EntityKind::CompoundStmt { cases.parts() } else { vec![cases] };
         let (mut dispatch, mut default, mut arms) = (Vec::new(), end, Vec::new());
         let (last_arm, ()) = self.capture(|this| {
-            for item in items {
-                let BlockItem::Statement(first) = &item.node else {
-                    this.item(item)?;
-                    continue;
-                };
-                let mut statement = first;
-                while let Statement::Labeled(Node { node: labeled, .. }) = &statement.node {
-                    statement = &labeled.statement;
-                    let label = this.label();
-                    match this.case_test(&labeled.label.node, &subject, at)? {
-                        Some(test) => dispatch.push(Stmt::LeaveIf { line: this.line(at), test, when: true, label }),
-                        None if labeled.label.node == ast::Label::Default => default = label,
-                        None => continue,
+            for mut item in items {
+                while let kind @ (EntityKind::CaseStmt | EntityKind::DefaultStmt | EntityKind::LabelStmt) =
+                    item.get_kind()
+                {
+                    let (mut values, label) = (item.parts(), this.label());
+                    item = values.pop().ok_or_else(|| this.foreign(item))?;
+                    if let (Some(low), Some(high)) = (values.first(), values.last()) {
+                        let test = this.is_between(&subject, [*low, *high], at)?;
+                        dispatch.push(Stmt::LeaveIf { line: this.line(at), test, when: true, label });
+                    } else if kind == EntityKind::DefaultStmt {
+                        default = label;
                     }
                     arms.push((mem::take(&mut this.block), label));
                 }
-                this.with_targets(end, None, |this| this.statement(statement))?;
+                this.with_targets(end, None, item)?;
             }
             Ok(())
         })?;
@@ -179,16 +183,10 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn case_test(&mut self, label: &ast::Label, subject: &Operand, at: Span) -> Result<Option<Expr>> {
-        let (low, high) = match label {
-            ast::Label::Case(value) => (value, value),
-            ast::Label::CaseRange(range) => (&range.node.low, &range.node.high),
-            ast::Label::Default | ast::Label::Identifier(_) => return Ok(None),
-        };
-        let ty = Type::Scalar(subject.ty.scalar().map_or(Scalar::INT, Scalar::promoted));
-        let (low, high) = (self.value(low)?.converted(&ty), self.value(high)?.converted(&ty));
+    fn is_between(&mut self, subject: &Operand, [low, high]: [Entity<'a>; 2], at: usize) -> Result<Expr> {
+        let (low, high) = (self.value(low)?.converted(&subject.ty), self.value(high)?.converted(&subject.ty));
         let above = self.calculate(Operator::LessOrEqual, low, subject.clone(), at)?;
         let below = self.calculate(Operator::LessOrEqual, subject.clone(), high, at)?;
-        Ok(Some(self.calculate(Operator::And, above, below, at)?.expr))
+        Ok(self.calculate(Operator::And, above, below, at)?.expr)
     }
 }

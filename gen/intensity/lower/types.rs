@@ -1,29 +1,37 @@
-//! C's types, with the sizes that a 64-bit device gives them.
+//! What counting needs of clang's types. A reference is the type that it refers to.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use clang::{Entity, EntityKind, TypeKind};
+
+use super::Lowerer;
+use super::classes::definition;
+use crate::intensity::source::{Syntax, words};
 use crate::intensity::value::Scalar;
 
 #[derive(Clone)]
 pub enum Type {
     Void,
-    Function,
     Scalar(Scalar),
     Vector(Scalar, u32),
     Pointer(Rc<Type>),
     /// With no length if that is not a constant.
     Array(Rc<Type>, Option<u64>),
-    /// A struct or a union. It is empty until its definition is seen.
+    /// A class or a union. It is empty while its members are looked at, and if it has no definition.
     Record(Rc<OnceCell<Record>>),
 }
 
+#[derive(Default)]
 pub struct Record {
     pub fields: Vec<Field>,
-    pub is_union: bool,
     pub bytes: u64,
-    pub alignment: u64,
+    /// Whether its members keep to themselves: not so in a union, a stream, or a class with a base.
+    pub is_plain: bool,
     pub holds_pointers: bool,
+    pub holds_streams: bool,
+    /// A beat of an AXI stream, of which only the first member has bytes.
+    pub is_beat: bool,
     /// Its members, and theirs.
     pub members: usize,
 }
@@ -31,6 +39,7 @@ pub struct Record {
 pub struct Field {
     /// Empty for an anonymous struct or union.
     pub name: String,
+    /// A pointer, for a reference.
     pub ty: Type,
     pub offset: u64,
     pub is_bit_field: bool,
@@ -38,6 +47,13 @@ pub struct Field {
 
 /// No object is larger, so that sizes can be added without a thought.
 pub const LARGEST_OBJECT: u64 = 1 << 48;
+
+pub fn is_reference(ty: Option<clang::Type>) -> bool {
+    matches!(
+        ty.map(|ty| ty.get_canonical_type().get_kind()),
+        Some(TypeKind::LValueReference | TypeKind::RValueReference)
+    )
+}
 
 impl Type {
     pub const INT: Type = Type::Scalar(Scalar::INT);
@@ -51,9 +67,11 @@ impl Type {
         match (self, other) {
             (Type::Scalar(mine), Type::Scalar(theirs)) => mine == theirs,
             (Type::Vector(..), Type::Vector(..)) => (self.scalar(), self.lanes()) == (other.scalar(), other.lanes()),
-            (Type::Pointer(mine), Type::Pointer(theirs)) => mine.is(theirs),
-            (Type::Array(mine, _), Type::Array(theirs, _)) => mine.is(theirs),
+            (Type::Pointer(mine), Type::Pointer(theirs)) | (Type::Array(mine, _), Type::Array(theirs, _)) => {
+                mine.is(theirs)
+            }
             (Type::Record(mine), Type::Record(theirs)) => Rc::ptr_eq(mine, theirs),
+            (Type::Void, Type::Void) => true,
             _ => false,
         }
     }
@@ -81,22 +99,14 @@ impl Type {
 
     pub fn bytes(&self) -> Option<u64> {
         match self {
-            Type::Void | Type::Function => Some(1),
+            Type::Void => Some(1),
             Type::Scalar(scalar) => Some(scalar.bytes()),
-            Type::Vector(scalar, lanes) => Some(scalar.bytes() * u64::from(lanes.next_power_of_two())),
+            Type::Vector(scalar, lanes) => Some(scalar.bytes() * u64::from(*lanes).next_power_of_two()),
             Type::Pointer(_) => Some(8),
             Type::Array(element, length) => {
                 element.bytes()?.checked_mul((*length)?).filter(|&all| all <= LARGEST_OBJECT)
             }
             Type::Record(record) => Some(record.get()?.bytes),
-        }
-    }
-
-    pub fn alignment(&self) -> u64 {
-        match self {
-            Type::Array(element, _) => element.alignment(),
-            Type::Record(record) => record.get().map_or(1, |record| record.alignment),
-            other => other.bytes().unwrap_or(1),
         }
     }
 
@@ -108,12 +118,88 @@ impl Type {
         }
     }
 
-    /// The type of a parameter that is declared with this one.
-    pub fn decayed(self) -> Type {
+    pub fn holds_streams(&self) -> bool {
         match self {
-            Type::Array(element, _) => Type::Pointer(element),
-            Type::Function => Type::Function.pointer(),
-            other => other,
+            Type::Array(element, _) => element.holds_streams(),
+            other => other.record().is_some_and(|record| record.holds_streams),
         }
+    }
+
+    /// The type of a parameter that is declared with this one, and of an array's name as a value.
+    pub fn decayed(self) -> Type {
+        if let Type::Array(element, _) = self { Type::Pointer(element) } else { self }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn type_of(&mut self, node: Entity<'a>) -> Type {
+        self.convert(node.get_type())
+    }
+
+    pub(super) fn convert(&mut self, ty: Option<clang::Type<'a>>) -> Type {
+        use TypeKind::*;
+        let Some(ty) = ty.map(|ty| ty.get_canonical_type()) else { return Type::Void };
+        let bits = || 8 * ty.get_sizeof().unwrap_or(0) as u32;
+        match ty.get_kind() {
+            Void | FunctionPrototype | FunctionNoPrototype => Type::Void,
+            Bool => Type::Scalar(Scalar::Bool),
+            Half | Float16 | Float | Double | LongDouble | Float128 => Type::Scalar(Scalar::Float { bits: bits() }),
+            _ if ty.is_integer() => Type::Scalar(Scalar::integer(bits(), ty.is_signed_integer())),
+            Enum => self.convert(ty.get_declaration().and_then(|it| it.get_enum_underlying_type())),
+            Pointer => self.convert(ty.get_pointee_type()).pointer(),
+            Nullptr => Type::Void.pointer(),
+            LValueReference | RValueReference => self.convert(ty.get_pointee_type()),
+            ConstantArray | IncompleteArray | VariableArray => {
+                Type::Array(self.convert(ty.get_element_type()).into(), ty.get_size().map(|length| length as u64))
+            }
+            // The bindings give OpenCL's vectors no kind.
+            Vector | ExtVector | Unexposed if ty.get_element_type().is_some() => {
+                let lanes = ty.get_size().unwrap_or(1) as u32;
+                self.convert(ty.get_element_type()).scalar().map_or(Type::Void, |lane| Type::Vector(lane, lanes))
+            }
+            _ => match ty.get_declaration().filter(|_| ty.get_kind() == Record) {
+                Some(class) => self.classes.get(&class).cloned().unwrap_or_else(|| self.class(class, ty)),
+                None => {
+                    Type::Record(Rc::new(self::Record { bytes: u64::from(bits() / 8), ..Default::default() }.into()))
+                }
+            },
+        }
+    }
+
+    fn class(&mut self, class: Entity<'a>, ty: clang::Type<'a>) -> Type {
+        let own_name = if self.is_own(class) { class.name() } else { String::new() };
+        let cell = Rc::new(OnceCell::new());
+        let converted = self.number_type(&own_name, class, ty).unwrap_or(Type::Record(cell.clone()));
+        self.classes.insert(class, converted.clone());
+        let is_stream = own_name == "stream";
+        let Some(bytes) = ty.get_sizeof().ok().or(is_stream.then_some(0)).filter(|_| converted.scalar().is_none())
+        else {
+            return converted;
+        };
+        let field = |member: Entity<'a>| {
+            let ty = self.type_of(member);
+            Field {
+                name: if member.name().contains('(') { String::new() } else { member.name() },
+                ty: if is_reference(member.get_type()) { ty.pointer() } else { ty },
+                offset: member.get_offset_of_field().unwrap_or(0) as u64 / 8,
+                is_bit_field: member.is_bit_field(),
+            }
+        };
+        let fields: Vec<Field> = ty.get_fields().unwrap_or_default().into_iter().map(field).collect();
+        let mut bases = definition(class).get_children();
+        bases.retain(|child| child.get_kind() == EntityKind::BaseSpecifier);
+        let inherits_streams = bases.iter().any(|base| words(&base.name()).any(|word| word == "stream"));
+        let is_beat = own_name == "axis";
+        let members = |field: &Field| field.ty.record().map_or(0, |inner| inner.members);
+        _ = cell.set(Record {
+            bytes: fields.first().filter(|_| is_beat).and_then(|data| data.ty.bytes()).unwrap_or(bytes as u64),
+            is_plain: bases.is_empty() && !is_stream && class.get_kind() != EntityKind::UnionDecl,
+            holds_pointers: fields.iter().any(|field| field.ty.holds_pointers()),
+            holds_streams: is_stream || inherits_streams || fields.iter().any(|field| field.ty.holds_streams()),
+            is_beat,
+            members: fields.iter().map(members).fold(fields.len(), usize::saturating_add),
+            fields,
+        });
+        converted
     }
 }

@@ -1,14 +1,15 @@
 //! OpenCL's work-items: loops around the kernel that cost nothing.
 
 use anyhow::Result;
-use lang_c::span::Span;
+use clang::Entity;
 
 use super::Lowerer;
 use super::places::Operand;
 use super::types::Type;
-use crate::intensity::functions::Function;
-use crate::intensity::ir::{Expr, Loop, Operator, Stmt, Variable};
-use crate::intensity::source::Mark;
+use crate::intensity::functions::heading;
+use crate::intensity::ir::{Expr, Label, Loop, Operator, Stmt, Variable};
+use crate::intensity::request::Sizes;
+use crate::intensity::source::Syntax;
 use crate::intensity::value::{Cause, Number, Scalar, Value};
 
 pub const QUERIES: [&str; 7] = [
@@ -63,15 +64,14 @@ impl Dimension {
     }
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// Lowers the kernel: once for each work-item if it asks which one it is, and then gives true.
-    pub(super) fn launch(&mut self, kernel: Function) -> Result<bool> {
-        let at = kernel.definition.span;
-        let required = kernel.marks(self.source).find_map(|mark| match mark {
-            Mark::GroupSize(sizes) => sizes.clone(),
-            _ => None,
-        });
-        let local_sizes = self.request.local_size.clone().map(|sizes| sizes.0).or(required);
+    pub(super) fn launch(&mut self, kernel: Entity<'a>) -> Result<bool> {
+        self.source.check(kernel)?;
+        let (at, heading) = (kernel.start(), heading(kernel));
+        let required =
+            heading.split_once("reqd_work_group_size(").and_then(|(_, rest)| rest.split(')').next()?.parse().ok());
+        let local_sizes = self.request.local_size.clone().or(required).map(|sizes: Sizes| sizes.0);
         for (index, &global_size) in self.request.global_size.iter().flat_map(|sizes| &sizes.0).enumerate() {
             let local_size = local_sizes.as_ref().map(|sizes| sizes.get(index).copied().unwrap_or(1));
             let dimension =
@@ -83,22 +83,40 @@ impl Lowerer<'_> {
             }
             self.grid.dimensions.push(dimension);
         }
-        let (mut body, _) = self.capture(|this| this.inline(kernel, None, at))?;
+        let (mut body, _) = self.capture(|this| {
+            let arguments = kernel.get_arguments().unwrap_or_default().into_iter().map(|it| this.kernel_argument(it));
+            let arguments = arguments.collect::<Result<_>>()?;
+            this.inline(kernel, None, arguments, at)
+        })?;
         let dimensions = if self.grid.is_used { self.grid.dimensions.clone() } else { Vec::new() };
         // The order of work-items changes no count, so the innermost loop is the one whose counter was declared last.
         for dimension in dimensions.into_iter().rev() {
             for (counter, count) in
                 [(dimension.item, dimension.items()), (dimension.group, dimension.global_size / dimension.items())]
             {
-                body = self.free_loop(counter, count, body, at);
+                let end = self.label();
+                body = self.free_loop(counter, count, body, end, at);
             }
         }
         self.block.extend(body);
         Ok(self.grid.is_used)
     }
 
-    fn free_loop(&mut self, counter: Variable, count: u64, mut body: Vec<Stmt>, at: Span) -> Vec<Stmt> {
-        let (line, end) = (self.line(at), self.label());
+    /// Repeats what `write` emits, in a loop that costs nothing. It is given the loop's counter and its end.
+    pub(super) fn times(
+        &mut self,
+        count: u64,
+        at: usize,
+        write: impl FnOnce(&mut Self, Expr, Label) -> Result<()>,
+    ) -> Result<()> {
+        let (counter, end) = (self.variable(false), self.label());
+        let (body, ()) = self.capture(|this| write(this, Expr::Variable(counter), end))?;
+        self.block.extend(self.free_loop(counter, count, body, end, at));
+        Ok(())
+    }
+
+    fn free_loop(&self, counter: Variable, count: u64, mut body: Vec<Stmt>, end: Label, at: usize) -> Vec<Stmt> {
+        let line = self.line(at);
         let of_counter =
             |operator, other| Expr::binary(operator, Scalar::LONG, Expr::Variable(counter), Expr::integer(other));
         let test = vec![Stmt::LeaveIf { line, test: of_counter(Operator::Less, count), when: false, label: end }];
@@ -116,7 +134,7 @@ impl Lowerer<'_> {
         vec![Stmt::Set(counter, Expr::integer(0)), Stmt::Loop(Box::new(lp))]
     }
 
-    pub(super) fn query(&mut self, query: &str, dimension: &Operand, at: Span) -> Result<Operand> {
+    pub(super) fn query(&mut self, query: &str, dimension: &Operand, at: usize) -> Result<Operand> {
         let index = dimension.known_integer().filter(|index| (0..3).contains(index));
         let index =
             index.ok_or_else(|| self.error(at, format_args!("give {query} a constant dimension: 0, 1 or 2")))? as usize;
@@ -136,7 +154,7 @@ impl Lowerer<'_> {
     }
 
     /// Emits what a work-group does together, for its first work-item only.
-    pub(super) fn once_a_group(&mut self, at: Span, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn once_a_group(&mut self, at: usize, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.grid.is_used |= !self.grid.dimensions.is_empty();
         self.scope(|this, label| {
             for dimension in this.grid.dimensions.clone() {

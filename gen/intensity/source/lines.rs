@@ -1,12 +1,14 @@
 //! Where in the user's files each piece of the parsed text came from.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Error, anyhow};
 
-use super::LIMIT_MIB;
+use super::headers::OWN_HEADER;
 use super::preprocess::MAIN_FILE;
+use super::{LIMIT_MIB, words};
 use crate::support::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,32 +20,35 @@ pub struct Line {
 
 pub struct Lines {
     files: Vec<String>,
+    /// The files that are the system's headers, or ours.
+    libraries: BTreeSet<usize>,
     main_text: String,
-    /// The offsets in the parsed text at which the line changes.
+    /// The offset in the parsed text at which each line starts.
     starts: Vec<(usize, Line)>,
 }
 
 impl Lines {
     pub(super) fn new(main_file: &Path, main_text: String) -> Lines {
-        Lines { files: vec![main_file.display().to_string()], main_text, starts: Vec::new() }
+        let files = vec![main_file.display().to_string()];
+        Lines { files, libraries: BTreeSet::new(), main_text, starts: Vec::new() }
     }
 
     /// The number of a file that the preprocessor names.
-    pub(super) fn file_number(&mut self, name: &str) -> usize {
+    pub(super) fn file_number(&mut self, name: &str, is_library: bool) -> usize {
         if name == MAIN_FILE {
             return 0;
         }
         let name = name.strip_prefix("./").unwrap_or(name);
-        self.files.iter().position(|known| known == name).unwrap_or_else(|| {
+        let number = self.files.iter().position(|known| known == name).unwrap_or_else(|| {
             self.files.push(name.to_owned());
             self.files.len() - 1
-        })
+        });
+        self.libraries.extend(is_library.then_some(number));
+        number
     }
 
     pub(super) fn record(&mut self, offset: usize, line: Line) {
-        if self.starts.last().is_none_or(|last| last.1 != line) {
-            self.starts.push((offset, line));
-        }
+        self.starts.push((offset, line));
     }
 
     pub fn at(&self, offset: usize) -> Line {
@@ -63,6 +68,14 @@ impl Lines {
         &self.files[line.file]
     }
 
+    pub fn is_library(&self, line: Line) -> bool {
+        self.libraries.contains(&line.file)
+    }
+
+    pub fn is_own_header(&self, line: Line) -> bool {
+        self.file(line) == OWN_HEADER
+    }
+
     pub fn name(&self, line: Line) -> String {
         format!("{}:{}", self.file(line), line.number)
     }
@@ -76,8 +89,10 @@ impl Lines {
         anyhow!("{}: {message}", self.name(line))
     }
 
-    pub(super) fn all_texts(&self) -> impl Iterator<Item = String> {
-        (0..self.files.len()).flat_map(|file| self.texts(file))
+    /// Whether the user's files have this word, even in code that the preprocessor drops.
+    pub fn mention(&self, name: &str) -> bool {
+        let mut own = (0..self.files.len()).filter(|file| !self.libraries.contains(file));
+        own.any(|file| self.texts(file).iter().any(|text| words(text).any(|word| word == name)))
     }
 
     /// A file's lines as the user wrote them; none if it can no longer be read.

@@ -1,65 +1,143 @@
-//! From a file to a syntax tree, with the way back to its lines.
+//! From a file to clang's syntax tree, with the way back to its lines.
+//!
+//! `clang -E` expands the file, and libclang parses what comes out. With no macro left in that text, what libclang does
+//! not tell, such as which operator a node is, can be read from it.
 
-mod dialect;
+mod directives;
+mod faults;
 mod headers;
 mod lines;
 mod preprocess;
 mod syntax;
-mod tokens;
 
-use std::ops::Range;
-use std::path::Path;
+use std::env;
+use std::fs::DirEntry;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use lang_c::ast::TranslationUnit;
-use lang_c::driver::{Config, parse_preprocessed};
+use anyhow::{Context, Result, anyhow, ensure};
+use clang::{Clang, Entity, Index, TranslationUnit};
 
-pub use dialect::Mark;
+use directives::Directives;
+use faults::Faults;
 pub use lines::{Line, Lines};
+use preprocess::{Dialect, Language, Scratch};
+pub use syntax::{Syntax, words};
 
 use super::request::Request;
 use crate::support::text;
+use crate::support::tools::Tool;
 
 const LIMIT_MIB: u64 = 2;
+const LIBRARY_VARIABLE: &str = "LIBCLANG_PATH";
 
-pub struct Source {
-    pub unit: TranslationUnit,
+pub struct Source<'c> {
+    unit: TranslationUnit<'c>,
+    /// The parsed text, with its directives blanked.
+    code: String,
     pub lines: Lines,
-    pub is_opencl: bool,
-    /// In order, each at the offset of the token after it.
-    marks: Vec<(usize, Mark)>,
+    /// What follows each `#pragma`, by its offset.
+    pub pragmas: Vec<(usize, String)>,
+    faults: Faults,
 }
 
-impl Source {
-    pub fn read(path: &Path, request: &Request) -> Result<Source> {
+/// Points the loader at the library that came with `clang`, unless the user has named one.
+///
+/// # Safety
+/// It sets a variable of the environment, so no other thread may be running.
+pub unsafe fn prefer_own_library() -> Result<()> {
+    let resources = PathBuf::from(Tool::CLANG.command().arg("-print-resource-dir").run()?.trim_end());
+    let is_library = |entry: DirEntry| entry.file_name().to_string_lossy().starts_with("libclang.so");
+    let has_library = |folder: &&Path| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_library));
+    if let Some(folder) =
+        resources.ancestors().nth(2).filter(|_| env::var_os(LIBRARY_VARIABLE).is_none()).filter(has_library)
+    {
+        // SAFETY: the caller's promise.
+        unsafe { env::set_var(LIBRARY_VARIABLE, folder) };
+    }
+    Ok(())
+}
+
+pub fn load_clang() -> Result<Clang> {
+    Clang::new().map_err(|_| {
+        anyhow!(
+            "clang and its library are needed, but libclang was not found; install them (on Debian or Ubuntu: \
+             sudo apt-get install clang), or name the library's folder in {LIBRARY_VARIABLE}"
+        )
+    })
+}
+
+impl<'c> Source<'c> {
+    /// Reads the file in the first dialect that it is written in, or else in the one with the fewest errors.
+    pub fn read(index: &'c Index<'c>, path: &Path, request: &Request) -> Result<Source<'c>> {
         let text = text::read(path, LIMIT_MIB)?;
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_opencl =
-            extension == "cl" || ["__kernel", "__global", "kernel void"].iter().any(|word| text.contains(word));
-        let is_named_cpp = ["cpp", "cc", "cxx", "hpp"].contains(&extension.as_str());
-        let expanded = preprocess::expand(path, &text, is_opencl, is_named_cpp, request)?;
-        let mut lines = Lines::new(path, text);
-        let tokens = tokens::split(&expanded, &mut lines, request)?;
-        let is_cpp = is_named_cpp || tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["extern", "\"C\""]);
-        let (plain, marks) = dialect::to_plain_c(&tokens, &mut lines, is_opencl, is_cpp)?;
-        let parsed = parse_preprocessed(&Config::with_gcc(), plain);
-        let parsed = parsed.map_err(|error| syntax::explain(&error, &lines, request))?;
-        Ok(Source { unit: parsed.unit, lines, is_opencl, marks })
-    }
-
-    /// The names of the `-D` flags that the file or its headers mention.
-    pub fn macros_mentioned(&self, request: &Request) -> Vec<String> {
-        let mut lines: Vec<String> =
-            request.defines.iter().map(|define| define.text[define.name.len()..].into()).collect();
-        if !lines.is_empty() {
-            lines.extend(self.lines.all_texts());
+        ensure!(!text.contains('\0'), "{}: not a text file; give the kernel's source", path.display());
+        let scratch = Scratch::new(path, &text, request)?;
+        let mut readings: Vec<Result<Source>> = Vec::new();
+        for dialect in dialects(path, &text) {
+            if dialect.has_prelude && !matches!(readings.last(), Some(Ok(source)) if source.faults.may_lack_header()) {
+                continue;
+            }
+            let reading = match scratch.expand(dialect)? {
+                Ok(expanded) => Ok(Self::parse(index, &scratch, dialect, &expanded)?),
+                Err(error) => Err(error),
+            };
+            if reading.as_ref().is_ok_and(|source| source.faults.count() == 0) {
+                return reading;
+            }
+            readings.push(reading);
         }
-        let names = request.defines.iter().map(|define| define.name.clone());
-        names.filter(|name| lines.iter().any(|line| tokens::mentions(line, name))).collect()
+        let errors = |reading: &Result<Source>| reading.as_ref().map_or(usize::MAX, |source| source.faults.count());
+        let source = readings.into_iter().min_by_key(errors).context("no dialect was tried")??;
+        source.faults.check_strays(&source.lines).map(|()| source)
     }
 
-    pub fn marks(&self, offsets: Range<usize>) -> impl DoubleEndedIterator<Item = &Mark> {
-        let index = |offset| self.marks.partition_point(|mark| mark.0 < offset);
-        self.marks[index(offsets.start)..index(offsets.end.max(offsets.start))].iter().map(|mark| &mark.1)
+    fn parse(index: &'c Index<'c>, scratch: &Scratch, dialect: Dialect, expanded: &str) -> Result<Source<'c>> {
+        let mut lines = Lines::new(scratch.kernel, scratch.text.to_owned());
+        let Directives { for_clang, code, pragmas } = directives::read(expanded, &mut lines, scratch.request)?;
+        let path = scratch.rehearse(dialect, &for_clang)?;
+        let unit = index.parser(path).arguments(&dialect.parsing_flags()).parse();
+        let unit = unit.with_context(|| format!("{}: libclang cannot read it", lines.main_file()))?;
+        let faults = Faults::of(&unit, &code, &lines, scratch.request);
+        Ok(Source { unit, code, lines, pragmas, faults })
     }
+
+    pub fn root(&'c self) -> Entity<'c> {
+        self.unit.get_entity()
+    }
+
+    /// The text between two offsets, without the space around it.
+    pub fn between(&self, start: usize, end: usize) -> &str {
+        self.code.get(start..end).unwrap_or_default().trim()
+    }
+
+    /// The offset of the first token from here on.
+    pub fn skip_space(&self, offset: usize) -> usize {
+        self.code.len() - self.code.get(offset..).unwrap_or_default().trim_start().len()
+    }
+
+    pub fn before(&self, node: Entity) -> &str {
+        self.code.get(..node.start()).unwrap_or_default().trim_end()
+    }
+
+    pub fn after(&self, node: Entity) -> &str {
+        self.code.get(node.end()..).unwrap_or_default().trim_start()
+    }
+
+    /// Refuses a definition that clang found fault with, or that names a declaration that it did.
+    pub fn check(&self, definition: Entity) -> Result<()> {
+        self.faults.check(definition.start()..definition.end(), &self.code, &self.lines)
+    }
+}
+
+/// People name C++ and OpenCL files `.c` and `.h`, and leave out the standard headers.
+fn dialects(path: &Path, text: &str) -> Vec<Dialect> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let may_be_opencl = ["__kernel", "__global", "kernel void"].iter().any(|word| text.contains(word));
+    let languages: &[Language] = match extension.as_str() {
+        "cl" => &[Language::OpenCl],
+        "cpp" | "cc" | "cxx" | "hpp" => &[Language::Cpp, Language::OpenCl],
+        _ => &[Language::OpenCl, Language::C, Language::Cpp],
+    };
+    let languages = languages.iter().filter(|&&it| it != Language::OpenCl || may_be_opencl || extension == "cl");
+    languages.flat_map(|&language| [false, true].map(|has_prelude| Dialect { language, has_prelude })).collect()
 }

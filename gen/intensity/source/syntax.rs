@@ -1,41 +1,64 @@
-//! Says why a file cannot be parsed.
+//! Short names for what is asked of every node of clang's tree. An offset is into the parsed text.
 
-use anyhow::Error;
-use lang_c::driver::SyntaxError;
+use clang::source::SourceLocation;
+use clang::{Entity, EntityKind, Type};
 
-use super::Lines;
-use super::tokens::mentions;
-use crate::intensity::request::Request;
+pub trait Syntax<'a>: Sized {
+    fn start(self) -> usize;
+    fn end(self) -> usize;
+    fn name(self) -> String;
+    /// With its typedefs resolved.
+    fn ty(self) -> Option<Type<'a>>;
+    /// The expressions and statements among its children.
+    fn parts(self) -> Vec<Self>;
+    fn body(self) -> Option<Self>;
+    /// What is inside a node that nobody wrote: a conversion, or the making of a temporary.
+    fn implied(self) -> Option<Self>;
+    /// Without parentheses and what nobody wrote.
+    fn bare(self) -> Self;
+}
 
-/// Words that the parser stops at or just after, and what to say of them.
-const FOREIGN: [(&str, &str); 5] = [
-    ("class namespace operator using", "is C++ that is not counted; write it in C"),
-    ("auto", "is not counted; write the type out"),
-    ("pipe", "is not counted; count each kernel with a local array in the pipe's place"),
-    (
-        "image1d_t image2d_t image3d_t sampler_t",
-        "is not counted, since its bytes depend on the host's format; use a buffer",
-    ),
-    ("__global__ __device__ __shared__", "is CUDA, which is not counted; write the kernel in C or OpenCL"),
-];
+pub fn offset(location: SourceLocation) -> usize {
+    location.get_file_location().offset as usize
+}
 
-pub fn explain(error: &SyntaxError, lines: &Lines, request: &Request) -> Error {
-    let (before, after) = error.source.split_at_checked(error.offset).unwrap_or_default();
-    let (last, next) = (before.split_whitespace().next_back(), after.split_whitespace().next());
-    let line = lines.at(error.offset);
-    for word in [last, next].into_iter().flatten() {
-        if let Some((_, advice)) = FOREIGN.iter().find(|(words, _)| mentions(words, word)) {
-            return lines.error(line, format_args!("'{word}' {advice}"));
-        }
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+}
+
+impl<'a> Syntax<'a> for Entity<'a> {
+    fn start(self) -> usize {
+        self.get_range().map_or(0, |range| offset(range.get_start()))
     }
-    let written = lines.texts(line.file).into_iter().nth((line.number as usize).wrapping_sub(1)).unwrap_or_default();
-    let advice = match request.defines.iter().find(|define| mentions(&written, &define.name)) {
-        Some(define) => format!(
-            "-D {} replaces a name on this line; a parameter takes --param, and a constant is changed in the file",
-            define.text
-        ),
-        None => "check the syntax, and that every type is declared; classes and overloading are not read".to_owned(),
-    };
-    let place = next.map_or("the end of the file".to_owned(), |token| format!("'{token:.40}'"));
-    lines.error(line, format_args!("cannot parse the C at {place}; {advice}"))
+
+    fn end(self) -> usize {
+        self.get_range().map_or(0, |range| offset(range.get_end()))
+    }
+
+    fn name(self) -> String {
+        self.get_name().unwrap_or_default()
+    }
+
+    fn ty(self) -> Option<Type<'a>> {
+        self.get_type().map(|ty| ty.get_canonical_type())
+    }
+
+    fn parts(self) -> Vec<Self> {
+        self.get_children().into_iter().filter(|child| child.is_expression() || child.is_statement()).collect()
+    }
+
+    fn body(self) -> Option<Self> {
+        self.parts().pop().filter(|last| matches!(last.get_kind(), EntityKind::CompoundStmt | EntityKind::TryStmt))
+    }
+
+    fn implied(self) -> Option<Self> {
+        let inner = if self.get_kind() == EntityKind::UnexposedExpr { self.parts() } else { return None };
+        let [only] = inner[..] else { return None };
+        (only.get_range() == self.get_range()).then_some(only)
+    }
+
+    fn bare(self) -> Self {
+        let inner = if self.get_kind() == EntityKind::ParenExpr { self.parts().pop() } else { self.implied() };
+        inner.map_or(self, Syntax::bare)
+    }
 }

@@ -1,0 +1,73 @@
+//! `#pragma HLS INTERFACE`: where each of a kernel's parameters leads.
+
+use std::collections::BTreeMap;
+
+use clang::Entity;
+
+use super::source::{Source, Syntax};
+
+const USUAL_BUNDLE: &str = "gmem";
+const STREAMS: [&str; 2] = ["axis", "ap_fifo"];
+const ON_CHIP: [&str; 10] =
+    ["s_axilite", "bram", "ap_memory", "ap_none", "ap_stable", "ap_vld", "ap_ovld", "ap_ack", "ap_hs", "ap_auto"];
+
+/// Of two pragmas for a port the later kind here wins: `s_axilite` beside `m_axi` carries only the address.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Route {
+    OnChip,
+    Stream,
+    /// Through the AXI port of this name.
+    Dram(String),
+}
+
+impl Route {
+    pub fn dram() -> Route {
+        Route::Dram(USUAL_BUNDLE.to_owned())
+    }
+}
+
+#[derive(Default)]
+pub struct Interface {
+    /// Whether the function has such a pragma at all.
+    pub is_declared: bool,
+    routes: BTreeMap<String, Route>,
+}
+
+impl Interface {
+    pub fn of(function: Entity, source: &Source) -> Interface {
+        let (mut interface, offsets) = (Interface::default(), function.start()..function.end());
+        for (_, pragma) in source.pragmas.iter().filter(|(at, _)| offsets.contains(at)) {
+            let joined = |text: &str, sign| text.split(sign).map(str::trim).collect::<Vec<_>>().join(sign);
+            let pragma = joined(&joined(pragma, "="), ",").replace('"', "");
+            let words: Vec<&str> = pragma.split_whitespace().collect();
+            if !words.get(1).is_some_and(|word| word.eq_ignore_ascii_case("interface")) {
+                continue;
+            }
+            interface.is_declared = true;
+            let options = || words.iter().filter_map(|word| word.split_once('='));
+            let option = |name: &str| options().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|it| it.1);
+            let route = |mode: &str| match mode.to_lowercase().as_str() {
+                "m_axi" | "ap_bus" => Some(Route::Dram(option("bundle").unwrap_or(USUAL_BUNDLE).to_owned())),
+                mode if STREAMS.contains(&mode) => Some(Route::Stream),
+                mode => ON_CHIP.contains(&mode).then_some(Route::OnChip),
+            };
+            let Some(route) = option("mode").into_iter().chain(words.iter().copied()).find_map(route) else { continue };
+            for port in option("port").unwrap_or_default().split(',') {
+                let known = interface.routes.entry(port.trim_start_matches(['&', '*']).to_owned());
+                let known = known.or_insert(Route::OnChip);
+                *known = route.clone().max(known.clone());
+            }
+        }
+        interface
+    }
+
+    /// What the pragmas say of a parameter, or of the struct that it is a member of.
+    pub fn route(&self, name: &str) -> Option<Route> {
+        self.routes.get(name).or_else(|| self.routes.get(name.split('.').next()?)).cloned()
+    }
+
+    /// Whether any pragma names an AXI master.
+    pub fn names_ports(&self) -> bool {
+        self.routes.values().any(|route| matches!(route, Route::Dram(_)))
+    }
+}

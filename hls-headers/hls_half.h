@@ -1,0 +1,2 @@
+#pragma once
+typedef __fp16 half;

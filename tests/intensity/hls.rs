@@ -1,0 +1,139 @@
+//! The types and the interface pragmas of HLS tools. Every expected count is by hand.
+
+use serde_json::{Value, json};
+
+use super::{Counts, cases, cpp_report};
+
+const HEADERS: &str =
+    "#include <ap_axi_sdata.h>\n#include <ap_fixed.h>\n#include <hls_math.h>\n#include <hls_vector.h>\n";
+
+#[track_caller]
+fn report(source: &str, flags: &str) -> Value {
+    cpp_report(&format!("{HEADERS}{source}"), flags)
+}
+
+#[track_caller]
+fn count(parameters: &str, statements: &str) -> Counts {
+    let [best, worst] = cases(&report(&format!("void k({parameters}) {{ {statements} }}"), ""));
+    assert_eq!(best, worst, "{statements}");
+    best
+}
+
+fn streamed(case: &Value) -> [u64; 2] {
+    ["stream_bytes_read", "stream_bytes_written"].map(|key| case[key].as_u64().expect(key))
+}
+
+#[test]
+fn a_number_of_any_width_counts_as_an_int_and_takes_a_power_of_two_of_bytes() {
+    let parameters = "ap_uint<24> *a, ap_int<513> *b, volatile ap_uint<1> *c";
+    assert_eq!(count(parameters, "*b = -*a * *a + 1; *c = *c < *a; a->to_int();"), [3, 1, 7, 17, 129]);
+    assert_eq!(count("ap_uint<8> *a", "const ap_uint<8> n = 3; *a += n * 2 + ap_uint<4>(1);"), [1, 0, 1, 1, 1]);
+    let fixed = report("void k(ap_fixed<18, 4> *x, half *h) { *x = hls::sqrt(*x) / 3; *h = *h * *h; }", "");
+    assert_eq!(cases(&fixed)[0], [3, 0, 5, 8, 6]);
+    assert_eq!(["float", "division", "sqrt"].map(|key| &fixed["best"][key]), [1, 1, 1]);
+}
+
+#[test]
+fn counters_wrap_at_their_width_and_results_do_not() {
+    let stores = |statements| count("char *a", statements)[4];
+    assert_eq!(stores("ap_uint<3> i = 5; do *a = 0; while (++i != 2);"), 5);
+    assert_eq!(stores("for (ap_int<4> i = 6; i > 0; i++) *a = 0;"), 2);
+    assert_eq!(stores("ap_uint<4> n = 15; for (int i = 0; i < n * n - (n - 20); i++) *a = 0;"), 230);
+    assert_eq!(stores("ap_uint<4> n = 15; for (int i = 0; i < (n << 2) + ~n; i++) *a = 0;"), 12);
+    assert_eq!(
+        stores("for (ap_uint<40> i = 0; i < 1000000000000; i += 1) if (i[0] && i.range(3, 2) == 2) *a = 0;"),
+        125_000_000_000
+    );
+}
+
+#[test]
+fn a_range_is_a_subscript_that_moves_its_whole_word() {
+    let words = "ap_uint<512> *w";
+    assert_eq!(count(words, "int x = w[0].range(7, 0) + w[1][3];"), [1, 0, 4, 128, 0]);
+    assert_eq!(
+        count(words, "w[0](7, 0) = 1; w[1].range(3, 0) += 1; auto part = w[2].range(1, 0); part = 1;"),
+        [1, 0, 6, 192, 192]
+    );
+    assert_eq!(
+        count(words, "ap_uint<512> t = *w; t.range(9, 2) = t(7, 0); t.set(1); *w = t.xor_reduce();"),
+        [1, 0, 5, 64, 64]
+    );
+    assert_eq!(count("ap_uint<8> *b", "ap_uint<16> t = (b[0], b[1]); (b[2], b[3]) = t;"), [0, 0, 4, 2, 2]);
+}
+
+#[test]
+fn a_vector_counts_its_lanes() {
+    let vectors = "hls::vector<float, 16> *v, hls::vector<short, 3> *s";
+    assert_eq!(
+        count(vectors, "v[0] += v[1] * 2.0f; v[2][5] = v[3].reduce_add(); s[0] = s[1];"),
+        [47, 0, 7, 192 + 8, 64 + 4 + 8]
+    );
+}
+
+#[test]
+fn only_a_stream_that_is_a_port_has_bytes_and_they_are_not_drams() {
+    let source = "template <class T> void copy(hls::stream<T> &in, hls::stream<T> &out) { out << in.read(); }
+        void k(hls::stream<short> &in, hls::stream<ap_axiu<64>> out[2], short *kept) {
+            hls::stream<short, 8> inner(\"inner\");
+            for (int i = 0; i < 10; i++) {
+                copy(in, inner);
+                inner >> kept[i];
+                ap_axiu<64> beat;
+                beat.last = i == 9;
+                out[1].write(beat);
+            }
+        }";
+    let found = report(source, "");
+    assert_eq!((cases(&found), streamed(&found["worst"])), ([[10, 20, 20, 0, 20]; 2], [20, 80]));
+    let stream = |name, read, written| json!({ "name": name, "bytes_read": read, "bytes_written": written });
+    assert_eq!(found["best"]["streams"], json!([stream("in", 20, 0), stream("out", 0, 80)]));
+    let polled = report("void k(hls::stream<int> &in) { int x; in.read_nb(x); }", "");
+    assert_eq!([streamed(&polled["best"]), streamed(&polled["worst"])], [[0, 0], [4, 0]]);
+}
+
+#[test]
+fn a_task_runs_as_often_as_it_is_told() {
+    let source = "void add(hls::stream<int> &in, hls::stream<int> &out) { out.write(in.read() + 1); }
+        void k(hls::stream<int> &in, hls::stream<int> &out) { static hls::task adder(add, in, out); }";
+    let found = report(source, "--trips 6=100");
+    assert_eq!((cases(&found)[1], streamed(&found["worst"])), ([100, 0, 0, 0, 0], [400, 400]));
+}
+
+const PORTS: &str = "const int table[2] = {1, 2};
+    void bench(int *p) { *p = 0; }
+    void top(int *a, int *b, int *c, int *ram, int *status, int *fifo, long &total, hls::burst_maxi<char> d) {
+    #pragma HLS INTERFACE m_axi port=a offset=slave bundle=left
+    #pragma HLS interface s_axilite port=a bundle=control
+    #pragma HLS INTERFACE mode = m_axi port = b \\
+        bundle = left
+    #pragma HLS INTERFACE m_axi port=total bundle=right
+    #pragma HLS INTERFACE bram port=ram
+    #pragma HLS INTERFACE s_axilite port=status
+    #if 0
+    #pragma HLS INTERFACE m_axi port=status
+    #endif
+        _Pragma(\"HLS INTERFACE axis port=fifo\")
+        *a = *b = *c = *ram = *status = *fifo + table[1];
+        total = d.read();
+    }";
+
+#[test]
+fn pragmas_choose_the_kernel_and_say_what_is_in_dram() {
+    let found = report(PORTS, "");
+    assert_eq!((&found["function"], &found["ports"]), (&json!("top"), &json!(3)));
+    assert_eq!((cases(&found)[1], streamed(&found["worst"])), ([1, 0, 7, 1, 20], [4, 0]));
+    let bundle = |name, arrays: &[&str], bytes| json!({ "name": name, "arrays": arrays, "bytes": bytes });
+    let bundles = [bundle("left", &["a", "b"], 8), bundle("gmem", &["c", "d"], 5), bundle("right", &["total"], 8)];
+    assert_eq!(found["worst"]["bundles"], json!(bundles));
+}
+
+#[test]
+fn channels_give_no_more_than_the_busiest_port_can_carry() {
+    let gops = |second: &str| {
+        let pragmas = format!("#pragma HLS INTERFACE m_axi port=a\n#pragma HLS INTERFACE m_axi port=b bundle={second}");
+        let found = report(&format!("void k(int *a, char *b) {{\n{pragmas}\n *a = *b; }}"), "--board ku3 --channels 2");
+        (found["attainable_gops"].as_f64().unwrap() * 100.0).round()
+    };
+    // Two operations, for 5 or 4 bytes through the busiest port at 12.8 GB/s.
+    assert_eq!([gops("gmem"), gops("other")], [512.0, 640.0]);
+}
