@@ -2,7 +2,7 @@
 # make sim        both designs against their golden models, in Verilator
 # make test       all the tests; those on real data too, if HDLGEN_SHARED names its folder
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
-# make verify     cocotb, proofs, netlist, coverage, fusesoc, dram, slow-tests, package and workflow; make verify-NAME runs one
+# make verify     cocotb, proofs, netlist, coverage, fusesoc, dram, counts, slow-tests, package and workflow; make verify-NAME runs one
 # make verify-cluster   the workflow on a Slurm of one node, which it starts and stops
 # make mutate     the suites against mutants of each kernel's Verilog
 # make combinations   every combination of Smith-Waterman's options, against rust-bio
@@ -21,7 +21,7 @@ SIMULATOR_TOOLS := verilator c++ zlib
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
 BENCHES := $(filter-out common pair_files refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
-CHECKS := cocotb proofs netlist coverage fusesoc dram slow-tests package workflow
+CHECKS := cocotb proofs netlist coverage fusesoc dram counts slow-tests package workflow
 
 .PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS) cluster) mutate combinations bench refit clean
 .NOTPARALLEL:
@@ -44,7 +44,7 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl xrt
+	@scripts/need cc clang $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl xrt
 	$(CARGO) test --locked --no-fail-fast
 	$(CARGO) run --locked --quiet --example generate -- out/example
 	$(CARGO) run --locked --quiet --example best_hits
@@ -91,6 +91,10 @@ verify-dram: test-binary $(VENV)/dram.installed
 	@scripts/need verilator c++
 	$(CHECK) testbench.dram.run $(ONLY)
 
+verify-counts: test-binary $(PYTHON)
+	@scripts/need clang c++
+	$(CHECK) testbench.counts.run $(ONLY)
+
 verify-slow-tests:
 	@scripts/need cc $(SIMULATOR_TOOLS) yosys
 	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination --skip real_data
@@ -117,7 +121,7 @@ combinations:
 bench: $(addprefix bench-,$(BENCHES))
 
 bench-%: bench/%.py hdlgen $(VENV)/bench.installed
-	@scripts/need $(SIMULATOR_TOOLS) yosys time samtools bcftools bwa minimap2 blastp ssearch36 ssw-align
+	@scripts/need $(SIMULATOR_TOOLS) clang yosys time samtools bcftools bwa minimap2 blastp ssearch36 ssw-align
 	$(PYTHON) -m bench.$* $(ARGS)
 
 refit: hdlgen $(PYTHON)

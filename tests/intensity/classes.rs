@@ -39,6 +39,12 @@ fn constexpr_is_worked_out_and_counts_nothing() {
 }
 
 #[test]
+fn a_default_argument_may_be_in_another_declaration() {
+    let fill = "void fill(int *p, int n = 2 + 3); void fill(int *p, int n) { while (n--) *p = 0; }";
+    assert_eq!(count(fill, "fill(a);"), [5, 0, 5, 0, 20]);
+}
+
+#[test]
 fn an_objects_members_are_followed_through_its_constructor_and_methods() {
     let cursor = "class Cursor { int *at; int left, step = 2; public:
         explicit Cursor(int *p, int n = 10) : at(p), left(n + 0) {}
@@ -116,6 +122,7 @@ fn lambdas_ranges_and_the_standard_library_count_as_their_bodies() {
         [1, 0, 4, 8, 12]
     );
     assert_eq!(count(library, "std::cout << \"sum \" << a[0] + 1 << std::endl;"), [1, 0, 1, 4, 0]);
+    assert_eq!(count(library, "*a = std::max({a[0], a[1], 0});"), [2, 0, 3, 8, 4]);
     let product = "auto *z = (std::complex<float> *)a; std::complex<float> x = z[0]; z[1] = x * x;";
     assert_eq!(count("#include <complex>", product), [6, 0, 2, 8, 8]);
 }

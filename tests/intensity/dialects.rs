@@ -47,6 +47,12 @@ fn opencl_groups_copy_once_and_vectors_count_their_lanes() {
 }
 
 #[test]
+fn opencls_built_in_functions_take_pointers_into_dram() {
+    let source = "kernel void k(global int *a, global double *d) { vstore4(vload4(0, a) + 1, 1, a); *d = sqrt(*d); }";
+    assert_eq!(exact(source, ""), [5, 0, 4, 24, 24]);
+}
+
+#[test]
 fn a_reference_moves_bytes_where_it_is_used() {
     let add = "static void add(int &sum, const int &x) { sum += x * x; }";
     assert_eq!(

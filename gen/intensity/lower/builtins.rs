@@ -5,6 +5,7 @@ use clang::Entity;
 
 use super::calls::Call;
 use super::expressions::{Term, Wanted};
+use super::initializers::is_list;
 use super::math::math_stem;
 use super::places::{Contents, Operand, Place};
 use super::types::Type;
@@ -37,8 +38,8 @@ impl<'a> Lowerer<'a> {
     /// Whether a function with a body is counted by its name all the same.
     pub(super) fn is_builtin(&mut self, call: &Call<'a>) -> bool {
         let (name, [first, ..]) = (call.callee.name(), &call.arguments[..]) else { return false };
-        let is_math =
-            math_stem(&name, true).is_some() && call.object.is_none() && self.type_of(*first).scalar().is_some();
+        let takes_numbers = call.object.is_none() && (is_list(*first) || self.type_of(*first).scalar().is_some());
+        let is_math = math_stem(&name, true).is_some() && takes_numbers;
         let forwards = is_among(FORWARDS, &name) && call.arguments.len() == 1;
         self.is_library(call.callee) && (is_math || forwards)
     }
@@ -75,8 +76,12 @@ impl<'a> Lowerer<'a> {
     fn library_call(&mut self, call: &Call<'a>) -> Result<Operand> {
         let (name, ty, at) = (call.callee.name(), self.type_of(call.node), call.node.start());
         let name = name.trim_start_matches("__builtin_");
-        let arguments: Vec<Operand> =
-            call.arguments.iter().map(|argument| self.value(*argument)).collect::<Result<_>>()?;
+        // A copy only reads its source, so that is still followed afterwards.
+        let evaluate = |(index, argument): (usize, &Entity<'a>)| match (name, index) {
+            ("memcpy" | "memmove", 1) => self.tracked_value(argument.bare()),
+            _ => self.value(*argument),
+        };
+        let arguments: Vec<Operand> = call.arguments.iter().enumerate().map(evaluate).collect::<Result<_>>()?;
         let is_atomic =
             name.strip_prefix("atomic_").or(name.strip_prefix("atom_")).is_some_and(|it| is_among(ATOMICS, it));
         match (name, &arguments[..]) {
@@ -122,6 +127,10 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn unseen(&self, call: &Call) -> anyhow::Error {
         let name = call.callee.name();
+        if call.callee.is_in_system_header() {
+            let cause = format!("this calls the library's '{name}', which is not counted");
+            return self.error(call.node.start(), format_args!("{cause}; use arrays and code of your own"));
+        }
         let advice = format!(
             "give the file that defines it with --link FILE (or -I DIR, for a header), or write a stand-in for it. \
              -D '{name}(...)=0' drops the call and all that its arguments cost"

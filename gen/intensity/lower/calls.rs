@@ -77,10 +77,12 @@ impl<'a> Lowerer<'a> {
             }
             _ => None,
         };
-        for (argument, parameter) in arguments.iter_mut().zip(parameters) {
-            // A default argument has no place in the text of the call.
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            // A default argument has no place in the text of the call, and only one declaration has it.
             if argument.get_range().is_none() && argument.get_kind() == EntityKind::UnexposedExpr {
-                *argument = self.initializer(parameter).ok_or_else(|| self.foreign(node))?;
+                let default = |function: Entity<'a>| self.initializer(*function.get_arguments()?.get(index)?);
+                *argument =
+                    default(callee).or(default(callee.get_canonical_entity())).ok_or_else(|| self.foreign(node))?;
             }
         }
         let call = Call { node, callee, object, arguments };

@@ -1,41 +1,16 @@
 //! Objects of classes: how they are made and copied.
-//!
-//! libclang does not show the calls that a compiler makes unasked: of a member's or a base's constructor or assignment,
-//! or of a destructor. Those are looked for in the class. One that would cost something, and cannot be followed, is refused.
 
 use anyhow::Result;
-use clang::{Entity, EntityKind, EntityVisitResult};
+use clang::{Entity, EntityKind};
 
 use super::Lowerer;
+use super::access::entries;
 use super::calls::Call;
 use super::expressions::Term;
-use super::places::{Contents, Operand, Place, on_chip};
+use super::places::{Contents, Place, on_chip};
 use super::types::{Type, is_reference};
-use crate::intensity::ir::Expr;
+use super::unwritten::{definition, is_copy, is_destructor, lively_class};
 use crate::intensity::source::{Syntax, words};
-
-/// The declaration that shows a class's members: for an instance of a template, the template.
-pub fn definition(class: Entity) -> Entity {
-    let own = class.get_definition().unwrap_or(class);
-    let template = own.get_template().filter(|_| !own.get_children().iter().any(Entity::is_declaration));
-    template.map_or(own, definition)
-}
-
-fn is_copy(member: &Entity) -> bool {
-    member.is_copy_constructor() || member.is_move_constructor() || member.name() == "operator="
-}
-
-fn is_destructor(member: &Entity) -> bool {
-    member.get_kind() == EntityKind::Destructor
-}
-
-/// The class of an object, or of an array's elements, if C++ does more than C would to make or copy one.
-fn lively_class(mut ty: clang::Type) -> Option<Entity> {
-    while let Some(element) = ty.get_element_type() {
-        ty = element;
-    }
-    ty.get_fields().filter(|_| !ty.is_pod()).and(ty.get_declaration())
-}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn own_object(&self, node: Entity) -> Result<Place> {
@@ -69,7 +44,7 @@ impl<'a> Lowerer<'a> {
         let (Some(object), [source]) = (call.object, &call.arguments[..]) else { return Err(self.foreign(call.node)) };
         self.refuse_unseen(call.node.ty(), is_copy, call.node)?;
         let (place, value) = (self.object(object), self.value(*source)?);
-        self.assign(place, value, call.node.start())
+        self.store(&place, value, call.node.start()).map(|value| Term::Stored(place, value))
     }
 
     fn each_element(
@@ -78,7 +53,7 @@ impl<'a> Lowerer<'a> {
         node: Entity,
         make: impl FnOnce(&mut Self, Place) -> Result<()>,
     ) -> Result<()> {
-        let (mut ty, count) = (&place.ty, super::access::entries(&place.ty));
+        let (mut ty, count) = (&place.ty, entries(&place.ty));
         while let Type::Array(element, _) = ty {
             ty = element;
         }
@@ -164,65 +139,6 @@ impl<'a> Lowerer<'a> {
         self.fill_in(&self.own_object(function)?, class, &written, function)
     }
 
-    pub(super) fn refuse_unseen(
-        &self,
-        ty: Option<clang::Type<'a>>,
-        is_called: fn(&Entity<'a>) -> bool,
-        node: Entity,
-    ) -> Result<()> {
-        ty.and_then(lively_class).map_or(Ok(()), |class| self.refuse_in(class, is_called, node, 0))
-    }
-
-    /// Refuses a class if it, a base or a member has such a function, and that would cost something.
-    fn refuse_in(
-        &self,
-        class: Entity<'a>,
-        is_called: fn(&Entity<'a>) -> bool,
-        node: Entity,
-        depth: usize,
-    ) -> Result<()> {
-        let members = if class.is_in_system_header() { Vec::new() } else { definition(class).get_children() };
-        let has_cost =
-            |member: &&Entity| !member.is_defaulted() && member.get_definition().is_some_and(|it| self.has_cost(it));
-        if let Some(unseen) = members.iter().filter(|member| is_called(member)).find(has_cost) {
-            let (name, place) = (unseen.name(), self.source.lines.name(self.source.lines.at(unseen.start())));
-            let cause = format!("'{name}' ({place}) runs here with no call written, which is not counted");
-            return Err(self.error(
-                node.start(),
-                format_args!("{cause}; call it by name, or move its work to a function that you call"),
-            ));
-        }
-        // A template may be its own base, with other arguments.
-        let bases = members.iter().filter(|it| it.get_kind() == EntityKind::BaseSpecifier && depth < 8);
-        let fields = class.ty().and_then(|ty| ty.get_fields()).unwrap_or_default().into_iter();
-        let inner = bases.filter_map(Entity::get_reference).chain(fields.filter_map(|field| lively_class(field.ty()?)));
-        inner.into_iter().try_for_each(|inner| self.refuse_in(inner, is_called, node, depth + 1))
-    }
-
-    fn has_cost(&self, function: Entity<'a>) -> bool {
-        use EntityKind::*;
-        function.visit_children(|node, _| match node.get_kind() {
-            BinaryOperator if self.symbol(node, &node.parts()).0 == "=" => EntityVisitResult::Recurse,
-            UnaryOperator
-                if matches!(self.symbol(node, &node.parts()).0, "*" | "-")
-                    && node.parts().iter().all(|it| matches!(it.get_kind(), ThisExpr | IntegerLiteral)) =>
-            {
-                EntityVisitResult::Continue
-            }
-            CallExpr
-                if node
-                    .get_reference()
-                    .is_some_and(|callee| callee.get_kind() == Constructor && self.is_own(callee)) =>
-            {
-                EntityVisitResult::Recurse
-            }
-            BinaryOperator | CompoundAssignOperator | UnaryOperator | ArraySubscriptExpr | CallExpr | ForRangeStmt => {
-                EntityVisitResult::Break
-            }
-            _ => EntityVisitResult::Recurse,
-        })
-    }
-
     /// A lambda's body names the variables around it, so those that it captures must be references.
     pub(super) fn lambda(&mut self, node: Entity<'a>) -> Result<Place> {
         let captures = self.source.between(node.start() + 1, node.end()).split(']').next().unwrap_or_default();
@@ -234,17 +150,5 @@ impl<'a> Lowerer<'a> {
             self.objects.insert(class, object);
         }
         Ok(Place { ty: self.type_of(node), address: on_chip(), contents: Contents::Data })
-    }
-
-    pub(super) fn assign(&mut self, place: Place, value: Operand, at: usize) -> Result<Term> {
-        if let Contents::Joined(parts) = &place.contents {
-            parts.iter().try_for_each(|part| {
-                self.assign(part.clone(), Operand::new(part.ty.clone(), Expr::DATA), at).map(drop)
-            })?;
-        } else if let Contents::Bits(..) = place.contents {
-            // The rest of the word must be fetched, to be written back.
-            self.load(&place, at)?;
-        }
-        self.store(&place, value, at).map(|value| Term::Stored(place, value))
     }
 }

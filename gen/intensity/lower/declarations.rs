@@ -1,26 +1,16 @@
-//! Declarations: locals, constants, globals, and what the kernel is handed.
+//! Declarations: locals, constants, and globals.
 
 use std::rc::Rc;
 
 use anyhow::Result;
 use clang::{Entity, EntityKind, StorageClass, TypeKind};
 
-use super::access::field;
-use super::places::{Contents, Operand, Place, lanes};
-use super::types::{Type, is_reference};
+use super::places::{Contents, Place};
+use super::types::{Type, is_qualified, is_reference};
 use super::{Books, Lowerer};
 use crate::intensity::interface::Route;
 use crate::intensity::ir::Expr;
-use crate::intensity::source::{Syntax, words};
-use crate::intensity::value::{Cause, Number, Scalar, Value};
-
-/// Whether an object of this type, or its elements, have this qualifier.
-fn is_qualified(ty: Option<clang::Type>, qualifier: &str) -> bool {
-    let name = ty.map(|ty| ty.get_canonical_type().get_display_name()).unwrap_or_default();
-    // Those before a pointer's star are of what it points to, and those after a `<` of a template's arguments.
-    let own = name.rsplit_once('*').filter(|(_, rest)| !rest.contains('>')).map_or(&*name, |(_, rest)| rest);
-    words(own.split('<').next().unwrap_or(own)).any(|word| word == qualifier)
-}
+use crate::intensity::source::Syntax;
 
 impl<'a> Lowerer<'a> {
     /// Of a variable, a member or a parameter. The other expressions in a declaration are part of its type.
@@ -132,76 +122,5 @@ impl<'a> Lowerer<'a> {
             variable.parts().into_iter().find(is_first).filter(|part| self.source.before(*part).ends_with('['));
         let length = length.map(|length| self.capture(|this| this.value(length))).transpose()?;
         Ok(Type::Array(element.clone(), length.and_then(|(_, length)| length.known_integer()?.try_into().ok())))
-    }
-
-    /// What the host hands the kernel.
-    pub(super) fn kernel_argument(&mut self, parameter: Entity<'a>) -> Result<Place> {
-        let (name, ty, at) = (parameter.name(), self.type_of(parameter), parameter.start());
-        let written = parameter.ty().map(|ty| ty.get_display_name()).unwrap_or_default();
-        if let Some(word) =
-            words(&written).find(|word| *word == "pipe" || (word.starts_with("image") && word.ends_with("d_t")))
-        {
-            return Err(self.error(at, format_args!("'{word}' is not counted; use a buffer in its place")));
-        }
-        let by_reference = is_reference(parameter.get_type());
-        let is_scalar = matches!(ty, Type::Scalar(_) | Type::Pointer(_));
-        let is_off_chip =
-            self.interface.route(&name).map_or(!is_scalar, |route| route != Route::OnChip && ty.target().is_none());
-        if (by_reference && is_off_chip) || (ty.holds_streams() && ty.record().is_some()) {
-            return Ok(Place { address: self.port(&name, self.route(&name, &ty), at)?, ty, contents: Contents::Data });
-        }
-        let place = self.addressed(&if by_reference { ty } else { ty.decayed() });
-        if is_qualified(parameter.ty().and_then(|ty| ty.get_pointee_type().or(ty.get_element_type())), "__local") {
-            let buffer = self.port(&name, Route::OnChip, at)?;
-            self.copy(&place, &Operand::new(place.ty.clone(), buffer));
-        } else {
-            self.receive(&name, &place, at)?;
-        }
-        Ok(place)
-    }
-
-    fn route(&self, name: &str, target: &Type) -> Route {
-        if target.holds_streams() { Route::Stream } else { self.interface.route(name).unwrap_or_else(Route::dram) }
-    }
-
-    /// Gives a parameter of the kernel, or a global, the value that the host would.
-    fn receive(&mut self, name: &str, place: &Place, at: usize) -> Result<()> {
-        let expr = match &place.ty {
-            Type::Scalar(scalar) if matches!(place.contents, Contents::Variable(_)) && !scalar.is_opaque() => {
-                self.parameter(name, *scalar, at)?
-            }
-            Type::Scalar(_) => Expr::DATA,
-            Type::Pointer(target) => self.port(name, self.route(name, target), at)?,
-            Type::Vector(..) => {
-                return lanes(place).try_for_each(|(lane, part)| self.receive(&format!("{name}.{lane}"), &part, at));
-            }
-            ty => {
-                ty.record().map_or(Ok(0), |_| self.size(ty, at))?;
-                for (index, member) in ty.record().into_iter().flat_map(|record| &record.fields).enumerate() {
-                    // The members of our own classes are not for users to see.
-                    let name =
-                        if member.name.starts_with("__") { name.to_owned() } else { format!("{name}.{}", member.name) };
-                    field(place, index).map_or(Ok(()), |part| self.receive(&name, &part, at))?;
-                }
-                return Ok(());
-            }
-        };
-        self.copy(place, &Operand::new(place.ty.clone(), expr));
-        Ok(())
-    }
-
-    fn parameter(&mut self, name: &str, scalar: Scalar, at: usize) -> Result<Expr> {
-        let unknown = Number::Unknown(Cause::Parameter(self.program.parameters.len()));
-        self.program.parameters.push(name.to_owned());
-        let Some(given) = self.request.parameters.iter().rfind(|given| given.name == name) else {
-            return Ok(Expr::Constant(Value::plain(unknown)));
-        };
-        if scalar.is_float() {
-            return Ok(Expr::Convert(scalar, Box::new(Expr::Constant(Value::plain(Number::Real(given.real))))));
-        }
-        let (least, greatest) = scalar.range();
-        let advice =
-            || format!("--param {name}={} does not fit: give a whole number from {least} to {greatest}", given.real);
-        given.integer.filter(|&value| scalar.holds(value)).map(Expr::integer).ok_or_else(|| self.error(at, advice()))
     }
 }

@@ -163,12 +163,7 @@ impl<'a> Lowerer<'a> {
         if value.ty.is(&ty) {
             return Ok(Term::Value(value));
         }
-        // A copy that only reads its source leaves it followed, so what is pointed to is kept through `const void *`.
-        let is_only_read = node
-            .ty()
-            .and_then(|ty| ty.get_pointee_type())
-            .is_some_and(|it| it.is_const_qualified() && it.get_kind() == TypeKind::Void);
-        if value.ty.target().is_some() && !is_only_read {
+        if value.ty.target().is_some() {
             self.escape(&value.contents);
         }
         Ok(Term::Value(value.converted(&ty)))

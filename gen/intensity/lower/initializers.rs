@@ -8,13 +8,14 @@ use super::access::{entries, field};
 use super::expressions::Term;
 use super::places::{Contents, Operand, Place, lanes, on_chip};
 use super::types::{Type, is_reference};
+use super::unwritten::is_destructor;
 use crate::intensity::ir::Expr;
 use crate::intensity::source::Syntax;
 use crate::intensity::value::{Scalar, Value};
 
 const LARGEST_TABLE: u64 = 1 << 16;
 
-fn is_list(node: Entity) -> bool {
+pub fn is_list(node: Entity) -> bool {
     node.bare().get_kind() == EntityKind::InitListExpr
 }
 
@@ -53,6 +54,7 @@ impl<'a> Lowerer<'a> {
     fn initialize_list(&mut self, place: &Place, list: Entity<'a>) -> Result<bool> {
         let (items, members) = (list.parts(), list.ty().and_then(|ty| ty.get_fields()).unwrap_or_default());
         let is_plain = list.ty().is_some_and(|ty| ty.is_pod());
+        self.refuse_unseen(list.ty(), is_destructor, list)?;
         if is_plain {
             self.zero(place)
         } else {

@@ -6,6 +6,7 @@ use clang::TypeKind;
 use super::Lowerer;
 use super::builtins::is_among;
 use super::calls::Call;
+use super::initializers::is_list;
 use super::places::Operand;
 use super::types::Type;
 use crate::intensity::ir::{Direction, Expr, Operation, Operator, Unit};
@@ -34,8 +35,11 @@ pub fn math_stem(name: &str, is_library: bool) -> Option<&str> {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn math(&mut self, call: &Call<'a>, stem: &str) -> Result<Operand> {
-        let arguments: Vec<Operand> =
-            call.arguments.iter().map(|argument| self.value(*argument)).collect::<Result<_>>()?;
+        // `std::max({a, b, c})` is two calls.
+        let list = call.arguments.first().filter(|first| is_list(**first)).map(|list| list.bare().parts());
+        let calls = list.as_ref().map_or(1, |items| items.len().saturating_sub(1) as u32);
+        let arguments = list.as_ref().unwrap_or(&call.arguments).iter().map(|argument| self.value(*argument));
+        let arguments: Vec<Operand> = arguments.collect::<Result<_>>()?;
         let (numbers, pointers): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|it| it.ty.scalar().is_some());
         let (returned, at) = (self.type_of(call.node), call.node.start());
         let given = numbers.iter().filter_map(|number| number.ty.scalar()).reduce(Scalar::common);
@@ -51,7 +55,7 @@ impl<'a> Lowerer<'a> {
                 "divide" | "recip" | "fmod" | "remainder" => Unit::Divider,
                 _ => Unit::Plain,
             };
-            self.count(at, Operation::Arithmetic { float: scalar.is_float(), unit }, lanes);
+            self.count(at, Operation::Arithmetic { float: scalar.is_float(), unit }, calls * lanes);
         }
         for pointer in &pointers {
             let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.unseen(call))?;
@@ -64,7 +68,11 @@ impl<'a> Lowerer<'a> {
         let value = Operand::derived(ty, value.filter(|_| lanes == 1).unwrap_or(Expr::DATA), is_constant);
         // C takes a `max` that was never declared to return an int.
         let is_undeclared = call.callee.ty().is_some_and(|ty| ty.get_kind() == TypeKind::FunctionNoPrototype);
-        Ok(if is_undeclared { value } else { value.converted(&returned) })
+        Ok(if is_undeclared && !call.callee.name().starts_with("__builtin_") {
+            value
+        } else {
+            value.converted(&returned)
+        })
     }
 }
 

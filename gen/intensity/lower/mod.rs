@@ -1,6 +1,7 @@
 //! Turns one function's syntax tree into a program, applying the counting rules on the way.
 
 mod access;
+mod arguments;
 mod builtins;
 mod calls;
 mod classes;
@@ -14,6 +15,7 @@ mod operators;
 mod places;
 mod statements;
 mod types;
+mod unwritten;
 mod work_items;
 
 use std::collections::HashMap;

@@ -133,6 +133,19 @@ impl<'a> Lowerer<'a> {
         Ok(Term::Value(value.converted(&ty)))
     }
 
+    /// Sets a number, a part of one, or several side by side.
+    fn assign(&mut self, place: Place, value: Operand, at: usize) -> Result<Term> {
+        if let Contents::Joined(parts) = &place.contents {
+            parts.iter().try_for_each(|part| {
+                self.assign(part.clone(), Operand::new(part.ty.clone(), Expr::DATA), at).map(drop)
+            })?;
+        } else if let Contents::Bits(..) = place.contents {
+            // The rest of the word must be fetched, to be written back.
+            self.load(&place, at)?;
+        }
+        self.store(&place, value, at).map(|value| Term::Stored(place, value))
+    }
+
     /// A range of a number's bits is a subscript. It is fetched with its whole word.
     fn bits(&mut self, whole: Place, ends: &[Operand], at: usize) -> Place {
         let (Type::Scalar(scalar), number) = (&whole.ty, whole.peek()) else { return whole };

@@ -7,8 +7,7 @@ use anyhow::Result;
 use super::types::{LARGEST_OBJECT, Type};
 use super::{Books, Lowerer};
 use crate::intensity::evaluate::fold;
-use crate::intensity::interface::Route;
-use crate::intensity::ir::{Array, Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
+use crate::intensity::ir::{Direction, Expr, STORED_POINTERS, Stmt, Transfer, Variable};
 use crate::intensity::value::{Arrays, Number, Scalar, Value};
 
 /// A struct of more members than this is treated as an array is: its contents are data.
@@ -184,25 +183,6 @@ impl Lowerer<'_> {
             }
             _ => Contents::Data,
         }
-    }
-
-    /// The address of what a parameter or a global of this name leads to.
-    pub(super) fn port(&mut self, name: &str, route: Route, at: usize) -> Result<Expr> {
-        if route == Route::OnChip {
-            return Ok(self.addressed(&Type::Array(Rc::new(Type::INT), None)).address);
-        }
-        let arrays = &mut self.program.arrays;
-        let index = arrays.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            arrays.push(Array { name: name.to_owned(), route });
-            arrays.len() - 1
-        });
-        if index >= Arrays::MOST {
-            return Err(self.error(
-                at,
-                format_args!("more than the limit of {} arrays and streams are off the chip", Arrays::MOST),
-            ));
-        }
-        Ok(Expr::Constant(Value { number: Number::Integer(0.into()), arrays: Arrays::dram(index) }))
     }
 
     /// Stops following an object whose address goes where we cannot see it used.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clang::{Entity, EntityKind, TypeKind};
 
 use super::Lowerer;
-use super::classes::definition;
+use super::unwritten::definition;
 use crate::intensity::source::{Syntax, words};
 use crate::intensity::value::Scalar;
 
@@ -53,6 +53,14 @@ pub fn is_reference(ty: Option<clang::Type>) -> bool {
         ty.map(|ty| ty.get_canonical_type().get_kind()),
         Some(TypeKind::LValueReference | TypeKind::RValueReference)
     )
+}
+
+/// Whether an object of this type, or its elements, have this qualifier.
+pub fn is_qualified(ty: Option<clang::Type>, qualifier: &str) -> bool {
+    let name = ty.map(|ty| ty.get_canonical_type().get_display_name()).unwrap_or_default();
+    // Those before a pointer's star are of what it points to, and those after a `<` of a template's arguments.
+    let own = name.rsplit_once('*').filter(|(_, rest)| !rest.contains('>')).map_or(&*name, |(_, rest)| rest);
+    words(own.split('<').next().unwrap_or(own)).any(|word| word == qualifier)
 }
 
 impl Type {

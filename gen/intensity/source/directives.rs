@@ -7,6 +7,9 @@ use anyhow::Result;
 use super::{Line, Lines};
 use crate::intensity::request::Request;
 
+/// The macros say which of OpenCL's built-in functions exist.
+const KEPT: [&str; 5] = ["# ", "#pragma pack", "#pragma OPENCL", "#define __opencl_c_", "#define cl_khr_"];
+
 /// Both texts have the offsets of the preprocessor's output.
 #[derive(Default)]
 pub struct Directives {
@@ -23,7 +26,7 @@ pub fn read(expanded: &str, lines: &mut Lines, request: &Request) -> Result<Dire
     for whole in expanded.split_inclusive('\n') {
         let (text, offset) = (whole.trim(), found.code.len());
         let blank = || " ".repeat(whole.len() - 1) + "\n";
-        let is_kept = ["# ", "#pragma pack", "#pragma OPENCL"].iter().any(|kept| text.starts_with(kept));
+        let is_kept = KEPT.iter().any(|kept| text.starts_with(kept));
         let code = if text.starts_with('#') { &blank() } else { whole };
         found.for_clang += if is_kept { whole } else { code };
         found.code += code;

@@ -15,7 +15,8 @@ use super::{Lines, Syntax, words};
 use crate::intensity::request::Request;
 
 /// Clang's tree is whole after these, and other compilers accept such code.
-const HARMLESS: [&str; 3] = [
+const HARMLESS: [&str; 4] = [
+    "'opencl_unroll_hint' attribute",
     "label at end of compound statement",
     "cannot jump from switch statement to this case label",
     "pointer arguments to kernel functions must reside in",
@@ -67,8 +68,7 @@ impl Faults {
     }
 
     pub fn may_lack_header(&self) -> bool {
-        let signs =
-            ["undeclared", "unknown type", "namespace", "cl_khr_fp16", "implicit declaration", "_Float16", "expected"];
+        let signs = ["undeclared", "unknown type", "namespace", "half", "implicit declaration", "_Float16", "expected"];
         self.all.iter().any(|fault| signs.iter().any(|sign| fault.message.contains(sign)))
     }
 

@@ -39,7 +39,7 @@ impl Dialect {
         let own = match self.language {
             Language::C => "-x c -std=gnu11",
             Language::Cpp => "-x c++ -std=gnu++14",
-            Language::OpenCl => "-x cl -cl-std=CL2.0 -target spir64",
+            Language::OpenCl => "-x cl -cl-std=CL2.0 -target spir64 -ffreestanding",
         };
         own.split(' ').chain(COMMON_FLAGS.split_whitespace()).collect()
     }
