@@ -58,6 +58,7 @@ fn a_range_is_a_subscript_that_moves_its_whole_word() {
         count(words, "ap_uint<512> t = *w; t.range(9, 2) = t(7, 0); t.set(1); *w = t.xor_reduce();"),
         [1, 0, 5, 64, 64]
     );
+    assert_eq!(count(words, "w[0].range(7, 0) = w[1].range(7, 0);"), [0, 0, 4, 128, 64]);
     assert_eq!(count("ap_uint<8> *b", "ap_uint<16> t = (b[0], b[1]); (b[2], b[3]) = t;"), [0, 0, 4, 2, 2]);
 }
 

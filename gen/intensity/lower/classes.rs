@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
         let (Some(object), [source]) = (call.object, &call.arguments[..]) else { return Err(self.foreign(call.node)) };
         self.refuse_unseen(call.node.ty(), is_copy, call.node)?;
         let (place, value) = (self.object(object), self.value(*source)?);
-        self.store(&place, value, call.node.start()).map(|value| Term::Stored(place, value))
+        self.assign(place, value, call.node.start())
     }
 
     fn each_element(

@@ -134,7 +134,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Sets a number, a part of one, or several side by side.
-    fn assign(&mut self, place: Place, value: Operand, at: usize) -> Result<Term> {
+    pub(super) fn assign(&mut self, place: Place, value: Operand, at: usize) -> Result<Term> {
         if let Contents::Joined(parts) = &place.contents {
             parts.iter().try_for_each(|part| {
                 self.assign(part.clone(), Operand::new(part.ty.clone(), Expr::DATA), at).map(drop)
