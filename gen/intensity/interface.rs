@@ -7,9 +7,9 @@ use clang::Entity;
 use super::source::{Source, Syntax};
 
 const USUAL_BUNDLE: &str = "gmem";
-const STREAMS: [&str; 2] = ["axis", "ap_fifo"];
-const ON_CHIP: [&str; 10] =
-    ["s_axilite", "bram", "ap_memory", "ap_none", "ap_stable", "ap_vld", "ap_ovld", "ap_ack", "ap_hs", "ap_auto"];
+const STREAMS: [&str; 3] = ["axis", "ap_fifo", "ap_hs"];
+const ON_CHIP: [&str; 9] =
+    ["s_axilite", "bram", "ap_memory", "ap_none", "ap_stable", "ap_vld", "ap_ovld", "ap_ack", "ap_auto"];
 
 /// Of two pragmas for a port the later kind here wins: `s_axilite` beside `m_axi` carries only the address.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

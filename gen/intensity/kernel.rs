@@ -60,7 +60,7 @@ impl Kernel<'_> {
             }
         }
         let lines = &self.source.lines;
-        let best = attempt.best.map_err(|error| self.with_all_missing(error, &mut attempt.program))?;
+        let best = attempt.best.map_err(|error| self.with_all_missing(error, &mut attempt.program, floats))?;
         let worst =
             best.forked.then(|| count::count(&attempt.program, lines, self.request, Case::Worst)).transpose()?;
         uses.trips.extend(&best.trips_needed);
@@ -72,7 +72,7 @@ impl Kernel<'_> {
     }
 
     /// The parameters are those that slicing left. The loops are found by counting again with made-up values.
-    fn with_all_missing(&self, error: Error, program: &mut Program) -> Error {
+    fn with_all_missing(&self, error: Error, program: &mut Program, floats: Floats) -> Error {
         if !error.is::<Missing>() {
             return error;
         }
@@ -82,7 +82,7 @@ impl Kernel<'_> {
             trial.parameters.extend(format!("{name}=1").parse());
         }
         for _ in 0..MOST_ASKED {
-            let attempt = Kernel { request: &trial, ..*self }.attempt(Floats::Followed, &mut Uses::default());
+            let attempt = Kernel { request: &trial, ..*self }.attempt(floats, &mut Uses::default());
             let missing = attempt.ok().and_then(|attempt| attempt.best.err()?.downcast::<Missing>().ok()?.trips);
             let Some(line) = missing.filter(|line| !flags.contains(&format!("--trips {line}=N"))) else { break };
             flags.push(format!("--trips {line}=N"));

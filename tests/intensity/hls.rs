@@ -129,6 +129,25 @@ fn pragmas_choose_the_kernel_and_say_what_is_in_dram() {
 }
 
 #[test]
+fn a_table_is_a_rom_to_hls_and_a_window_is_an_array() {
+    let kernel = "const int table[2] = {1, 2}; int other[2]; void k(int *a) {\nPRAGMA\n *a = table[*a] + other[0]; }";
+    let read = |pragma| cases(&cpp_report(&kernel.replace("PRAGMA", pragma), ""))[1][3];
+    assert_eq!(["", "#pragma HLS PIPELINE", "#pragma HLS INTERFACE m_axi port=a"].map(read), [12, 8, 4]);
+    let window =
+        "void k(int *a) { hls::Window<3, 3, int> w; w.shift_pixels_left(); w.insert_pixel(*a, 0, 2); *a = w(1, 1); }";
+    assert_eq!(cases(&report(&format!("#include <hls_video.h>\n{window}"), "")), [[0, 0, 6, 4, 4]; 2]);
+}
+
+#[test]
+fn a_class_with_an_assignment_of_its_own_is_still_copied_whole() {
+    let pack = "struct Pack { ap_uint<64> v; void operator=(const Pack &o) { v = o.v; } };";
+    assert_eq!(
+        cases(&report(&format!("{pack} void k(Pack *p) {{ Pack x = p[0]; p[1] = x; }}"), "")),
+        [[0, 0, 2, 8, 8]; 2]
+    );
+}
+
+#[test]
 fn channels_give_no_more_than_the_busiest_port_can_carry() {
     let gops = |second: &str| {
         let pragmas = format!("#pragma HLS INTERFACE m_axi port=a\n#pragma HLS INTERFACE m_axi port=b bundle={second}");

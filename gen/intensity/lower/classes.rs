@@ -9,7 +9,7 @@ use super::calls::Call;
 use super::expressions::Term;
 use super::places::{Contents, Place, on_chip};
 use super::types::{Type, is_reference};
-use super::unwritten::{definition, is_copy, is_destructor, lively_class};
+use super::unwritten::{definition, is_assignment, is_copy, is_destructor, lively_class};
 use crate::intensity::source::{Syntax, words};
 
 impl<'a> Lowerer<'a> {
@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
     /// The assignment that the compiler writes.
     pub(super) fn assign_whole(&mut self, call: Call<'a>) -> Result<Term> {
         let (Some(object), [source]) = (call.object, &call.arguments[..]) else { return Err(self.foreign(call.node)) };
-        self.refuse_unseen(call.node.ty(), is_copy, call.node)?;
+        self.refuse_unseen(call.node.ty(), is_assignment, call.node)?;
         let (place, value) = (self.object(object), self.value(*source)?);
         self.assign(place, value, call.node.start())
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use clang::{Entity, EntityKind, StorageClass, TypeKind};
 
+use super::initializers::is_list;
 use super::places::{Contents, Place};
 use super::types::{Type, is_qualified, is_reference};
 use super::{Books, Lowerer};
@@ -104,11 +105,13 @@ impl<'a> Lowerer<'a> {
         Ok(place)
     }
 
-    /// Where pragmas name the kernel's ports, a global is the chip's own memory unless it is one of them.
-    fn global_route(&self, variable: Entity) -> Option<Route> {
+    /// To an HLS tool a table is a ROM. Where pragmas name the ports, any other global is the chip's own too.
+    fn global_route(&self, variable: Entity<'a>) -> Option<Route> {
+        let is_table = self.initializer(variable).is_some_and(is_list) && self.source.is_for_hls();
         let in_class =
             variable.get_semantic_parent().and_then(Syntax::ty).is_some_and(|ty| ty.get_kind() == TypeKind::Record);
-        let usual = (!self.interface.is_declared && !in_class && !variable.is_in_system_header()).then(Route::dram);
+        let usual = (!self.interface.is_declared && !is_table && !in_class && !variable.is_in_system_header())
+            .then(Route::dram);
         self.interface.route(&variable.name()).or(usual)
     }
 

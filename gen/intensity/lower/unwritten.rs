@@ -16,7 +16,11 @@ pub fn definition(class: Entity) -> Entity {
 }
 
 pub fn is_copy(member: &Entity) -> bool {
-    member.is_copy_constructor() || member.is_move_constructor() || member.name() == "operator="
+    member.is_copy_constructor() || member.is_move_constructor()
+}
+
+pub fn is_assignment(member: &Entity) -> bool {
+    member.name() == "operator="
 }
 
 pub fn is_destructor(member: &Entity) -> bool {

@@ -53,6 +53,9 @@ impl Faults {
             {
                 message += &format!("; -D {} replaces a name on this line, and a parameter takes --param", define.text);
             }
+            if message.starts_with("redefinition") && !request.linked.is_empty() {
+                message += "; --link reads the files as one, so give their headers guards and their statics names of their own";
+            }
             if !HARMLESS.iter().any(|harmless| message.starts_with(harmless)) {
                 faults.all.push(Fault { at, message });
             }

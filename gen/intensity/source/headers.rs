@@ -11,9 +11,9 @@ macro_rules! embedded {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("../../../hls-headers/", $name)))),*] };
 }
 
-const HEADERS: [(&str, &str); 11] = embedded!(
+const HEADERS: [(&str, &str); 12] = embedded!(
     "ap_axi_sdata.h" "ap_int.h" "ap_shift_reg.h" "ap_utils.h" "assert.h" "complex" "hls_half.h" "hls_math.h"
-    "hls_stream.h" "hls_vector.h" "prelude.h"
+    "hls_stream.h" "hls_vector.h" "hls_video.h" "prelude.h"
 );
 /// Each of the first does no more than include the second.
 const ALIASES: [(&str, &str); 3] = [

@@ -38,7 +38,9 @@ impl Lines {
         if name == MAIN_FILE {
             return 0;
         }
-        let name = name.strip_prefix("./").unwrap_or(name);
+        let here = std::env::current_dir().unwrap_or_default();
+        let linked = Path::new(name).strip_prefix(here).ok().and_then(Path::to_str).filter(|_| !is_library);
+        let name = linked.or(name.strip_prefix("./")).unwrap_or(name);
         let number = self.files.iter().position(|known| known == name).unwrap_or_else(|| {
             self.files.push(name.to_owned());
             self.files.len() - 1

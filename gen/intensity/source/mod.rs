@@ -105,6 +105,12 @@ impl<'c> Source<'c> {
         self.unit.get_entity()
     }
 
+    /// Whether it has a pragma or a header of the HLS tools.
+    pub fn is_for_hls(&self) -> bool {
+        let is_hls = |pragma: &str| words(pragma).next().is_some_and(|word| word.eq_ignore_ascii_case("hls"));
+        self.pragmas.iter().any(|(_, pragma)| is_hls(pragma)) || self.code.contains("namespace __hdlgen")
+    }
+
     /// The text between two offsets, without the space around it.
     pub fn between(&self, start: usize, end: usize) -> &str {
         self.code.get(start..end).unwrap_or_default().trim()
