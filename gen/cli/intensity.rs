@@ -15,7 +15,7 @@ use crate::boards::{Board, USUAL_BOARD};
 use crate::estimate::roofline::{Point, Roof, Roofline};
 use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
 use crate::support::files::Files;
-use crate::support::text;
+use crate::support::{plot, text};
 
 /// Count a C, C++ or OpenCL kernel's operations and DRAM bytes, without running it
 #[derive(clap::Args)]
@@ -156,7 +156,8 @@ fn read_design(path: &Path, roofs: &[Roof]) -> Result<(String, Point)> {
     let Estimate { command, board, intensity, gops } =
         estimate.with_context(|| format!("{name}: this is not what `hdlgen estimate --json` prints"))?;
     ensure!(roofs.iter().any(|roof| roof.board == board), "{name} is an estimate for {board}; add --board {board}");
-    Ok((board, Point { label: command, intensity, gops: Some(gops) }))
+    ensure!(intensity >= 0.0 && gops >= 0.0, "{name}: its intensity and its GOPS cannot be negative");
+    Ok((board, Point { label: plot::printable(&command), intensity, gops: Some(gops) }))
 }
 
 /// A kernel is named after its function where that tells it from the others, and else after the part of its file's path that does.

@@ -34,7 +34,7 @@ pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity
         return Ok(found);
     }
     let preferences: [&dyn Fn(&Entity) -> bool; 5] = [
-        &|function| function.has_attributes() && words(&heading(*function)).any(|word| word == "__kernel"),
+        &|function| function.has_attributes() && words(&signature(*function)).any(|word| word == "__kernel"),
         &|function| Interface::of(*function, source).is_declared,
         &|function| function.name() != "main",
         &|function| source.lines.at(function.start()).file == 0,
@@ -58,14 +58,13 @@ pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity
         chosen.retain(is_exported);
     }
     if chosen.len() > 1 {
-        chosen.iter().try_for_each(|function| source.check(*function))?;
         bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));
     }
     Ok(chosen)
 }
 
 /// A function's declaration as clang prints it, with the numbers in its attributes worked out.
-pub fn heading(function: Entity) -> String {
+pub fn signature(function: Entity) -> String {
     function.get_pretty_printer().set_flag(PrintingPolicyFlag::UseTerseOutput, true).print()
 }
 

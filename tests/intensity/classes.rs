@@ -86,6 +86,18 @@ fn work_that_no_written_call_shows_is_refused() {
         (&*format!("{row} struct Holder {{ Row<4> row; }};"), "Holder h;", "'Row<N>'"),
         (&*format!("{row} struct Derived : Row<4> {{}};"), "Derived d;", "'Row<N>'"),
         ("struct Flush { int *p; ~Flush() { *p = 0; } };", "Flush f{a};", "'~Flush'"),
+        ("struct Sum { int &out; int s; ~Sum() { out = s; } };", "Sum sum{*a, 1};", "'~Sum'"),
+        ("struct Away { ~Away(); };", "Away away;", "'~Away'"),
+        ("int g; struct B { B() { g = 1; } }; template <class T> struct D : T {};", "D<B> d;", "'B'"),
+        ("struct B { B(int *p) { *p = 1; } }; struct D : B { using B::B; };", "D d(a);", "inherited"),
+        ("constexpr int tile() { int n = 4; n *= UNROLL; return n; } const int t = tile();", "a[t] = 0;", "-D UNROLL"),
+        ("template <class T> void f(T *p) { p->x = 0; }", "f(a);", "not a structure"),
+        (
+            "struct V { int _d[8]; int *begin() { return _d; } int *end() { return _d + 2; } };",
+            "V v; for (int x : v);",
+            "not counted",
+        ),
+        ("auto to(int *p) { return [&] { *p = 0; }; }", "to(a)();", "not counted"),
         (copies, "Out x, y; x = y;", "'operator='"),
         ("struct V { virtual void f() {} }; void g(V &v) { v.f(); }", "V v; g(v);", "virtual"),
         ("", "int n = 1; auto f = [=] { return n; }; n = 2; *a = f();", "[&]"),
@@ -98,11 +110,32 @@ fn work_that_no_written_call_shows_is_refused() {
 }
 
 #[test]
+fn a_call_that_is_worked_out_still_has_its_arguments_and_its_object() {
+    assert_eq!(count("", "if (__builtin_expect(*a > 0 && 0, 0)) *a = 0;"), [0, 1, 1, 4, 0]);
+    let sized = "struct S { static constexpr int size() { return 2; } static void idle() {} };";
+    assert_eq!(count(sized, "S s[2]; int j = 0; s[j++].size(); s[j++].idle(); while (j--) *a = 0;"), [4, 0, 4, 0, 8]);
+}
+
+#[test]
+fn a_members_initializer_speaks_of_its_own_object() {
+    let classes = "struct A { int n = 2, m = n * 2; }; struct K { int n = 100; void run(int *p) { A x; while (x.m--) *p = 0; } };";
+    assert_eq!(count(classes, "K().run(a);"), [5, 0, 4, 0, 16]);
+}
+
+#[test]
 fn a_returned_or_chosen_reference_names_its_object() {
     let least = "const int &least(const int &x, const int &y) { if (y < x) return y; return x; }";
     assert_eq!(
         count(least, "for (int i = 0; i < 4; i++) for (int j = 0; j < least(i, 2); j++) *a = 0;"),
         [9, 14, 5, 0, 20]
+    );
+    let sized = "struct C { int n; const int &size() { return n; } }; using Word = int &;";
+    assert_eq!(
+        count(
+            sized,
+            "C c{1}; const int &n = c.size(); c.n = 8; for (int i = 0; i < n; i++) static_cast<Word>(*a) = 0;"
+        ),
+        [8, 8, 8, 0, 32]
     );
     assert_eq!(count("int &at(int *p, int i) { return p[i]; }", "at(a, 1) += 2; at(a, 2);"), [1, 0, 2, 4, 4]);
     assert_eq!(count("", "int t; for (int i = 0; i < 3; i++) (i ? *a : t) = 0;"), [3, 3, 2, 0, 8]);

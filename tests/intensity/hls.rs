@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Counts, cases, cpp_report};
+use super::{Counts, cases, cpp_report, refused};
 
 const HEADERS: &str =
     "#include <ap_axi_sdata.h>\n#include <ap_fixed.h>\n#include <hls_math.h>\n#include <hls_vector.h>\n";
@@ -37,6 +37,7 @@ fn a_number_of_any_width_counts_as_an_int_and_takes_a_power_of_two_of_bytes() {
 fn counters_wrap_at_their_width_and_results_do_not() {
     let stores = |statements| count("char *a", statements)[4];
     assert_eq!(stores("ap_uint<3> i = 5; do *a = 0; while (++i != 2);"), 5);
+    assert_eq!(stores("ap_uint<64> n = 9; for (int i = 0; i < n * 2; i++) *a = 0;"), 18);
     assert_eq!(stores("for (ap_int<4> i = 6; i > 0; i++) *a = 0;"), 2);
     assert_eq!(stores("ap_uint<4> n = 15; for (int i = 0; i < n * n - (n - 20); i++) *a = 0;"), 230);
     assert_eq!(stores("ap_uint<4> n = 15; for (int i = 0; i < (n << 2) + ~n; i++) *a = 0;"), 12);
@@ -90,6 +91,16 @@ fn only_a_stream_that_is_a_port_has_bytes_and_they_are_not_drams() {
     assert_eq!(found["best"]["streams"], json!([stream("in", 20, 0), stream("out", 0, 80)]));
     let polled = report("void k(hls::stream<int> &in) { int x; in.read_nb(x); }", "");
     assert_eq!([streamed(&polled["best"]), streamed(&polled["worst"])], [[0, 0], [4, 0]]);
+}
+
+#[test]
+fn what_is_not_followed_is_not_guessed() {
+    for (source, part) in [
+        ("void k(char *a) { ap_uint<8> x = 1; for (int i = 0; i < x.range(0, 3); i++) *a = 0; }", "--trips"),
+        ("struct Io { hls::stream<int> in; int *out; }; void k(Io &io) { *io.out = io.in.read(); }", "on their own"),
+    ] {
+        refused(&format!("{HEADERS}{source}"), "", &[part]);
+    }
 }
 
 #[test]

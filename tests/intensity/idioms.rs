@@ -90,7 +90,18 @@ fn an_attribute_may_change_a_types_size() {
 
 #[test]
 fn a_length_that_is_const_gives_an_array_its_size() {
-    assert_eq!(bytes("void k(int *a) { const int n = 6; int t[n][2]; memcpy(a, t, sizeof t); }", ""), [0, 48]);
+    assert_eq!(bytes("void k(int *a) { const int n = 6; int t[n][2][n]; memcpy(a, t, sizeof t); }", ""), [0, 288]);
+}
+
+#[test]
+fn a_file_without_headers_keeps_the_names_that_they_would_take() {
+    assert_eq!(bytes("float y1[4]; int index; void k(uint8_t *a) { *a = y1[0] * M_PI; }", ""), [4, 1]);
+}
+
+#[test]
+fn a_complex_number_is_two_and_a_printed_pointer_still_moves() {
+    assert_eq!(bytes("void k(float _Complex *z) { z[0] = z[1]; }", ""), [8, 8]);
+    assert_eq!(bytes("void k(char *a) { char *p = a; printf(\"%s\", p++); while (p != a) *--p = 0; }", ""), [0, 1]);
 }
 
 #[test]

@@ -43,6 +43,7 @@ fn only_what_the_kernel_reaches_can_refuse_it() {
         "int main() { FILE_LIKE f = open_it(; }",
         "typedef missing_t spare; static spare table[4]; static void unused(spare *s) { *s = table[0]; }",
         "static const int size = UNDEFINED;",
+        "missing_t a[3];",
     ];
     for other in unreached {
         assert_eq!(exact(&format!("{other}\nvoid k(int *a) {{ *a = 0; }}"), ""), [0, 0, 1, 0, 4], "{other}");
@@ -92,6 +93,7 @@ fn a_users_function_is_not_taken_for_a_library_one_of_the_same_name() {
 fn what_cannot_be_parsed_is_named_where_it_can_be() {
     refused("#include <hls_fft.h>", "", &["k.c:1:", "hls_fft.h is not among"]);
     refused("kernel void k(\nread_only image2d_t in) {}", "", &["k.c:2:", "'image2d_t'", "buffer"]);
+    refused("#line 0\nvoid k() { int x }", "-D N", &["expected"]);
     refused("\nvoid k(int n) {}", "-D n=3", &["k.c:2:", "-D n=3", "--param"]);
 }
 

@@ -12,6 +12,13 @@ use crate::intensity::ir::{Array, Expr};
 use crate::intensity::source::{Syntax, words};
 use crate::intensity::value::{Arrays, Cause, Number, Scalar, Value};
 
+/// One parameter leads to one kind of port.
+fn mixes_streams(ty: &Type) -> bool {
+    let fields = ty.record().filter(|record| record.holds_streams && record.is_plain).map_or(&[][..], |it| &it.fields);
+    let is_mixed = fields.iter().any(|field| !field.ty.holds_streams() || mixes_streams(&field.ty));
+    is_mixed || matches!(ty, Type::Array(element, _) if mixes_streams(element))
+}
+
 impl<'a> Lowerer<'a> {
     pub(super) fn kernel_argument(&mut self, parameter: Entity<'a>) -> Result<Place> {
         let (name, ty, at) = (parameter.name(), self.type_of(parameter), parameter.start());
@@ -20,6 +27,11 @@ impl<'a> Lowerer<'a> {
             words(&written).find(|word| *word == "pipe" || (word.starts_with("image") && word.ends_with("d_t")))
         {
             return Err(self.error(at, format_args!("'{word}' is not counted; use a buffer in its place")));
+        }
+        if mixes_streams(ty.target().unwrap_or(&ty)) {
+            return Err(
+                self.error(at, format_args!("'{name}' holds streams and other members; pass the streams on their own"))
+            );
         }
         let by_reference = is_reference(parameter.get_type());
         let is_scalar = matches!(ty, Type::Scalar(_) | Type::Pointer(_));

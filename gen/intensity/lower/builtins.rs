@@ -1,7 +1,7 @@
 //! Library functions whose cost is known without their bodies.
 
 use anyhow::Result;
-use clang::Entity;
+use clang::{Entity, EntityKind};
 
 use super::calls::Call;
 use super::expressions::{Term, Wanted};
@@ -53,6 +53,7 @@ impl<'a> Lowerer<'a> {
         call.get_arguments().unwrap_or_default().into_iter().try_for_each(|argument| match self.type_of(argument) {
             _ if is_ostream(argument) => self.print(argument.bare()),
             Type::Scalar(_) | Type::Vector(..) => self.value(argument).map(drop),
+            Type::Pointer(_) if argument.bare().get_kind() != EntityKind::DeclRefExpr => self.discard(argument),
             _ => Ok(()),
         })
     }
@@ -126,6 +127,12 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn unseen(&self, call: &Call) -> anyhow::Error {
+        // A template has no instance if making that failed.
+        if let Some(Err(fault)) =
+            call.callee.get_template().map(|it| self.source.check(it.get_definition().unwrap_or(it)))
+        {
+            return fault;
+        }
         let name = call.callee.name();
         if call.callee.is_in_system_header() {
             let cause = format!("this calls the library's '{name}', which is not counted");

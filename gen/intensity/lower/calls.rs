@@ -9,7 +9,7 @@ use super::expressions::{Term, Wanted};
 use super::places::{Contents, Operand, Place};
 use super::types::{Type, is_reference};
 use super::{Books, Lowerer};
-use crate::intensity::ir::{Expr, Label, Stmt};
+use crate::intensity::ir::{Expr, Label, Stmt, walk};
 use crate::intensity::source::{Line, Syntax};
 
 /// A function whose body is being inlined.
@@ -39,6 +39,7 @@ pub struct Call<'a> {
 impl<'a> Lowerer<'a> {
     pub(super) fn call(&mut self, node: Entity<'a>) -> Result<Term> {
         use EntityKind::{Constructor, ConversionFunction, FunctionDecl, Method};
+        let began = self.block.len();
         let (mut arguments, first) = (node.get_arguments().unwrap_or_default(), node.parts().first().copied());
         let callee = match node.get_reference() {
             Some(callee) if matches!(callee.get_kind(), FunctionDecl | Method | Constructor | ConversionFunction) => {
@@ -57,13 +58,10 @@ impl<'a> Lowerer<'a> {
                 }
             },
         };
-        if let Some(constant) = self.constant(node) {
-            return Ok(Term::Value(constant));
-        }
         if self.is_printing(node, callee) {
             return self.print(node).map(|()| Term::Value(Operand::void()));
         }
-        let parameters = callee.get_arguments().unwrap_or_default();
+        let (parameters, named) = (callee.get_arguments().unwrap_or_default(), first.map_or(node, Syntax::bare));
         let object = match callee.get_kind() {
             Method | ConversionFunction if callee.is_virtual_method() && node.is_dynamic_call() => {
                 return Err(self.error(node.start(), "virtual functions are not counted; use a template"));
@@ -72,9 +70,8 @@ impl<'a> Lowerer<'a> {
             Method if arguments.len() > parameters.len() && !callee.is_variadic() => {
                 Some(self.term(arguments.remove(0), Wanted::Object)?)
             }
-            Method | ConversionFunction if !callee.is_static_method() => {
-                Some(self.owner(first.map_or(node, Syntax::bare))?)
-            }
+            Method | ConversionFunction if !callee.is_static_method() => Some(self.owner(named)?),
+            Method if named.get_kind() == EntityKind::MemberRefExpr => self.owner(named).map(|_| None)?,
             _ => None,
         };
         for (index, argument) in arguments.iter_mut().enumerate() {
@@ -84,6 +81,17 @@ impl<'a> Lowerer<'a> {
                 *argument =
                     default(callee).or(default(callee.get_canonical_entity())).ok_or_else(|| self.foreign(node))?;
             }
+        }
+        if let Some(constant) = self.constant(node) {
+            // The call is worked out, and its arguments still cost what they do.
+            self.source.check(callee.get_definition().unwrap_or(callee))?;
+            for (index, argument) in arguments.into_iter().enumerate() {
+                let by_reference = parameters.get(index).is_some_and(|parameter| is_reference(parameter.get_type()));
+                if by_reference { self.place(argument).map(drop)? } else { self.discard(argument)? }
+            }
+            let mut is_constant = true;
+            walk(&mut self.block[began..], &mut |it| is_constant &= !matches!(it, Stmt::Count(..) | Stmt::Transfer(_)));
+            return Ok(Term::Value(Operand { is_constant, ..constant }));
         }
         let call = Call { node, callee, object, arguments };
         match callee.get_kind() {
@@ -135,12 +143,12 @@ impl<'a> Lowerer<'a> {
         // A lambda's `this` is that of the place where it was written.
         let object = function.get_semantic_parent().and_then(|class| self.objects.get(&class).cloned()).or(object);
 
-        let (returns, is_reference) = (function.get_result_type(), is_reference(function.get_result_type()));
+        let (returns, by_reference) = (function.get_result_type(), is_reference(function.get_result_type()));
         let ty = self.convert(returns);
         let is_const =
             returns.and_then(|it| it.get_canonical_type().get_pointee_type()).is_some_and(|it| it.is_const_qualified());
-        let copy = (is_reference && is_const && ty.scalar().is_some()).then(|| self.local(&ty));
-        let result = self.local(&if is_reference { ty.clone().pointer() } else { ty.clone() });
+        let copy = (by_reference && is_const && ty.scalar().is_some()).then(|| self.local(&ty));
+        let result = self.local(&if by_reference { ty.clone().pointer() } else { ty.clone() });
         let is_wiring =
             function.get_children().iter().any(|it| it.get_kind() == EntityKind::AnnotateAttr && it.name() == "wiring");
         let frame = self.scope(|this, end| {
@@ -163,12 +171,13 @@ impl<'a> Lowerer<'a> {
             })?;
             this.frames.pop().ok_or_else(|| this.foreign(function))
         })?;
-        if !is_reference {
+        if !by_reference {
             return Ok(Term::Value(frame.result.peek()));
         }
         let contents = match (frame.copy, &frame.returned[..]) {
-            (Some(copy), _) => copy.contents,
-            (None, [only]) => only.clone(),
+            (_, [only]) => only.clone(),
+            // As with a range, the value holds only until it is bound to another name.
+            (Some(copy), _) => Contents::Bits(Contents::Data.into(), copy.peek().expr),
             (None, several) => {
                 several.iter().for_each(|contents| self.escape(contents));
                 Contents::Data
@@ -182,6 +191,10 @@ impl<'a> Lowerer<'a> {
         let Some(Frame { function, result, copy, .. }) = self.frames.last() else { return Ok(()) };
         let (result, copy) = (result.clone(), copy.clone());
         if !is_reference(function.get_result_type()) {
+            // Its captures are bound anew at each call of this function.
+            if expression.ty().is_some_and(|ty| ty.get_display_name().contains("(lambda ")) {
+                return Err(self.foreign(expression));
+            }
             let value = self.value(expression)?;
             self.copy(&result, &value.converted(&result.ty));
             return Ok(());

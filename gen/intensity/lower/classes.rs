@@ -9,7 +9,7 @@ use super::calls::Call;
 use super::expressions::Term;
 use super::places::{Contents, Place, on_chip};
 use super::types::{Type, is_reference};
-use super::unwritten::{definition, is_assignment, is_copy, is_destructor, lively_class};
+use super::unwritten::{bases, definition, is_assignment, is_copy, is_destructor, non_pod_class};
 use crate::intensity::source::{Syntax, words};
 
 impl<'a> Lowerer<'a> {
@@ -26,6 +26,10 @@ impl<'a> Lowerer<'a> {
         if let (true, [original]) = (callee.is_defaulted(), &call.arguments[..]) {
             self.refuse_unseen(node.ty(), is_copy, node)?;
             return self.value(*original).map(Term::Value);
+        }
+        // `using Base::Base` makes a constructor whose call of the base's is not shown.
+        if !callee.is_defaulted() && !self.source.between(callee.start(), callee.end()).contains('(') {
+            return Err(self.error(node.start(), "an inherited constructor is not counted; write it out"));
         }
         let place = self.addressed(&ty);
         self.clear(&place.contents);
@@ -66,7 +70,7 @@ impl<'a> Lowerer<'a> {
 
     /// Makes an object for which no constructor is written.
     fn make_by_default(&mut self, place: &Place, ty: Option<clang::Type<'a>>, node: Entity<'a>) -> Result<()> {
-        let Some(class) = ty.and_then(lively_class).filter(|class| !self.is_own(*class)) else { return Ok(()) };
+        let Some(class) = ty.and_then(non_pod_class).filter(|class| !self.is_own(*class)) else { return Ok(()) };
         let is_written = |member: &Entity| member.is_default_constructor() && !member.is_defaulted();
         match definition(class).get_children().into_iter().find(is_written) {
             Some(callee) if definition(class) == class && callee.get_arguments().is_some_and(|it| it.is_empty()) => {
@@ -88,12 +92,10 @@ impl<'a> Lowerer<'a> {
         written: &[(Entity<'a>, Option<Entity<'a>>)],
         node: Entity<'a>,
     ) -> Result<()> {
-        let is_base = |child: &Entity| child.get_kind() == EntityKind::BaseSpecifier;
-        let bases = definition(class).get_children().into_iter().filter(is_base);
         let written_bases = written.iter().filter(|(target, _)| target.get_kind() != EntityKind::FieldDecl);
-        if written_bases.clone().count() < bases.clone().count() {
-            bases
-                .filter_map(|base| base.get_reference())
+        if written_bases.clone().count() < bases(class).len() {
+            bases(class)
+                .into_iter()
                 .try_for_each(|base| self.refuse_in(base, Entity::is_default_constructor, node, 0))?;
         }
         for (_, initializer) in written_bases {
@@ -107,6 +109,9 @@ impl<'a> Lowerer<'a> {
         }
         for member in class.ty().and_then(|ty| ty.get_fields()).unwrap_or_default() {
             let (part, given) = (self.field_of(object, member), written.iter().find(|(target, _)| *target == member));
+            // A member's own initializer speaks of this object, even where no constructor's body is being followed.
+            let own = given.map_or(Some(object.clone()), |_| self.own_object(node).ok());
+            let outer = self.frames.last_mut().and_then(|frame| std::mem::replace(&mut frame.object, own));
             match given.map_or_else(|| self.initializer(member).map(Some), |given| Some(given.1)) {
                 Some(Some(target)) if is_reference(member.get_type()) => {
                     let target = self.place(target)?;
@@ -117,6 +122,7 @@ impl<'a> Lowerer<'a> {
                 Some(None) => {}
                 None => self.make_by_default(&part, member.ty(), node)?,
             }
+            self.frames.last_mut().into_iter().for_each(|frame| frame.object = outer.clone());
         }
         Ok(())
     }
@@ -142,8 +148,9 @@ impl<'a> Lowerer<'a> {
     /// A lambda's body names the variables around it, so those that it captures must be references.
     pub(super) fn lambda(&mut self, node: Entity<'a>) -> Result<Place> {
         let captures = self.source.between(node.start() + 1, node.end()).split(']').next().unwrap_or_default();
-        let is_reference = |capture: &str| capture.trim().starts_with('&') || words(capture).all(|word| word == "this");
-        if captures.contains(['=', '*']) || !captures.split(',').all(is_reference) {
+        let is_by_reference =
+            |capture: &str| capture.trim().starts_with('&') || words(capture).all(|word| word == "this");
+        if captures.contains(['=', '*']) || !captures.split(',').all(is_by_reference) {
             return Err(self.error(node.start(), "a lambda that captures copies is not counted; capture with [&]"));
         }
         if let (Some(class), Ok(object)) = (node.ty().and_then(|ty| ty.get_declaration()), self.own_object(node)) {

@@ -51,7 +51,11 @@ impl<'a> Lowerer<'a> {
         let class = class.map(Syntax::name).unwrap_or_default();
         let is_proxy = class.ends_with("_ref");
         if let Some(target) = initializer.filter(|_| is_proxy || is_reference(variable.get_type())) {
-            let place = self.place(target).map(|place| self.referent(place))?;
+            let mut place = self.place(target).map(|place| self.referent(place))?;
+            // Between `const` numbers, `?:` gives a copy, which would miss later changes.
+            if target.bare().get_kind() == EntityKind::ConditionalOperator {
+                place.contents = Contents::Data;
+            }
             self.objects.insert(key, place.clone());
             return Ok(place);
         }
@@ -107,7 +111,11 @@ impl<'a> Lowerer<'a> {
 
     /// To an HLS tool a table is a ROM. Where pragmas name the ports, any other global is the chip's own too.
     fn global_route(&self, variable: Entity<'a>) -> Option<Route> {
-        let is_table = self.initializer(variable).is_some_and(is_list) && self.source.is_for_hls();
+        // `= {0}` makes a buffer.
+        let is_filled = |list: Entity| {
+            is_list(list) && (list.bare().parts().len() > 1 || is_qualified(variable.get_type(), "const"))
+        };
+        let is_table = self.initializer(variable).is_some_and(is_filled) && self.source.is_for_hls();
         let in_class =
             variable.get_semantic_parent().and_then(Syntax::ty).is_some_and(|ty| ty.get_kind() == TypeKind::Record);
         let usual = (!self.interface.is_declared && !is_table && !in_class && !variable.is_in_system_header())
@@ -117,13 +125,17 @@ impl<'a> Lowerer<'a> {
 
     /// With the lengths that C takes for variable, though they are `const`.
     fn variable_type(&mut self, variable: Entity<'a>) -> Result<Type> {
-        let ty = self.type_of(variable);
-        let Type::Array(element, None) = &ty else { return Ok(ty) };
-        let is_first =
-            |part: &Entity| !self.source.between(variable.start(), part.start()).trim_end_matches('[').contains('[');
+        fn with_lengths(ty: Type, lengths: &[Option<u64>]) -> Type {
+            let (Type::Array(element, own), [length, rest @ ..]) = (&ty, lengths) else { return ty };
+            Type::Array(with_lengths((**element).clone(), rest).into(), own.or(*length))
+        }
+        let (ty, mut parts) = (self.type_of(variable), variable.parts());
+        parts.retain(|part| ty.bytes().is_none() && self.source.before(*part).ends_with('['));
+        parts.sort_by_key(|part| part.start());
         let length =
-            variable.parts().into_iter().find(is_first).filter(|part| self.source.before(*part).ends_with('['));
-        let length = length.map(|length| self.capture(|this| this.value(length))).transpose()?;
-        Ok(Type::Array(element.clone(), length.and_then(|(_, length)| length.known_integer()?.try_into().ok())))
+            |part| Ok(self.capture(|this| this.value(part))?.1.known_integer().and_then(|it| it.try_into().ok()));
+        let lengths: Vec<Option<u64>> = parts.into_iter().map(length).collect::<Result<_>>()?;
+        let has_all = variable.ty().is_some_and(|ty| ty.get_kind() == TypeKind::VariableArray);
+        Ok(if has_all { with_lengths(ty, &lengths) } else { ty })
     }
 }

@@ -5,7 +5,7 @@ use clang::{Entity, EntityKind, EvaluationResult, TypeKind};
 
 use super::Lowerer;
 use super::places::{Contents, Operand, Place};
-use super::types::Type;
+use super::types::{Type, is_reference};
 use crate::intensity::source::Syntax;
 use crate::intensity::value::{Number, Scalar, Value};
 
@@ -46,7 +46,7 @@ impl<'a> Lowerer<'a> {
         Ok(self.object(term))
     }
 
-    /// A reference that a call returns is not fetched for nobody.
+    /// Evaluates an expression whose value is not used. If a call returns a reference, nothing is read through it.
     pub(super) fn discard(&mut self, node: Entity<'a>) -> Result<()> {
         let term = self.term(node, Wanted::Value)?;
         if node.bare().get_kind() == EntityKind::CallExpr { Ok(()) } else { self.fetch(term, node).map(drop) }
@@ -102,7 +102,7 @@ impl<'a> Lowerer<'a> {
                 Some(inner) => this.cast(node, inner, wanted),
                 None => this
                     .vector_part(node)?
-                    .or_else(|| this.constant(node).map(Term::Value))
+                    .or_else(|| this.constant(node).filter(|_| node.parts().is_empty()).map(Term::Value))
                     .ok_or_else(|| this.foreign(node)),
             },
             NewExpr | DeleteExpr => Err(this.error(node.start(), "hardware has no heap; use an array of fixed size")),
@@ -138,8 +138,10 @@ impl<'a> Lowerer<'a> {
         let (ty, is_implied) = (self.type_of(node), node.get_kind() == EntityKind::UnexposedExpr);
         let is_class = node.ty().is_some_and(|ty| ty.get_kind() == TypeKind::Record);
         let is_const = node.ty().is_some_and(|ty| ty.is_const_qualified());
-        let to_reference = !is_implied
-            && self.source.between(node.start(), inner.start()).trim_end_matches(['(', ')', '>', ' ']).ends_with('&');
+        // An expression's type never says that it is a reference, so the cast's own spelling must.
+        let written = || self.source.between(node.start(), inner.start()).trim_end_matches(['(', ')', '>', ' ']);
+        let is_alias = |child: &Entity| child.get_kind() == EntityKind::TypeRef && is_reference(child.get_type());
+        let to_reference = !is_implied && (written().ends_with('&') || node.get_children().iter().any(is_alias));
         let term = self.term(inner, if is_const && ty.scalar().is_some() { Wanted::Value } else { wanted })?;
         let value = match term {
             // An `ap_int` is the same number as its base class, and a function the same as a pointer to it.

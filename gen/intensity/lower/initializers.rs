@@ -87,7 +87,7 @@ impl<'a> Lowerer<'a> {
                 self.escape(&place.contents);
                 part = None;
             }
-            // A reference is made with the members that are left out.
+            // A member that is a reference is bound by `fill_in`, below.
             let member =
                 members.get(next).map(|&member| (member, Some(item).filter(|_| is_reference(member.get_type()))));
             if member.is_none_or(|(_, target)| target.is_none()) {

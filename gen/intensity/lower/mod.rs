@@ -9,6 +9,7 @@ mod conditions;
 mod declarations;
 mod expressions;
 mod initializers;
+mod loops;
 mod math;
 mod numbers;
 mod operators;

@@ -77,30 +77,20 @@ impl<'a> Lowerer<'a> {
             return Ok(Term::Object(Place { ty, address: on_chip(), contents: Contents::Joined(parts.into()) }));
         }
         let others: Vec<Operand> = rest.map(|argument| self.value(argument)).collect::<Result<_>>()?;
+        if matches!(text, "=" | "++" | "--" | "[]" | "()" | "bit" | "range") {
+            let place = self.object(first);
+            let is_vector = call.callee.get_semantic_parent().is_some_and(|class| class.name() == "vector");
+            return match (text, &others[..]) {
+                ("=", [value]) => self.assign(place, value.clone(), at),
+                ("++" | "--", _) => self.step(text, place, others.is_empty(), exact, at),
+                (_, [index]) if is_vector => {
+                    let lanes = self.first_lane(place, ty);
+                    self.element(lanes, index.clone(), at).map(Term::Object)
+                }
+                (_, ends) => Ok(Term::Object(self.bits(place, ends, at))),
+            };
+        }
         let value = match (text, &others[..], symbol) {
-            ("=", [value], _) => {
-                return {
-                    let place = self.object(first);
-                    self.assign(place, value.clone(), at)
-                };
-            }
-            ("++" | "--", ..) => {
-                return {
-                    let place = self.object(first);
-                    self.step(text, place, others.is_empty(), exact, at)
-                };
-            }
-            ("[]", [index], _) if call.callee.get_semantic_parent().is_some_and(|class| class.name() == "vector") => {
-                let vector = self.object(first);
-                let lanes = self.first_lane(vector, ty);
-                return self.element(lanes, index.clone(), at).map(Term::Object);
-            }
-            ("[]" | "()" | "bit" | "range", ends, _) => {
-                return {
-                    let whole = self.object(first);
-                    Ok(Term::Object(self.bits(whole, ends, at)))
-                };
-            }
             ("begin" | "end", ..) => return Err(self.foreign(node)),
             (_, [right], Some(symbol)) => {
                 // Where only the low bits are kept, 64 of them will do.
@@ -109,13 +99,13 @@ impl<'a> Lowerer<'a> {
                 let by_bit = wraps || matches!(symbol.operator, Operator::And | Operator::Or | Operator::Xor);
                 let scalar = match ty.scalar() {
                     Some(wide) if by_bit && wide.bits() > 64 => Scalar::Opaque { bits: wide.bits() },
-                    Some(opaque @ Scalar::Opaque { .. }) => opaque,
                     _ if wraps => Scalar::SIZE,
                     _ => Scalar::WIDEST,
                 };
                 match self.apply(symbol, first, right.clone(), &|value| widened(value, scalar), at)? {
-                    Term::Value(value) => value,
-                    stored => return Ok(stored),
+                    // A result whose type is too wide to follow may still be small.
+                    Term::Value(value) if !ty.scalar().is_some_and(Scalar::is_opaque) => value,
+                    term => return Ok(term),
                 }
             }
             _ => {
@@ -159,9 +149,11 @@ impl<'a> Lowerer<'a> {
             self.count(at, Operation::Indexing, 1);
         }
         let wide = |operator, left, right| Expr::binary(operator, Scalar::WIDEST, left, right);
-        let beyond = wide(Operator::ShiftLeft, Expr::integer(2), high);
-        let lower = wide(Operator::Remainder, number.converted(&ty).expr, beyond);
-        let value = if scalar.bits() <= 64 { wide(Operator::ShiftRight, lower, low) } else { Expr::DATA };
+        let beyond = wide(Operator::ShiftLeft, Expr::integer(2), wide(Operator::Subtract, high, low.clone()));
+        let value = wide(Operator::Remainder, wide(Operator::ShiftRight, number.converted(&ty).expr, low), beyond);
+        // Ends the wrong way round reverse the bits.
+        let is_reversed = matches!(ends, [high, low] if high.known_integer().zip(low.known_integer()).is_some_and(|(high, low)| high < low));
+        let value = if scalar.bits() <= 64 && !is_reversed { value } else { Expr::DATA };
         Place { ty, address: whole.address, contents: Contents::Bits(Rc::new(whole.contents), value) }
     }
 }

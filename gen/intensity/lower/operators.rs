@@ -124,11 +124,10 @@ impl<'a> Lowerer<'a> {
                 self.apply(symbol, left, right, &|value| value, at)
             }
             // A vector's `&&` evaluates both sides.
-            ("&&" | "||", _) => [self.value(left)?, self.value(right)?]
-                .into_iter()
-                .map(Term::Value)
-                .next_back()
-                .ok_or_else(|| self.foreign(node)),
+            ("&&" | "||", _) => self
+                .discard(left)
+                .and_then(|()| self.discard(right))
+                .map(|()| Term::Value(Operand::new(self.type_of(node), Expr::DATA))),
             _ => Err(self.foreign(node)),
         }
     }

@@ -239,6 +239,7 @@ impl Lowerer<'_> {
             Contents::Variable(variable) | Contents::Alias(variable, _) => {
                 Operand::new(value.ty, Expr::Variable(variable))
             }
+            Contents::Bits(..) => Operand::new(value.ty, Expr::DATA),
             _ => Operand { is_constant: false, ..value },
         })
     }

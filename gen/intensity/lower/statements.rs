@@ -6,12 +6,9 @@ use anyhow::Result;
 use clang::{Entity, EntityKind};
 
 use super::Lowerer;
-use super::access::field;
 use super::places::Operand;
-use super::types::{Type, is_reference};
-use crate::intensity::ir::{Expr, Label, Loop, Operation, Operator, Stmt, Unit};
+use crate::intensity::ir::{Expr, Label, Operator, Stmt};
 use crate::intensity::source::Syntax;
-use crate::intensity::value::Scalar;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn statement(&mut self, node: Entity<'a>) -> Result<()> {
@@ -23,7 +20,7 @@ impl<'a> Lowerer<'a> {
             }
             DeclStmt => node.get_children().into_iter().try_for_each(|declaration| this.declaration(declaration)),
             IfStmt => {
-                let parts = this.heading(node)?;
+                let parts = this.test_and_arms(node)?;
                 let test = this.test(parts[0])?;
                 // Code behind `if (DEBUG)` may call what we cannot see.
                 let mut arm = |arm: Option<&Entity<'a>>, taken_when| {
@@ -55,7 +52,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The parts of an `if` or a `switch`, from its test on. A variable that the test declares is defined.
-    fn heading(&mut self, node: Entity<'a>) -> Result<Vec<Entity<'a>>> {
+    fn test_and_arms(&mut self, node: Entity<'a>) -> Result<Vec<Entity<'a>>> {
         let (children, parts) = (node.get_children(), node.parts());
         let test = parts.first().filter(|first| first.is_expression() && !self.source.after(**first).starts_with(';'));
         // `if (int x = 0; x)`, of which some versions of libclang hide the first part.
@@ -81,7 +78,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers a statement with new targets for `break` and, if given, for `continue`.
-    fn with_targets(&mut self, end: Label, next: Option<Label>, body: Entity<'a>) -> Result<()> {
+    pub(super) fn with_targets(&mut self, end: Label, next: Option<Label>, body: Entity<'a>) -> Result<()> {
         let Some(frame) = self.frames.last_mut() else { return self.statement(body) };
         let outer = (frame.break_to, frame.continue_to);
         (frame.break_to, frame.continue_to) = (Some(end), next.or(outer.1));
@@ -92,66 +89,9 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    fn repeat(&mut self, node: Entity<'a>) -> Result<()> {
-        let (mut parts, tests_first) = (node.parts(), node.get_kind() != EntityKind::DoStmt);
-        let body = if tests_first { parts.pop() } else { parts.drain(..1).next() }.ok_or_else(|| self.foreign(node))?;
-        // Which parts of a `for` are there shows in the punctuation around them.
-        let is_for = node.get_kind() == EntityKind::ForStmt;
-        let step = parts.pop_if(|last| is_for && last.is_expression() && self.source.after(*last).starts_with(')'));
-        let condition = parts.pop_if(|last| !is_for || self.source.between(node.start(), last.start()).contains(';'));
-        parts.into_iter().try_for_each(|start| self.statement(start))?;
-
-        let (end, first_local) = (self.label(), self.program.variables.len());
-        let (test, ()) = self.capture(|this| {
-            node.get_children().into_iter().filter(Entity::is_declaration).try_for_each(|it| this.declaration(it))?;
-            condition.map_or(Ok(()), |test| this.leave_if(test, false, end))
-        })?;
-        let (body, ()) = self.capture(|this| {
-            this.scope(|this, next| this.with_targets(end, Some(next), body))?;
-            step.map_or(Ok(()), |step| this.discard(step))
-        })?;
-        let closing = condition.filter(|_| !tests_first);
-        let trips = self.trips_flag(node.start()).or_else(|| self.trips_flag(closing?.start()));
-        let (line, carried) = (self.line(node.start()), Vec::new());
-        self.emit(Stmt::Loop(Box::new(Loop { line, end, test, tests_first, body, trips, first_local, carried })));
-        Ok(())
-    }
-
-    /// `for (x : array)` counts as the loop with a subscript that it stands for.
-    fn each(&mut self, node: Entity<'a>) -> Result<()> {
-        let (at, [variable, range, body]) = (node.start(), &node.get_children()[..]) else {
-            return Err(self.foreign(node));
-        };
-        let range = self.place(*range).map(|place| self.referent(place))?;
-        // A `std::array` is a struct around its elements.
-        let is_wrapper =
-            range.ty.record().is_some_and(|record| record.fields.len() == 1 && record.fields[0].name.starts_with('_'));
-        let range = field(&range, 0).filter(|_| is_wrapper).unwrap_or(range);
-        let (first, count) = match range.ty {
-            Type::Array(_, Some(length)) => (range.peek(), length),
-            Type::Vector(scalar, lanes) => (self.first_lane(range, Type::Scalar(scalar)), lanes.into()),
-            _ => return Err(self.foreign(node)),
-        };
-        self.times(count, at, |this, index, end| {
-            this.count(at, Operation::Comparison, 1);
-            let mut element = this.element(first, Operand::new(Type::Scalar(Scalar::LONG), index), at)?;
-            let ty = this.type_of(*variable);
-            if !is_reference(variable.get_type()) || !element.ty.is(&ty) {
-                this.refuse_unseen(variable.ty(), Entity::is_copy_constructor, node)?;
-                let value = this.load(&element, at)?.converted(&ty);
-                element = this.addressed(&ty);
-                this.copy(&element, &value);
-            }
-            this.objects.insert(*variable, element);
-            this.scope(|this, next| this.with_targets(end, Some(next), *body))?;
-            this.count(at, Operation::Arithmetic { float: false, unit: Unit::Plain }, 1);
-            Ok(())
-        })
-    }
-
     /// Each label closes a scope around all that comes before it, and the dispatch, innermost, leaves one of them.
     fn switch(&mut self, node: Entity<'a>) -> Result<()> {
-        let [subject, cases] = self.heading(node)?[..] else { return Err(self.foreign(node)) };
+        let [subject, cases] = self.test_and_arms(node)?[..] else { return Err(self.foreign(node)) };
         let (at, end, subject) = (subject.start(), self.label(), self.value(subject)?);
         let items = if cases.get_kind() == EntityKind::CompoundStmt { cases.parts() } else { vec![cases] };
         let (mut dispatch, mut default, mut arms) = (Vec::new(), end, Vec::new());

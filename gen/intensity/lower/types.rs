@@ -161,7 +161,7 @@ impl<'a> Lowerer<'a> {
                 Type::Array(self.convert(ty.get_element_type()).into(), ty.get_size().map(|length| length as u64))
             }
             // The bindings give OpenCL's vectors no kind.
-            Vector | ExtVector | Unexposed if ty.get_element_type().is_some() => {
+            Vector | ExtVector | Unexposed if ty.get_size().is_some() => {
                 let lanes = ty.get_size().unwrap_or(1) as u32;
                 self.convert(ty.get_element_type()).scalar().map_or(Type::Void, |lane| Type::Vector(lane, lanes))
             }

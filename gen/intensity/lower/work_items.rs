@@ -6,8 +6,8 @@ use clang::Entity;
 use super::Lowerer;
 use super::places::Operand;
 use super::types::Type;
-use crate::intensity::functions::heading;
-use crate::intensity::ir::{Expr, Label, Loop, Operator, Stmt, Variable};
+use crate::intensity::functions::signature;
+use crate::intensity::ir::{Expr, Operator, Stmt, Variable};
 use crate::intensity::request::Sizes;
 use crate::intensity::source::Syntax;
 use crate::intensity::value::{Cause, Number, Scalar, Value};
@@ -68,9 +68,9 @@ impl<'a> Lowerer<'a> {
     /// Lowers the kernel: once for each work-item if it asks which one it is, and then gives true.
     pub(super) fn launch(&mut self, kernel: Entity<'a>) -> Result<bool> {
         self.source.check(kernel)?;
-        let (at, heading) = (kernel.start(), heading(kernel));
+        let (at, signature) = (kernel.start(), signature(kernel));
         let required =
-            heading.split_once("reqd_work_group_size(").and_then(|(_, rest)| rest.split(')').next()?.parse().ok());
+            signature.split_once("reqd_work_group_size(").and_then(|(_, rest)| rest.split(')').next()?.parse().ok());
         let local_sizes = self.request.local_size.clone().or(required).map(|sizes: Sizes| sizes.0);
         for (index, &global_size) in self.request.global_size.iter().flat_map(|sizes| &sizes.0).enumerate() {
             let local_size = local_sizes.as_ref().map(|sizes| sizes.get(index).copied().unwrap_or(1));
@@ -100,38 +100,6 @@ impl<'a> Lowerer<'a> {
         }
         self.block.extend(body);
         Ok(self.grid.is_used)
-    }
-
-    /// Repeats what `write` emits, in a loop that costs nothing. It is given the loop's counter and its end.
-    pub(super) fn times(
-        &mut self,
-        count: u64,
-        at: usize,
-        write: impl FnOnce(&mut Self, Expr, Label) -> Result<()>,
-    ) -> Result<()> {
-        let (counter, end) = (self.variable(false), self.label());
-        let (body, ()) = self.capture(|this| write(this, Expr::Variable(counter), end))?;
-        self.block.extend(self.free_loop(counter, count, body, end, at));
-        Ok(())
-    }
-
-    fn free_loop(&self, counter: Variable, count: u64, mut body: Vec<Stmt>, end: Label, at: usize) -> Vec<Stmt> {
-        let line = self.line(at);
-        let of_counter =
-            |operator, other| Expr::binary(operator, Scalar::LONG, Expr::Variable(counter), Expr::integer(other));
-        let test = vec![Stmt::LeaveIf { line, test: of_counter(Operator::Less, count), when: false, label: end }];
-        body.push(Stmt::Set(counter, of_counter(Operator::Add, 1)));
-        let lp = Loop {
-            line,
-            end,
-            test,
-            tests_first: true,
-            body,
-            trips: None,
-            first_local: counter + 1,
-            carried: Vec::new(),
-        };
-        vec![Stmt::Set(counter, Expr::integer(0)), Stmt::Loop(Box::new(lp))]
     }
 
     pub(super) fn query(&mut self, query: &str, dimension: &Operand, at: usize) -> Result<Operand> {

@@ -3,7 +3,7 @@
 //! After an error clang goes on with a guess, and is silent about the code that it then drops. So an error in a
 //! function's body spoils that function, and one in a declaration spoils all code that mentions what it declares.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::Result;
@@ -46,7 +46,8 @@ impl Faults {
             let mut places = [own].into_iter().chain(uses.map(|note| offset(note.get_location())));
             let at = places.find(|&at| !lines.is_library(lines.at(at))).unwrap_or(own);
             let mut message = error.get_text();
-            let written = || lines.texts(lines.at(at).file).into_iter().nth(lines.at(at).number as usize - 1);
+            let written =
+                || lines.texts(lines.at(at).file).into_iter().nth((lines.at(at).number as usize).wrapping_sub(1));
             let is_replaced = |name: &str| written().is_some_and(|text| words(&text).any(|word| word == name));
             if message.starts_with("expected")
                 && let Some(define) = request.defines.iter().find(|it| is_replaced(&it.name))
@@ -60,6 +61,7 @@ impl Faults {
                 faults.all.push(Fault { at, message });
             }
         }
+        faults.all.sort_by_key(|fault| fault.at);
         if !faults.all.is_empty() {
             faults.trace(unit.get_entity(), code, lines);
         }
@@ -84,14 +86,15 @@ impl Faults {
                 return EntityVisitResult::Recurse;
             }
             let (mut names, mut bodies) = (vec![declaration.name()], Vec::new());
-            outline(declaration, &mut names, &mut bodies);
+            outline(declaration, code, &mut names, &mut bodies);
+            let own = self.hidden_by(declaration);
             // An initializer that clang dropped is no part of the declaration's extent.
             let rest = code.get(declaration.end()..).filter(|_| declaration.body().is_none());
             let end = declaration.end() + rest.and_then(|rest| rest.find(';')).map_or(0, |length| length + 1);
             covered.extend(self.within(declaration.start()..end));
             let edges = bodies.iter().flat_map(|body| [body.start, body.end]);
             let edges: Vec<usize> = [declaration.start()].into_iter().chain(edges).chain([end]).collect();
-            if let Some(fault) = edges.chunks(2).find_map(|ends| self.touching(ends[0]..ends[1], code).next()) {
+            if let Some(fault) = edges.chunks(2).find_map(|ends| self.touching(ends[0]..ends[1], code, &own).next()) {
                 names.into_iter().for_each(|name| _ = self.spoilt.entry(name).or_insert(fault));
             }
             EntityVisitResult::Continue
@@ -103,21 +106,39 @@ impl Faults {
         self.stray = (0..self.all.len()).find(is_stray);
     }
 
-    fn within(&self, offsets: Range<usize>) -> impl Iterator<Item = usize> {
-        (0..self.all.len()).filter(move |&index| offsets.contains(&self.all[index].at))
+    fn within(&self, offsets: Range<usize>) -> Range<usize> {
+        let [start, end] = [offsets.start, offsets.end].map(|at| self.all.partition_point(|fault| fault.at < at));
+        start..end
     }
 
-    fn touching(&self, offsets: Range<usize>, code: &str) -> impl Iterator<Item = usize> {
+    /// The spoilt names that a declaration has a parameter, a variable or a member of its own for.
+    fn hidden_by(&self, declaration: Entity) -> HashSet<String> {
+        use EntityKind::{FieldDecl, ParmDecl, VarDecl};
+        let mut names = HashSet::new();
+        if !self.spoilt.is_empty() && !declaration.is_in_system_header() {
+            declaration.visit_children(|node, _| {
+                names.extend(matches!(node.get_kind(), ParmDecl | VarDecl | FieldDecl).then(|| node.name()));
+                EntityVisitResult::Recurse
+            });
+        }
+        names
+    }
+
+    fn touching(&self, offsets: Range<usize>, code: &str, own: &HashSet<String>) -> impl Iterator<Item = usize> {
         let mentioned = words(code.get(offsets.clone()).filter(|_| !self.spoilt.is_empty()).unwrap_or_default());
-        mentioned.filter_map(|word| self.spoilt.get(word).copied()).chain(self.within(offsets))
+        mentioned
+            .filter(|word| !own.contains(*word))
+            .filter_map(|word| self.spoilt.get(word).copied())
+            .chain(self.within(offsets))
     }
 
     pub fn check_strays(&self, lines: &Lines) -> Result<()> {
         self.stray.map_or(Ok(()), |_| self.report((0..self.all.len()).collect(), lines))
     }
 
-    pub fn check(&self, offsets: Range<usize>, code: &str, lines: &Lines) -> Result<()> {
-        self.report(self.touching(offsets, code).collect(), lines)
+    pub fn check(&self, definition: Entity, code: &str, lines: &Lines) -> Result<()> {
+        let offsets = definition.start()..definition.end();
+        self.report(self.touching(offsets, code, &self.hidden_by(definition)).collect(), lines)
     }
 
     fn report(&self, indices: BTreeSet<usize>, lines: &Lines) -> Result<()> {
@@ -136,11 +157,14 @@ impl Faults {
     }
 }
 
-/// Gathers the bodies of the functions in a declaration, and the constants of an enum.
-fn outline(declaration: Entity, names: &mut Vec<String>, bodies: &mut Vec<Range<usize>>) {
-    bodies.extend(declaration.body().map(|body| body.start()..body.end()));
+/// Gathers the bodies of the functions in a declaration, and the constants of an enum. Clang may run a `constexpr`
+/// function where no call of it is followed, so its body is part of its declaration.
+fn outline(declaration: Entity, code: &str, names: &mut Vec<String>, bodies: &mut Vec<Range<usize>>) {
+    let is_run =
+        |body: &Range<usize>| code.get(declaration.start()..body.start).is_some_and(|head| head.contains("constexpr"));
+    bodies.extend(declaration.body().map(|body| body.start()..body.end()).filter(|body| !is_run(body)));
     for member in declaration.get_children().into_iter().filter(Entity::is_declaration) {
         names.extend((member.get_kind() == EntityKind::EnumConstantDecl).then(|| member.name()));
-        outline(member, names, bodies);
+        outline(member, code, names, bodies);
     }
 }

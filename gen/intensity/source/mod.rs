@@ -131,7 +131,7 @@ impl<'c> Source<'c> {
 
     /// Refuses a definition that clang found fault with, or that names a declaration that it did.
     pub fn check(&self, definition: Entity) -> Result<()> {
-        self.faults.check(definition.start()..definition.end(), &self.code, &self.lines)
+        self.faults.check(definition, &self.code, &self.lines)
     }
 }
 
