@@ -23,6 +23,19 @@ def long_kernel(loops: int) -> str:
     return "void k(int *a, int *b, int n) {\n" + "".join(loop.format(2 + k % 7) for k in range(loops)) + "}\n"
 
 
+def long_hls_kernel(stages: int) -> str:
+    """A dataflow of ten lines a stage, on HLS types and with the headers that such files include."""
+    stage = (
+        "template <int W>\nvoid stage{0}(hls::stream<ap_uint<W>> &in, hls::stream<ap_uint<W>> &out, int n) {{\n"
+        "for (ap_uint<32> i = 0; i < n; i++) {{\n#pragma HLS PIPELINE\nap_uint<W> word = in.read();\n"
+        "if (word.range(7, 0) > {0}) word.range(15, 8) = word * {0} + i;\nout.write(word);\n}}\n}}\n"
+    )
+    calls = "".join(f"stage{k}<64>(s[{k}], s[{k + 1}], n);\n" for k in range(stages))
+    top = f"void k(hls::stream<ap_uint<64>> s[{stages + 1}], int n) {{\n{calls}}}\n"
+    headers = "#include <iostream>\n#include <ap_int.h>\n#include <hls_stream.h>\n"
+    return headers + "".join(stage.format(k) for k in range(stages)) + top
+
+
 def main() -> None:
     table = Table("Operational intensity")
     pairs = shared("kernels/pp_unrolled.cl")
@@ -37,7 +50,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "long.c"
             path.write_text(long_kernel(loops))
-            measure(table, f"a kernel of {4 * loops:,} lines", path, "--param=n=1000000")
+            measure(table, f"a kernel of {4 * loops:,} lines", path, "--param=n=1000000", at_most=target)
+            path = path.with_suffix(".cpp")
+            path.write_text(long_hls_kernel(100 * scale))
+            measure(table, f"HLS C++ of {1000 * scale:,} lines", path, "--param=n=1000000", at_most=target)
 
 
 if __name__ == "__main__":

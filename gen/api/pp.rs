@@ -31,12 +31,12 @@ pub use crate::scattering::curve::QUnit;
 pub use crate::scattering::grid::GridOptions;
 use crate::scattering::histogram;
 pub use crate::scattering::histogram::{Bin, Sum};
-use crate::scattering::read::{self, Selection};
+use crate::scattering::job::Job;
+pub use crate::scattering::options::{BIso, SpectrumOptions};
+use crate::scattering::read::{self, Frames, Selection};
 use crate::scattering::sample::Sample;
 use crate::scattering::sizing::DesignChoice;
 use crate::scattering::source::PairSource;
-pub use crate::scattering::spectrum::SpectrumOptions;
-use crate::scattering::spectrum::Subject;
 use crate::support::text;
 
 /// A pair-distance histogram's hardware.
@@ -67,7 +67,7 @@ impl Particles {
     /// Reads PDB, mmCIF, XYZ or a table. Of a structure it takes what scatters in solution, as the commands do.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let mut notes = Vec::new();
-        let read = Self::select(path.as_ref(), Selection::default(), &mut notes)?;
+        let read = Self::select(path.as_ref(), &Selection::default(), &mut notes)?;
         Ok(Self { notes, ..read })
     }
 
@@ -82,7 +82,7 @@ impl Particles {
         &self.notes
     }
 
-    pub(crate) fn select(path: &Path, selection: Selection, notes: &mut Vec<String>) -> Result<Self> {
+    pub(crate) fn select(path: &Path, selection: &Selection, notes: &mut Vec<String>) -> Result<Self> {
         Ok(Self { sample: read::particles(path, selection, notes)?, name: text::name(path), notes: Vec::new() })
     }
 }
@@ -120,10 +120,11 @@ pub fn spectrum(
     options: &SpectrumOptions,
 ) -> Result<Spectrum> {
     let heard = Mutex::new(Vec::new());
-    let subject = with_notes(&heard, |notes| Subject::new(particles.sample.clone(), &particles.name, options, notes))?;
-    let found = subject.compute(&choice(design, engine)?, PairSource::Engine(engine), &heard)?;
-    let notes = heard.into_inner().unwrap_or_default();
-    Ok(Spectrum { notes, q: found.q(), intensity: found.intensity(), chi2: found.fit.map(|fit| fit.chi2) })
+    let (choice, frames) = (choice(design, engine)?, Frames::of(particles.sample.clone(), particles.name.clone()));
+    let job = with_notes(&heard, |notes| Job::new(options, &choice, notes))?;
+    let found = job.compute(&frames, 0, &mut PairSource::Engine(engine), &heard)?;
+    let (notes, chi2) = (heard.into_inner().unwrap_or_default(), found.fitted.map(|(.., fit)| fit.chi2));
+    Ok(Spectrum { notes, q: found.places, intensity: found.values, chi2 })
 }
 
 fn choice(fixed: Option<&Design>, engine: &Engine) -> Result<DesignChoice> {

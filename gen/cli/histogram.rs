@@ -48,19 +48,22 @@ impl Command for HistogramArgs {
         let (choice, named, mut engine) = self.shared.resolve()?;
         let sample = self.flags.read(&self.particles)?.sample;
         let (plan, particles) = (histogram::plan(&sample, self.flags.grid(), &choice)?, sample.points.len());
-        let parts = self.shared.read_parts(COMMAND)?;
+        let parts = self.shared.read_parts(COMMAND, 1)?;
         if let Some(parts) = &parts {
-            parts.check_exact(&plan, &|grid| histogram::plan(&sample, grid, &choice))?;
+            parts.held()?.check_exact(&plan, &|grid| histogram::plan(&sample, grid, &choice))?;
         }
         drop(sample);
         if let Some(shard) = self.shared.shard() {
-            return self.shared.run_shard(COMMAND, &plan, shard, &named, engine);
+            return self.shared.run_shard(COMMAND, (shard, 1), &named, engine, |part, engine, observer| {
+                part.add(0, &plan, engine, observer).map(|()| plan)
+            });
         }
         output::stream(self.shared.output.as_deref(), |sink| {
             let terminal = Terminal::new("pairs", &named, engine.choice());
-            let bins = histogram::compute(&plan, PairSource::new(parts.as_ref(), &mut engine), &terminal)?;
+            let bins = histogram::compute(&plan, PairSource::new(parts.as_ref(), &mut engine)?, &terminal)?;
             drop(terminal);
-            let run = self.shared.finish(&plan, &named, engine, json!({ "particles": particles }))?;
+            let run =
+                self.shared.finish(&plan, &named, engine, plan.terms.pairs(), json!({ "particles": particles }))?;
             match self.shared.json {
                 true => Ok(writeln!(sink, "{}", serde_json::to_string_pretty(&HistogramReport { run, bins: &bins })?)?),
                 false => table(sink, &plan, particles, &bins),

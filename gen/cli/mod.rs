@@ -30,6 +30,7 @@ mod run;
 mod search;
 mod sim;
 mod spectrum;
+mod spectrum_report;
 mod sphere;
 mod stats;
 mod synth;

@@ -12,10 +12,10 @@ use super::output;
 use super::parts::{PartArgs, write_part};
 use super::progress::Terminal;
 use super::run::RunArgs;
-use crate::engines::Engine;
 use crate::engines::pp::PpDesign;
+use crate::engines::{Engine, Observer};
 use crate::kernels::pp::{rows, tiled};
-use crate::scattering::parts::{self, PairParts};
+use crate::scattering::parts::{PairParts, PairWriter};
 use crate::scattering::plan::Plan;
 use crate::scattering::sizing::DesignChoice;
 use crate::support::files::Files;
@@ -76,36 +76,33 @@ impl PairArgs {
     }
 
     /// Those of `--merge`, if it was given.
-    pub fn read_parts(&self, command: &str) -> Result<Option<PairParts>> {
-        self.parts.to_merge().map(|paths| PairParts::read(paths, command)).transpose()
+    pub fn read_parts(&self, command: &str, models: usize) -> Result<Option<PairParts>> {
+        self.parts.to_merge().map(|paths| PairParts::read(paths, command, models)).transpose()
     }
 
-    /// All that is left of a command with `--shard` once it has its plan.
+    /// All that is left of a command with `--shard`. `run` adds the shard's models, and gives the first one's plan.
     pub fn run_shard(
         &self,
         command: &str,
-        plan: &Plan,
-        shard: Shard,
+        (shard, models): (Shard, usize),
         named: &NamedTarget,
         mut engine: Engine,
+        run: impl FnOnce(&mut PairWriter, &mut Engine, &dyn Observer) -> Result<Plan>,
     ) -> Result<()> {
         write_part(self.output.as_deref(), |sink| {
-            let terminal = Terminal::new("pairs", named, engine.choice());
-            let pairs = parts::write(sink, command, plan, shard, &mut engine, &terminal)?;
+            let (terminal, mut part) =
+                (Terminal::new("pairs", named, engine.choice()), PairWriter::new(sink, command, shard, models));
+            let (plan, pairs) = (run(&mut part, &mut engine, &terminal)?, part.finish()?);
             drop(terminal);
             if pairs == 0 {
                 output::note(format_args!("note: no pairs fall to shard {shard}"));
             }
-            self.report(plan, named, engine, pairs, json!({})).map(drop)
+            self.finish(&plan, named, engine, pairs, json!({})).map(drop)
         })
     }
 
     /// Closes the engine, writes `--stats` and gives the report, which ends with the command's `own` keys.
-    pub fn finish(&self, plan: &Plan, named: &NamedTarget, engine: Engine, own: Value) -> Result<Map<String, Value>> {
-        self.report(plan, named, engine, plan.terms.pairs(), own)
-    }
-
-    fn report(
+    pub fn finish(
         &self,
         plan: &Plan,
         named: &NamedTarget,

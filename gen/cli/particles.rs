@@ -3,21 +3,25 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use super::progress::with_notes;
 use crate::api::pp::{GridOptions, Particles, QUnit, SpectrumOptions};
 use crate::scattering::grid::LENGTHS;
+use crate::scattering::options::{C1_RANGE, C2_RANGE, Q_MAX_RANGE};
 use crate::scattering::read::{AssemblyChoice, Selection};
-use crate::scattering::spectrum::{C1_RANGE, C2_RANGE, Q_MAX_RANGE};
+use crate::support::errors::Usage;
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct ParticleFlags {
-    /// The model, or XYZ frame, to read from a file that has several [default: the first]
-    #[arg(long, value_name = "N")]
-    model: Option<u32>,
+    /// The model, or XYZ frame, to read from a file that has several; `spectrum` averages over all [default: the first]
+    #[arg(long, value_name = "N|all", value_parser = model)]
+    model: Option<ModelChoice>,
+    /// Take only these chains of a PDB or mmCIF file, as they are listed
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    chains: Vec<String>,
     /// The biological assembly to build from a PDB or mmCIF file; none takes the atoms as listed [default: the first]
     #[arg(long, value_name = "N|none")]
     assembly: Option<AssemblyChoice>,
@@ -32,10 +36,33 @@ pub struct ParticleFlags {
     bin_width: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum ModelChoice {
+    Number(u32),
+    All,
+}
+
+fn model(text: &str) -> Result<ModelChoice, &'static str> {
+    let all = text.eq_ignore_ascii_case("all").then_some(ModelChoice::All);
+    text.parse().ok().map(ModelChoice::Number).or(all).ok_or("expected a model's number, or all")
+}
+
 impl ParticleFlags {
     pub fn read(&self, path: &Path) -> Result<Particles> {
-        let selection = Selection { model: self.model, assembly: self.assembly, keep_waters: self.keep_waters };
-        with_notes(|notes| Particles::select(path, selection, notes))
+        let one_only =
+            || Usage("--model all goes only with `spectrum`, which averages the models; give a number".to_owned());
+        ensure!(self.model != Some(ModelChoice::All), one_only());
+        with_notes(|notes| Particles::select(path, &self.selection(), notes))
+    }
+
+    pub fn selection(&self) -> Selection {
+        Selection {
+            model: if let Some(ModelChoice::Number(number)) = self.model { Some(number) } else { None },
+            all_models: self.model == Some(ModelChoice::All),
+            chains: self.chains.iter().map(|chain| chain.trim().to_owned()).collect(),
+            assembly: self.assembly,
+            keep_waters: self.keep_waters,
+        }
     }
 
     pub fn grid(&self) -> GridOptions {
@@ -45,7 +72,7 @@ impl ParticleFlags {
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct SpectrumFlags {
-    /// The highest q, in 1/A [default: 0.5, or where the curve ends]
+    /// The highest q, in 1/A [default: 0.5; 25 for sq, fq and gr; or where the curve ends]
     #[arg(long, value_name = "Q", value_parser = |text: &str| within(text, Q_MAX_RANGE))]
     q_max: Option<f64>,
     /// Fit this measured curve: rows of q, I and sigma
@@ -72,7 +99,7 @@ impl SpectrumFlags {
     pub fn options(&self) -> SpectrumOptions {
         let Self { q_max, q_unit, c1, c2, vacuum, .. } = *self;
         let (fit, grid) = (self.fit.clone(), self.particle_flags.grid());
-        SpectrumOptions { q_max, fit, q_unit, c1, c2, vacuum, grid, points: None, offset: false }
+        SpectrumOptions { q_max, fit, q_unit, c1, c2, vacuum, grid, ..SpectrumOptions::default() }
     }
 }
 
@@ -89,7 +116,7 @@ impl ValueEnum for QUnit {
     }
 }
 
-fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+pub fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
     let value = text.parse().ok().filter(|value| range.contains(value));
     value.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }

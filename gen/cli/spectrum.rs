@@ -1,180 +1,231 @@
 //! `hdlgen spectrum`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::Result;
-use clap::value_parser;
-use serde_json::{Value, json};
+use anyhow::{Context, Result, ensure};
+use clap::builder::PossibleValue;
+use clap::{ValueEnum, value_parser};
+use serde_json::json;
 
 use super::command::Command;
 use super::output;
-use super::pairs::{self, PairArgs};
-use super::particles::SpectrumFlags;
+use super::pairs::PairArgs;
+use super::particles::{SpectrumFlags, length, within};
 use super::progress::{Terminal, with_notes};
-use crate::api::pp::{Particles, SpectrumOptions};
-use crate::scattering::fit::Fit;
+use super::spectrum_report::{Report, ranking, ranking_json};
+use crate::engines::{self, Engine, Observer, Repeating};
+use crate::scattering::job::Job;
+use crate::scattering::options::{B_ISO_RANGE, BIso, Function, Q_DAMP_RANGE, Q_MIN_RANGE, SpectrumOptions};
+use crate::scattering::parts::PairWriter;
+use crate::scattering::plan::Plan;
 use crate::scattering::plot;
-use crate::scattering::solution::Solvent;
+use crate::scattering::read::Frames;
 use crate::scattering::source::PairSource;
-use crate::scattering::spectrum::{Computed, PlannedSpectrum, Subject};
-use crate::scattering::summary::Summary;
+use crate::scattering::spectrum::Subject;
+use crate::support::errors::Usage;
 use crate::support::files::Files;
-use crate::support::units::{compact, counted, figure, rounded};
+use crate::support::shard::Shard;
 
 const COMMAND: &str = "spectrum";
 
-/// Compute the X-ray spectrum of a structure, and fit it to a measured curve
+/// Compute a structure's X-ray spectrum, P(r) or G(r), and fit the spectrum to a measured curve
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen spectrum examples/gold.xyz --fit examples/gold.dat --plot fit.svg")]
 pub struct SpectrumArgs {
-    /// PDB, mmCIF, XYZ or a table of x y z [weight] in angstroms; may be gzipped, or - for standard input
-    particles: PathBuf,
+    /// PDB, mmCIF, XYZ or a table of x y z [weight] in angstroms; may be gzipped, or - for standard input. Several are ranked by their fit
+    #[arg(required = true)]
+    particles: Vec<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value = "iq", ignore_case = true)]
+    function: Function,
+    /// The lowest q, in 1/A [default: 0; 1 for sq, fq and gr; or where the curve starts]
+    #[arg(long, value_name = "Q", value_parser = |text: &str| within(text, Q_MIN_RANGE))]
+    q_min: Option<f64>,
     #[command(flatten)]
     flags: SpectrumFlags,
     /// Also fit a constant background
     #[arg(long, requires = "fit")]
     offset: bool,
-    /// How many values of q, from 0 to --q-max [default: enough for the particle's size]
+    /// Thermal motion: every atom's B in A^2, or the B that fits best [default: 0]
+    #[arg(long, value_name = "B|fit", value_parser = b_iso)]
+    b_iso: Option<BIso>,
+    /// The instrument's resolution in 1/A, which damps G(r) [default: 0]
+    #[arg(long, value_name = "Q", value_parser = |text: &str| within(text, Q_DAMP_RANGE))]
+    q_damp: Option<f64>,
+    /// Where P(r) or G(r) ends, in angstroms [default: past the particle; for G(r) at most 100]
+    #[arg(long, value_name = "A", value_parser = length)]
+    r_max: Option<f64>,
+    /// The step of P(r) or G(r), in angstroms [default: by the particle's size; 0.01 for G(r)]
+    #[arg(long, value_name = "A", value_parser = length)]
+    r_step: Option<f64>,
+    /// How many values of q, from --q-min to --q-max [default: enough for the particle's size]
     #[arg(long, value_name = "N", conflicts_with = "fit", value_parser = value_parser!(u32).range(2..=100_000))]
     points: Option<u32>,
-    /// Draw the spectrum, or the curve with its fit and the residuals
+    /// Draw the function, or the curve with its fit and the residuals
     #[arg(long, value_name = "FILE.svg", value_parser = output::svg)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     shared: PairArgs,
 }
 
-/// A column's name and values.
-type Column = (&'static str, Vec<f64>);
+impl ValueEnum for Function {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Iq, Self::Pr, Self::Sq, Self::Fq, Self::Gr]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(["iq", "pr", "sq", "fq", "gr"][*self as usize]).help(self.names()[1]))
+    }
+}
+
+fn b_iso(text: &str) -> Result<BIso, String> {
+    let given = || within(text, B_ISO_RANGE).map(BIso::Given).map_err(|expected| expected + ", or fit");
+    if text.eq_ignore_ascii_case("fit") { Ok(BIso::Fitted) } else { given() }
+}
+
+/// Each structure, with the place of its first model among all of the command's.
+fn placed(structures: &[Frames]) -> impl Iterator<Item = (usize, &Frames)> {
+    structures.iter().scan(0, |next, frames| Some((std::mem::replace(next, *next + frames.count()), frames)))
+}
 
 impl Command for SpectrumArgs {
     fn files(&self) -> Files {
-        let files = Files::default().reads("PARTICLES", [&self.particles]).reads("--fit", &self.flags.fit);
+        let files = Files::default().reads("PARTICLES", &self.particles).reads("--fit", &self.flags.fit);
         files.and(self.shared.files()).writes("--plot", &self.plot)
     }
 
     fn run(self) -> Result<()> {
+        let Self { function, q_min, q_damp, b_iso, r_max, r_step, points, offset, .. } = self;
+        let options =
+            SpectrumOptions { function, q_min, q_damp, b_iso, r_max, r_step, points, offset, ..self.flags.options() };
+        let no_curve =
+            || Usage("several structures are ranked by their fit to one curve; give it with --fit".to_owned());
+        ensure!(self.particles.len() == 1 || options.fit.is_some(), no_curve());
         let (choice, named, mut engine) = self.shared.resolve()?;
-        let Particles { sample, name, .. } = self.flags.particle_flags.read(&self.particles)?;
-        let options = SpectrumOptions { points: self.points, offset: self.offset, ..self.flags.options() };
-        let subject = with_notes(|notes| Subject::new(sample, &name, &options, notes))?;
+        let (job, selection) =
+            (with_notes(|notes| Job::new(&options, &choice, notes))?, self.flags.particle_flags.selection());
+        let read = |path: &PathBuf| with_notes(|notes| Frames::read(path, &selection, notes));
+        let structures: Vec<Frames> = self.particles.iter().map(read).collect::<Result<_>>()?;
+        let models = structures.iter().map(Frames::count).sum();
         if let Some(shard) = self.shared.shard() {
-            let spectrum = with_notes(|notes| subject.spectrum(&choice, notes))?;
-            self.note_what_waits(&spectrum);
-            return self.shared.run_shard(COMMAND, &spectrum.plan, shard, &named, engine);
+            return self.shared.run_shard(COMMAND, (shard, models), &named, engine, |part, engine, observer| {
+                self.fill_part(&job, &structures, shard, part, engine, observer)
+            });
         }
-        let parts = self.shared.read_parts(COMMAND)?;
-        let terminal = Terminal::new("pairs", &named, engine.choice());
-        let computed = subject.compute(&choice, PairSource::new(parts.as_ref(), &mut engine), &terminal)?;
-        drop(terminal);
 
-        let (Computed { spectrum, fit, .. }, solvent) = (&computed, computed.solvent());
-        let (summary, parameters) = (subject.summary(), parameters(solvent, fit.as_ref()));
-        let solvent = solvent.unwrap_or(Solvent::TYPICAL);
+        let (parts, terminal) =
+            (self.shared.read_parts(COMMAND, models)?, Terminal::new("pairs", &named, engine.choice()));
+        let (mut source, heard, mut reports) =
+            (PairSource::new(parts.as_ref(), &mut engine)?, Mutex::default(), Vec::new());
+        for (first, frames) in placed(&structures) {
+            let observer =
+                Repeating { observer: &terminal, heard: &heard, times: if first == 0 { structures.len() } else { 0 } };
+            let computed = job.compute(frames, first, &mut source, &observer);
+            let computed =
+                if structures.len() > 1 { computed.with_context(|| frames.name.clone())? } else { computed? };
+            let models = selection.all_models.then(|| frames.count());
+            reports.push(Report { file: &frames.name, models, options: &options, computed });
+        }
+        drop((source, terminal));
+        reports.sort_by(|one, other| one.chi2().total_cmp(&other.chi2()));
+        check_one_unit(&reports)?;
 
-        let mut own = particle_keys(&summary, solvent);
-        own["q_max"] = json!(spectrum.q_max);
-        parameters.iter().for_each(|(name, value)| own[name] = json!(value));
-        let mut report = self.shared.finish(&spectrum.plan, &named, engine, own)?;
-
-        let particle = describe(&summary, solvent);
-        let parameters: Vec<_> =
-            parameters.iter().map(|(name, value)| format!("{name} = {}", compact(*value, 5))).collect();
-        output::note(&particle);
-        let mut columns = vec![("q", computed.q())];
-        match &spectrum.curve {
-            Some(curve) => {
-                output::note(format_args!("fit: {}", parameters.join(", ")));
-                columns.extend([
-                    ("I_measured", curve.points.iter().map(|point| point.intensity).collect()),
-                    ("sigma", curve.points.iter().map(|point| point.sigma).collect()),
-                    ("I_fitted", computed.intensity()),
-                ]);
-            }
-            None => columns.push(("I", computed.intensity())),
+        let (best, is_alone) = (&reports[0], reports.len() == 1);
+        let pairs = reports.iter().fold(0, |sum: u64, report| sum.saturating_add(report.computed.pairs));
+        let mut keys = self.shared.finish(
+            &best.computed.plan,
+            &named,
+            engine,
+            pairs,
+            if is_alone { best.keys() } else { json!({}) },
+        )?;
+        if is_alone {
+            output::note(best.particle());
+            best.computed
+                .fitted
+                .iter()
+                .for_each(|_| output::note(format_args!("fit: {}", best.parameter_lines().join(", "))));
         }
         // The plot comes first, or a closed pipe would take it with the table.
         if let Some(path) = &self.plot {
-            output::write(Some(path), self.draw(spectrum, fit.as_ref(), &columns)?)?;
+            output::write(Some(path), self.draw(&reports)?)?;
         }
-        if self.shared.json {
-            report.extend(columns.into_iter().map(|(name, values)| (name.to_lowercase(), Value::from(values))));
-            return output::json(self.shared.output.as_deref(), &report);
+        let output = self.shared.output.as_deref();
+        keys.extend(if is_alone {
+            best.column_keys()
+        } else {
+            [("structures".to_owned(), ranking_json(&reports))].into_iter().collect()
+        });
+        match (self.shared.json, is_alone) {
+            (true, _) => output::json(output, &keys),
+            (false, true) => output::stream(output, |sink| best.write_table(sink)),
+            (false, false) => output::write(output, ranking(&reports)),
         }
-        let comments = [vec![particle], pairs::comments(&spectrum.plan, summary.particles), parameters].concat();
-        output::stream(self.shared.output.as_deref(), |sink| table(sink, &comments, &columns))
     }
+}
+
+/// Each structure tells an unstated unit by its own fit, and a wrong structure may tell it wrongly.
+fn check_one_unit(reports: &[Report]) -> Result<()> {
+    let unit = |report: &Report| report.computed.fitted.as_ref().map(|(_, unit, _)| *unit);
+    let odd = reports.iter().find(|report| unit(report) != unit(&reports[0]));
+    let way_out = "fit the curve in different units of q; pass --q-unit A or --q-unit nm";
+    odd.map_or(Ok(()), |odd| Err(anyhow::anyhow!("{} and {} {way_out}", reports[0].file, odd.file)))
 }
 
 impl SpectrumArgs {
-    /// What a shard leaves to the merge.
-    fn note_what_waits(&self, spectrum: &PlannedSpectrum) {
-        if let Some((curve, unit)) = spectrum.curve.as_ref().zip(spectrum.guessed_unit) {
-            let (file, unit) = (&curve.name, unit.name());
-            output::note(format_args!(
-                "note: {file}: the bins are for q in 1/{unit}, a guess that only the merge can test; --q-unit settles it"
-            ));
-        }
+    /// Adds the models that the shard has a share in, and gives the first one's plan.
+    fn fill_part(
+        &self,
+        job: &Job,
+        structures: &[Frames],
+        shard: Shard,
+        part: &mut PairWriter,
+        engine: &mut Engine,
+        observer: &dyn Observer,
+    ) -> Result<Plan> {
+        let (own, heard, mut plan) = (shard.jobs(structures.iter().map(Frames::count).sum()), Mutex::default(), None);
         if self.plot.is_some() {
-            output::note("note: a shard draws no plot; the merge does");
+            observer.note("a shard draws no plot; the merge does");
         }
-    }
-
-    fn draw(&self, spectrum: &PlannedSpectrum, fit: Option<&Fit>, columns: &[Column]) -> Result<String> {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let title = if self.particles == Path::new("-") { "Spectrum".to_owned() } else { name(&self.particles) };
-        match spectrum.curve.as_ref().zip(fit) {
-            Some((curve, fit)) => {
-                plot::unplotted(curve).into_iter().for_each(|remark| output::note(format_args!("note: {remark}")));
-                plot::fit(&format!("{title} against {}", name(curve.name.as_ref())), curve, fit)
-            }
-            None => plot::spectrum(&title, &columns[0].1, &columns[1].1),
+        for (first, frames) in
+            placed(structures).filter(|(first, frames)| *first < own.end && first + frames.count() > own.start)
+        {
+            frames.for_each(own.start.saturating_sub(first)..own.end - first, &mut |index, sample| {
+                let observer = Repeating { observer, heard: &heard, times: if plan.is_none() { own.len() } else { 0 } };
+                let subject = Subject::new(job, sample, &frames.name)?;
+                let spectrum = engines::with_notes(&observer, |notes| subject.spectrum(None, None, notes))?;
+                if let Some(curve) = spectrum.curve.as_ref().filter(|_| spectrum.is_guess) {
+                    let (file, unit) = (&curve.name, spectrum.unit.name());
+                    observer.note(&format!("{file}: the bins are for q in 1/{unit}, a guess that only the merge can test; --q-unit settles it"));
+                }
+                part.add(first + index, &spectrum.plan, engine, &observer)?;
+                plan.get_or_insert(spectrum.plan);
+                Ok(())
+            })?;
         }
+        plan.context("no model falls to this shard")
     }
-}
 
-fn describe(summary: &Summary, solvent: Solvent) -> String {
-    let what = match &summary.composition {
-        Some(it) => format!("{}, {}, {} Da", counted(summary.particles as u64, "atom"), it.formula, figure(it.mass)),
-        None => counted(summary.particles as u64, "weighted point"),
-    };
-    let rg = summary.radius_of_gyration(solvent).map_or("undefined".to_owned(), |rg| format!("{} A", figure(rg)));
-    format!(
-        "particle: {what}, Rg {rg}, Dmax {} A, I(0) {}",
-        figure(summary.dmax),
-        compact(summary.forward_intensity(solvent), 5)
-    )
-}
-
-fn particle_keys(summary: &Summary, solvent: Solvent) -> Value {
-    let composition = summary.composition.as_ref();
-    json!({
-        "particles": summary.particles, "atoms": composition.map(|_| summary.particles),
-        "formula": composition.map(|it| &it.formula), "mass": composition.map(|it| rounded(it.mass, 12)),
-        "rg": summary.radius_of_gyration(solvent), "dmax": summary.dmax, "i0": summary.forward_intensity(solvent),
-    })
-}
-
-/// Those that this spectrum has.
-fn parameters(solvent: Option<Solvent>, fit: Option<&Fit>) -> Vec<(&'static str, f64)> {
-    let all = [
-        ("chi2", fit.map(|fit| fit.chi2)),
-        ("scale", fit.map(|fit| fit.scale)),
-        ("c1", solvent.map(|solvent| solvent.c1)),
-        ("c2", solvent.map(|solvent| solvent.c2)),
-        ("offset", fit.and_then(|fit| fit.offset)),
-    ];
-    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-}
-
-fn table(sink: &mut dyn Write, comments: &[String], columns: &[Column]) -> Result<()> {
-    comments.iter().try_for_each(|comment| writeln!(sink, "# {comment}"))?;
-    writeln!(sink, "# q is in 1/A\n# {}", columns.iter().map(|column| column.0).collect::<Vec<_>>().join(" "))?;
-    for (row, q) in columns[0].1.iter().enumerate() {
-        write!(sink, "{q}")?;
-        columns[1..].iter().try_for_each(|(_, values)| write!(sink, " {:.8e}", values[row]))?;
-        writeln!(sink)?;
+    fn draw(&self, reports: &[Report]) -> Result<String> {
+        let name = |path: &str| Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let title = match &self.particles[..] {
+            [only] if only == Path::new("-") => "Spectrum".to_owned(),
+            [_] => name(reports[0].file),
+            all if all.len() > plot::MOST_FITS => format!("The best {} of {} structures", plot::MOST_FITS, all.len()),
+            all => format!("{} structures", all.len()),
+        };
+        let Some((curve, ..)) = &reports[0].computed.fitted else {
+            return plot::function(&title, self.function, &reports[0].computed);
+        };
+        plot::unplotted(curve).into_iter().for_each(|remark| output::note(format_args!("note: {remark}")));
+        let has_namesake = |file: &str| reports.iter().filter(|other| name(other.file) == name(file)).count() > 1;
+        let label = |report: &Report| match reports {
+            [_] => "fit".to_owned(),
+            _ if has_namesake(report.file) => report.file.to_owned(),
+            _ => name(report.file),
+        };
+        let fits = reports.iter().take(plot::MOST_FITS).map(|report| (label(report), &report.computed));
+        plot::fits(&format!("{title} against {}", name(&curve.name)), curve, &fits.collect::<Vec<_>>())
     }
-    Ok(())
 }

@@ -8,6 +8,6 @@ pub mod sw;
 mod worker;
 
 pub use engine::Engine;
-pub use observer::{Observer, with_notes};
+pub use observer::{Observer, Repeating, with_notes};
 pub use open::{CardSetup, Driver, EngineChoice};
 pub use worker::{DeviceTotals, DeviceWork};

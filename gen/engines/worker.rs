@@ -48,10 +48,12 @@ impl Worker {
             (Opened::Core(device, held), _) if *held == design.command() && !device.has_failed() => {}
             (_, EngineChoice::Gpu(number)) => self.opened = Opened::Gpu(Box::new(Gpu::open(*number)?)),
             (_, choice) => {
+                let earlier = if let Opened::Core(device, _) = &self.opened { Some(device.totals()) } else { None };
                 // A card is locked while it is open.
                 self.opened = Opened::Cpu;
                 if let Some(mut device) = choice.open(design, observer)? {
                     device.check_identity()?;
+                    earlier.into_iter().for_each(|totals| device.resume(totals));
                     self.opened = Opened::Core(Box::new(device), design.command());
                 }
             }

@@ -1,5 +1,7 @@
 //! A measured curve, and the unit of its q.
 
+use std::ops::RangeInclusive;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Measurement {
     pub q: f64,
@@ -44,8 +46,8 @@ impl Curve {
         Curve { points, ..self.clone() }
     }
 
-    pub fn up_to(mut self, q_max: f64) -> Curve {
-        self.points.retain(|point| point.q <= q_max);
+    pub fn within(mut self, q: RangeInclusive<f64>) -> Curve {
+        self.points.retain(|point| q.contains(&point.q));
         self
     }
 

@@ -1,4 +1,4 @@
-//! The scale, the solvent and the constant that bring a spectrum closest to a measured curve.
+//! The scale, the solvent, the thermal motion and the constant that bring a spectrum closest to a measured curve.
 
 use std::ops::RangeInclusive;
 
@@ -8,16 +8,28 @@ use super::curve::Curve;
 use super::intensity::Intensity;
 use super::solution::Solvent;
 
-/// Where c1 and c2 may lie. One that is fixed has a range of one value.
+/// Where a fitted B may lie, in Å^2.
+pub const B_ISO: RangeInclusive<f64> = 0.0..=200.0;
+
+/// Where c1, c2 and B may lie. One that is fixed has a range of one value.
 pub struct Freedom {
     pub c1: RangeInclusive<f64>,
     pub c2: RangeInclusive<f64>,
+    pub b_iso: RangeInclusive<f64>,
+}
+
+impl Freedom {
+    fn varied(&self) -> [Option<(&str, &RangeInclusive<f64>)>; 3] {
+        let all = [("c1", &self.c1), ("c2", &self.c2), ("B", &self.b_iso)];
+        all.map(|(name, range)| (range.start() < range.end()).then_some((name, range)))
+    }
 }
 
 /// The measured I is about `scale` x the spectrum in `solvent` + `offset`.
 #[derive(Debug, Clone)]
 pub struct Fit {
     pub solvent: Solvent,
+    pub b_iso: f64,
     pub scale: f64,
     pub offset: Option<f64>,
     /// The mean of ((measured - fitted) / sigma)^2.
@@ -26,32 +38,43 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub fn best(
-        curve: &Curve,
-        model: &[Intensity],
-        free: &Freedom,
-        offset: bool,
-        notes: &mut Vec<String>,
-    ) -> Result<Fit> {
-        let varied = [("c1", &free.c1), ("c2", &free.c2)]
-            .map(|(name, range)| (range.start() < range.end()).then_some((name, range)));
+    pub fn best(curve: &Curve, model: &[Intensity], free: &Freedom, offset: bool) -> Result<Fit> {
+        let varied = free.varied();
         let (rows, unknowns) = (curve.points.len(), 1 + usize::from(offset) + varied.iter().flatten().count());
         ensure!(rows > unknowns, "{}: this fit needs at least {} usable rows, not {rows}", curve.name, unknowns + 1);
-        let fit = |c1, c2| Fit::linear(curve, model, Solvent { c1, c2 }, offset);
-        let best_c2 = |c1| minimise(&free.c2, |c2| fit(c1, c2).chi2);
-        let c1 = minimise(&free.c1, |c1| fit(c1, best_c2(c1)).chi2);
-        let best = fit(c1, best_c2(c1));
+        let with_b = |b_iso: f64| {
+            let model: Vec<Intensity> = model.iter().map(|rigid| rigid.damped(b_iso)).collect();
+            let fit = |c1, c2| Fit::linear(curve, &model, Solvent { c1, c2 }, offset);
+            let best_c2 = |c1| minimise(&free.c2, |c2| fit(c1, c2).chi2);
+            let c1 = minimise(&free.c1, |c1| fit(c1, best_c2(c1)).chi2);
+            Fit { b_iso, ..fit(c1, best_c2(c1)) }
+        };
+        // By its root, so that the scan is as fine for a crystal's B as for a protein's.
+        let root = || minimise(&(free.b_iso.start().sqrt()..=free.b_iso.end().sqrt()), |root| with_b(root * root).chi2);
+        let best = with_b(if varied[2].is_some() { root().powi(2) } else { *free.b_iso.start() });
         ensure!(best.chi2.is_finite(), "{}: nothing to fit: the spectrum is zero or flat at the curve's q", curve.name);
-        for (varied, value) in varied.into_iter().zip([best.solvent.c1, best.solvent.c2]) {
-            let at_end = |range: &RangeInclusive<f64>| (value - range.start()).min(range.end() - value) < 1e-5;
-            if let Some((name, _)) = varied.filter(|(_, range)| at_end(range)) {
+        Ok(best)
+    }
+
+    /// What is odd about it.
+    pub fn remarks(&self, curve: &Curve, free: &Freedom) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (varied, value) in free.varied().into_iter().zip([self.solvent.c1, self.solvent.c2, self.b_iso]) {
+            // Atoms that stand still are nothing odd.
+            let at_end = |name, range: &RangeInclusive<f64>| {
+                range.end() - value < 1e-5 || (name != "B" && value - range.start() < 1e-5)
+            };
+            if let Some((name, _)) = varied.filter(|(name, range)| at_end(*name, range)) {
                 notes.push(format!("{name} is at the end of its range: the structure may not be what was measured"));
             }
         }
-        if best.scale <= 0.0 {
-            notes.push(format!("{}: the fitted scale is not positive; is the second column I, not log I?", curve.name));
+        if self.scale <= 0.0 {
+            notes.push(format!(
+                "the fitted scale is not positive; is the second column of {} I, not log I?",
+                curve.name
+            ));
         }
-        Ok(best)
+        notes
     }
 
     /// Weighted least squares for the scale and the constant.
@@ -67,7 +90,7 @@ impl Fit {
         let constant = mean_y - scale * mean_x;
         fitted.iter_mut().for_each(|value| *value = scale * *value + constant);
         let chi2 = sum(&fitted, &|x, y| (y - x).powi(2)) / fitted.len() as f64;
-        Fit { solvent, scale, offset: offset.then_some(constant), chi2, fitted }
+        Fit { solvent, b_iso: 0.0, scale, offset: offset.then_some(constant), chi2, fitted }
     }
 }
 
@@ -93,6 +116,7 @@ fn minimise(range: &RangeInclusive<f64>, cost: impl Fn(f64) -> f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::super::curve::Measurement;
+    use super::super::intensity::product;
     use super::super::solution::{C1, C2};
     use super::*;
 
@@ -101,13 +125,13 @@ mod tests {
         let intensity = |step: i32| {
             let q = f64::from(step) / 100.0;
             let parts = [(9.0, 60.0), (7.0, 70.0), (0.3, 150.0)].map(|(height, width)| height * (-width * q * q).exp());
-            Intensity { q, form: parts.map(|a| parts.map(|b| a * b)) }
+            Intensity { q, form: product(parts, parts), own: [0.0; 9] }
         };
         let model: Vec<_> = (1..40).map(intensity).collect();
         let made = |at: &Intensity| 3.5 * at.at(Solvent { c1: 1.0173, c2: -0.61 }) + 0.25;
         let points = model.iter().map(|at| Measurement { q: at.q, intensity: made(at), sigma: 0.01 }).collect();
         let curve = Curve { name: String::new(), points, stated_unit: None };
-        let fit = Fit::best(&curve, &model, &Freedom { c1: C1, c2: C2 }, true, &mut Vec::new()).unwrap();
+        let fit = Fit::best(&curve, &model, &Freedom { c1: C1, c2: C2, b_iso: 0.0..=0.0 }, true).unwrap();
         let errors = [fit.solvent.c1 - 1.0173, fit.solvent.c2 + 0.61, fit.scale - 3.5, fit.offset.unwrap() - 0.25];
         assert!(errors.iter().all(|error| error.abs() < 5e-3) && fit.chi2 < 1e-4, "{errors:?} {}", fit.chi2);
     }

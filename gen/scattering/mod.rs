@@ -2,18 +2,23 @@
 //!
 //! `read` gives a `Sample`, for PDB and mmCIF by way of `structure`, which finds the particle among the listed atoms.
 //! `histogram` and `spectrum` sort it into groups, from which a `Plan` chooses the grid, the
-//! design and the passes. An engine runs the passes, and `debye` and `fit` work on the sums that come back.
+//! design and the passes. An engine runs the passes, and `debye`, `functions` and `fit` work on the sums that come back.
+//! `job` does that for each model of a file, and averages.
 //! `parts` stores one shard's sums, and can stand in for the engine once it has those of all shards.
 
 pub mod curve;
 mod debye;
 mod diameter;
 mod element;
+mod ensemble;
 pub mod fit;
+mod functions;
 pub mod grid;
 pub mod histogram;
 pub mod intensity;
+pub mod job;
 mod neighbours;
+pub mod options;
 pub mod parts;
 mod periodic;
 pub mod plan;
@@ -28,4 +33,5 @@ pub mod spectrum;
 mod structure;
 pub mod summary;
 mod surface;
+mod unit;
 mod weights;

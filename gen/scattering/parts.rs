@@ -1,6 +1,7 @@
 //! A shard's histograms as a part, and the whole job's histograms from all the parts.
 
 use std::io::Write;
+use std::iter::Peekable;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -26,16 +27,28 @@ struct Binning {
     moments: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Share {
     bins: Binning,
     /// The hash of the particles in the order that they were shared out in, which another release may change.
     order: String,
 }
 
+/// What one model's histograms are of. A part of one model has this in its header.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Model {
+    /// Among all of the command's, from 0.
+    index: usize,
+    job: JobHashes,
+    share: Share,
+}
+
 /// What one shard found for one term. Empty bins at the end are left out.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct TermRecord {
+    /// In a part of several models, a record without pairs opens each.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    model: Option<Model>,
     sets: [usize; 2],
     pairs: u64,
     sums: Vec<i128>,
@@ -72,66 +85,169 @@ impl Binning {
     }
 }
 
-/// Computes the shard's pairs, and says how many there were. Without any, no device is opened.
-pub fn write(
-    sink: &mut dyn Write,
-    command: &str,
-    plan: &Plan,
+/// Writes a shard's part, as the plans of its models come.
+pub struct PairWriter<'a> {
+    /// The header waits for the first plan.
+    sink: Option<&'a mut dyn Write>,
+    part: Option<PartWriter<'a>>,
+    command: &'a str,
     shard: Shard,
-    engine: &mut Engine,
-    observer: &dyn Observer,
-) -> Result<u64> {
-    let (terms, bins) = (&plan.terms, Binning::of(plan));
-    let share = Share { bins, order: hash(&terms.sets) };
-    let mut part = PartWriter::new(sink, command, shard, job_hashes(terms, bins)?, share)?;
-    let counts: Vec<u64> = terms.pieces(shard).iter().map(|piece| terms.pairs_of(piece)).collect();
-    let (total, mut counts, mut written) = (counts.iter().sum(), counts.into_iter(), Ok(()));
-    if total > 0 {
-        plan.run(engine, shard, observer, &mut |Term { first, second }, found| {
-            if let (Some(pairs @ 1..), Ok(())) = (counts.next(), &written) {
-                let [sums, moments] = [found.sums, found.moments].map(without_last_zeros);
-                written = part.record(&TermRecord { sets: [first, second], pairs, sums, moments });
-            }
-        })?;
+    /// How many the whole command has.
+    models: usize,
+    pairs: u64,
+}
+
+fn several(models: usize) -> JobHashes {
+    JobHashes::new([("the number of models", models.to_string())])
+}
+
+impl<'a> PairWriter<'a> {
+    pub fn new(sink: &'a mut dyn Write, command: &'a str, shard: Shard, models: usize) -> Self {
+        Self { sink: Some(sink), part: None, command, shard, models, pairs: 0 }
     }
-    written.and_then(|()| part.finish(total)).map(|()| total)
+
+    /// Computes the shard's pairs of one model. Without any, no device is opened.
+    pub fn add(&mut self, index: usize, plan: &Plan, engine: &mut Engine, observer: &dyn Observer) -> Result<()> {
+        let (terms, bins) = (&plan.terms, Binning::of(plan));
+        let model = Model { index, job: job_hashes(terms, bins)?, share: Share { bins, order: hash(&terms.sets) } };
+        if let Some(sink) = self.sink.take() {
+            let (job, share) = match self.models {
+                1 => (model.job.clone(), model.share.clone()),
+                models => (several(models), Share { bins, order: String::new() }),
+            };
+            self.part = Some(PartWriter::new(sink, self.command, self.shard, job, share)?);
+        }
+        let part = self.part.as_mut().context("the part has no header")?;
+        if self.models > 1 {
+            part.record(&TermRecord { model: Some(model), ..TermRecord::default() })?;
+        }
+        let share = self.shard.of_job(index, self.models, terms.pairs());
+        let counts: Vec<u64> = terms.pieces_of(share.clone()).iter().map(|piece| terms.pairs_of(piece)).collect();
+        let (total, mut counts, mut written) = (counts.iter().sum::<u64>(), counts.into_iter(), Ok(()));
+        if total > 0 {
+            plan.run(engine, share, observer, &mut |Term { first, second }, found| {
+                if let (Some(pairs @ 1..), Ok(())) = (counts.next(), &written) {
+                    let [sums, moments] = [found.sums, found.moments].map(without_last_zeros);
+                    written = part.record(&TermRecord { model: None, sets: [first, second], pairs, sums, moments });
+                }
+            })?;
+        }
+        self.pairs += total;
+        written
+    }
+
+    /// Says how many pairs there were.
+    pub fn finish(self) -> Result<u64> {
+        self.part.context("no model falls to this shard")?.finish(self.pairs).map(|()| self.pairs)
+    }
 }
 
 /// All the parts of a `histogram` or a `spectrum`.
 pub struct PairParts {
     parts: Parts<Share>,
-    bins: Binning,
+    has_several: bool,
+}
+
+/// Each record, with its part's name.
+type Records<'a> = Peekable<Box<dyn Iterator<Item = (&'a str, Result<TermRecord>)> + 'a>>;
+
+/// What the parts hold of one model.
+pub struct Held<'a> {
+    all: &'a PairParts,
+    /// Of the first part that has some of it.
+    name: &'a str,
+    model: Model,
+    records: Records<'a>,
 }
 
 impl PairParts {
-    pub fn read(paths: &[PathBuf], command: &str) -> Result<Self> {
+    /// The command has so many models.
+    pub fn read(paths: &[PathBuf], command: &str, models: usize) -> Result<Self> {
         let parts = Parts::<Share>::read(paths, command)?;
-        let (first, bins) = (parts.first(), parts.first().share.bins);
-        let is_sound = LENGTHS.contains(&bins.grid) && bins.bin_shift <= MAX_BIN_SHIFT;
-        ensure!(is_sound, "{}: the part's bins are impossible", first.name);
-        for part in parts.all() {
-            ensure!(
-                part.share.order == first.share.order,
-                "{} and {} share the pairs out differently; make all parts with one release of hdlgen",
-                first.name,
-                part.name
-            );
+        if models > 1 || parts.first().share.order.is_empty() {
+            parts.check_job(&several(models))?;
         }
-        Ok(Self { parts, bins })
+        parts.all().iter().try_for_each(|part| {
+            check_order([&parts.first().name, &part.name], part.share.order == parts.first().share.order)
+        })?;
+        Ok(Self { parts, has_several: models > 1 })
+    }
+
+    /// Of the first model.
+    pub fn held(&self) -> Result<Held<'_>> {
+        let first = self.parts.first();
+        let model = Model { index: 0, job: first.job.clone(), share: first.share.clone() };
+        let mut held = Held { all: self, name: &first.name, model, records: self.records() };
+        held.select(0).map(|()| held)
+    }
+
+    /// The shards follow each other through the models, and through each one's terms.
+    fn records(&self) -> Records<'_> {
+        let parts = self.parts.all().iter();
+        let all = parts.flat_map(|part| self.parts.records(part).map(|record| (part.name.as_str(), record)));
+        (Box::new(all) as Box<dyn Iterator<Item = _>>).peekable()
+    }
+}
+
+fn check_order([first, other]: [&str; 2], is_same: bool) -> Result<()> {
+    ensure!(is_same, "{first} and {other} share the pairs out differently; make all parts with one release of hdlgen");
+    Ok(())
+}
+
+impl Held<'_> {
+    /// Goes to the start of a model's records.
+    pub fn select(&mut self, index: usize) -> Result<()> {
+        if index <= self.model.index {
+            self.records = self.all.records();
+        }
+        while self.all.has_several {
+            let (name, record) = self.records.next().with_context(|| self.unsound())?;
+            if let Some(model) = record?.model.filter(|model| model.index == index) {
+                (self.name, self.model) = (name, model);
+                break;
+            }
+        }
+        let is_sound = LENGTHS.contains(&self.bins().grid) && self.bins().bin_shift <= MAX_BIN_SHIFT;
+        ensure!(is_sound, "{}: the part's bins are impossible", self.name);
+        Ok(())
+    }
+
+    fn bins(&self) -> Binning {
+        self.model.share.bins
+    }
+
+    fn unsound(&self) -> String {
+        format!("{} and the other parts do not add up to this job", self.name)
+    }
+
+    /// The model's next record, if it is of these sets or any are wanted.
+    fn next_record(&mut self, sets: Option<[usize; 2]>) -> Result<Option<TermRecord>> {
+        let index = self.model.index;
+        let is_next = |record: &TermRecord| match &record.model {
+            Some(model) => model.index == index,
+            None => sets.is_none_or(|sets| record.sets == sets),
+        };
+        while let Some((name, record)) = self.records.next_if(|(_, record)| record.as_ref().map_or(true, is_next)) {
+            let record = record?;
+            let Some(model) = &record.model else { return Ok(Some(record)) };
+            model.job.check(name, &self.model.job)?;
+            check_order([self.name, name], model.share == self.model.share)?;
+        }
+        Ok(None)
     }
 
     /// Refuses the parts unless they have this plan's very bins.
     pub fn check_exact(&self, wanted: &Plan, replan: Replan) -> Result<()> {
         self.check_particles(wanted, replan)?;
         let asked = Binning::of(wanted);
-        ensure!(self.bins == asked, "{}, and this command has {}", self.made_with(), asked.flags());
+        ensure!(self.bins() == asked, "{}, and this command has {}", self.made_with(), asked.flags());
         Ok(())
     }
 
     /// A spectrum's plan: `wanted` if the parts' bins add up to its own, or else one on theirs if they meet its needs.
     pub fn suit(&self, wanted: Plan, needs: BinNeeds, replan: Replan, notes: &mut Vec<String>) -> Result<Plan> {
         let on_other_grid = self.check_particles(&wanted, replan)?;
-        let (held, asked, made_with) = (self.bins, Binning::of(&wanted), self.made_with());
+        let (held, asked, made_with) = (self.bins(), Binning::of(&wanted), self.made_with());
         let contradicted = || format!("{made_with}, and this command has {}", asked.flags());
         ensure!(held.moments || !asked.moments, contradicted());
         if held.grid == asked.grid && held.bin_shift <= asked.bin_shift {
@@ -156,37 +272,33 @@ impl PairParts {
     }
 
     /// Gives `take` each term's whole histogram, for a plan that came through `check_exact` or `suit`.
-    pub fn histograms(&self, plan: &Plan, take: TakeHistogram) -> Result<()> {
-        let (terms, joined) = (&plan.terms, plan.grid.bin_shift - self.bins.bin_shift);
-        // The shards follow each other through the terms.
-        let mut records = self.parts.all().iter().flat_map(|part| self.parts.records::<TermRecord>(part)).peekable();
-        let unsound = || format!("{} and the other parts do not add up to this job", self.parts.first().name);
+    pub fn histograms(&mut self, plan: &Plan, take: TakeHistogram) -> Result<()> {
+        let (terms, joined) = (&plan.terms, plan.grid.bin_shift - self.bins().bin_shift);
         for piece in terms.pieces(Shard::WHOLE) {
             let (mut whole, mut pairs) = (Histogram::zeros(terms.bins, terms.moments), 0u64);
-            let sets = [piece.term.first, piece.term.second];
-            while let Some(record) = records.next_if(|it| it.as_ref().map_or(true, |it| it.sets == sets)).transpose()? {
+            while let Some(record) = self.next_record(Some([piece.term.first, piece.term.second]))? {
                 pairs = pairs.saturating_add(record.pairs);
                 add_joined(&mut whole.sums, &record.sums, joined);
                 add_joined(&mut whole.moments, &record.moments, joined);
             }
             // Not the hardware's fault: each shard has passed this check already.
-            ensure!(pairs == terms.pairs_of(&piece) && check_sum_rule(terms, &piece, &whole).is_ok(), unsound());
+            ensure!(pairs == terms.pairs_of(&piece) && check_sum_rule(terms, &piece, &whole).is_ok(), self.unsound());
             take(piece.term, whole);
         }
-        ensure!(records.next().is_none(), unsound());
+        ensure!(self.next_record(None)?.is_none(), self.unsound());
         Ok(())
     }
 
     /// Particles are hashed on the grid. If the parts' is not that of `wanted`, this gives the plan on theirs.
     fn check_particles(&self, wanted: &Plan, replan: Replan) -> Result<Option<Plan>> {
-        let other = (self.bins.grid != wanted.grid.step).then(|| replan(self.bins.options())).transpose();
+        let other = (self.bins().grid != wanted.grid.step).then(|| replan(self.bins().options())).transpose();
         let other = other.with_context(|| format!("{}, which does not suit this command", self.made_with()))?;
-        self.parts.check_job(&job_hashes(&other.as_ref().unwrap_or(wanted).terms, self.bins)?)?;
+        self.model.job.check(self.name, &job_hashes(&other.as_ref().unwrap_or(wanted).terms, self.bins())?)?;
         Ok(other)
     }
 
     fn made_with(&self) -> String {
-        format!("{}: made with {}", self.parts.first().name, self.bins.flags())
+        format!("{}: made with {}", self.name, self.bins().flags())
     }
 }
 

@@ -12,6 +12,7 @@ const OVERLAP: f64 = 0.6;
 /// A whole number of each of the box's edges.
 type Shift = [i32; 3];
 
+#[derive(Clone)]
 pub struct Lattice {
     edges: [Point; 3],
     /// A point's dot product with one of these is how many of that edge it is from the origin.

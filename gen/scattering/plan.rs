@@ -1,5 +1,7 @@
 //! The design, the grid and every pass of a job, known before any pair is computed.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use super::grid::{Extent, Grid, GridOptions, Purpose};
@@ -10,7 +12,6 @@ use crate::engines::pp::{PpDesign, TakeHistogram, Term, Terms};
 use crate::engines::{Engine, EngineChoice, Observer};
 use crate::kernels::pp::Particle;
 use crate::kernels::pp::order::arrange;
-use crate::support::shard::Shard;
 use crate::support::units::{figure, rounded};
 
 /// Particles that share a form factor: indices of points, and their weights.
@@ -86,9 +87,15 @@ impl Plan {
         ))
     }
 
-    /// Gives `take` each term's histogram of the pairs that fall to `shard`.
-    pub fn run(&self, engine: &mut Engine, shard: Shard, observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
-        let pieces = &self.terms.pieces(shard);
+    /// Gives `take` each term's histogram of a stretch of all the pairs.
+    pub fn run(
+        &self,
+        engine: &mut Engine,
+        pairs: Range<u64>,
+        observer: &dyn Observer,
+        take: TakeHistogram,
+    ) -> Result<()> {
+        let pieces = &self.terms.pieces_of(pairs);
         // Only a simulation is slow enough to be worth counting first.
         let is_simulated = matches!(engine.choice(), EngineChoice::Sim(_));
         let launches = if is_simulated { self.design.launches(&self.terms, u64::MAX)?(pieces)? } else { Vec::new() };

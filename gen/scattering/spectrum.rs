@@ -1,140 +1,82 @@
-//! The X-ray spectrum: particles sorted by form factor, a histogram for each pair of sorts, and their Debye sums.
+//! One model's spectrum: particles sorted by form factor, a histogram for each pair of sorts, and their Debye sums.
 
-use std::f64::consts::PI;
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::curve::{Curve, QUnit};
 use super::debye::Shells;
 use super::element::Q_LIMIT;
-use super::fit::{Fit, Freedom};
-use super::grid::{self, Extent, GridOptions, Purpose};
-use super::intensity::Intensity;
-use super::parts::{BinNeeds, PairParts};
+use super::fit::{B_ISO, Freedom};
+use super::grid::{self, GridOptions, Purpose};
+use super::intensity::{Form, Intensity, product};
+use super::job::Job;
+use super::options::BIso;
+use super::parts::{BinNeeds, Held};
 use super::plan::{Group, Plan};
-use super::read;
 use super::sample::Sample;
 use super::scatterer::{self, Scatterer};
-use super::sizing::DesignChoice;
 use super::solution::{self, Solvent};
 use super::source::PairSource;
 use super::summary::Summary;
-use crate::engines::pp::weight_sum;
-use crate::engines::{Observer, with_notes};
-use crate::support::units::{figure, rounded};
+use crate::engines::Observer;
+use crate::engines::pp::{Term, weight_sum};
+use crate::support::units::figure;
 
-const DEFAULT_Q_MAX: f64 = 0.5;
-/// A unit of q is the curve's if the other gives at least this many times its chi2.
-const CLEARLY_WORSE: f64 = 2.0;
-const FAR_WORSE: f64 = 100.0;
-
-pub const Q_MAX_RANGE: RangeInclusive<f64> = 1e-6..=Q_LIMIT;
-pub const C1_RANGE: RangeInclusive<f64> = 0.5..=1.5;
-pub const C2_RANGE: RangeInclusive<f64> = -20.0..=20.0;
-pub const POINTS_RANGE: RangeInclusive<u32> = 2..=100_000;
-
-/// What a spectrum is computed and fitted with. What is left out takes the default of `hdlgen spectrum`.
-#[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct SpectrumOptions {
-    /// The highest q, in 1/Å.
-    pub q_max: Option<f64>,
-    /// How many values of q there are from 0 up, where no curve gives them.
-    pub points: Option<u32>,
-    /// The file of a measured curve to fit.
-    pub fit: Option<PathBuf>,
-    /// The unit of that curve's q.
-    pub q_unit: Option<QUnit>,
-    /// Also fit a constant background.
-    pub offset: bool,
-    /// Fixes the scale of the excluded solvent's radius.
-    pub c1: Option<f64>,
-    /// Fixes the hydration layer's density.
-    pub c2: Option<f64>,
-    /// Take a structure's atoms as they are, with no solvent and no added hydrogens.
-    pub vacuum: bool,
-    /// How finely distances are told apart.
-    pub grid: GridOptions,
-}
-
-/// The particle and the measured curve, as they were read.
+/// One model, sorted by form factor.
 pub struct Subject<'a> {
-    options: &'a SpectrumOptions,
-    sample: Sample,
-    scatterers: Vec<Scatterer>,
+    pub(super) job: &'a Job<'a>,
+    pub(super) sample: Cow<'a, Sample>,
+    pub(super) scatterers: Vec<Scatterer>,
     groups: Vec<Group>,
-    /// With q as it was written.
-    curve: Option<Curve>,
+    /// For each group, the sum of its weights, and of their products with the weight of the water on the same atom.
+    pub(super) amounts: Vec<f64>,
+    waters: Vec<f64>,
 }
 
 /// A spectrum that is ready to be computed.
 pub struct PlannedSpectrum<'a> {
-    subject: &'a Subject<'a>,
+    pub(super) subject: &'a Subject<'a>,
     pub plan: Plan,
-    /// In 1/Å, and cut at `--q-max`.
+    /// In 1/Å, and cut to the range of q.
     pub curve: Option<Curve>,
-    /// The unit that the curve was read in, if that is a guess which the fit has yet to bear out.
-    pub guessed_unit: Option<QUnit>,
+    /// The unit that the curve was read in, and whether that is a guess which the fit has yet to bear out.
+    pub unit: QUnit,
+    pub is_guess: bool,
     pub q_max: f64,
-}
-
-/// A spectrum with its intensities, and with the best fit if there is a curve.
-pub struct Computed<'a> {
-    pub spectrum: PlannedSpectrum<'a>,
-    pub intensities: Vec<Intensity>,
-    pub fit: Option<Fit>,
-}
-
-enum Round {
-    Done(Vec<Intensity>, Option<Fit>),
-    /// The curve is in this unit, which needs a plan of its own.
-    OtherUnit(QUnit),
-}
-
-impl Computed<'_> {
-    /// Where there is a solvent: the fitted one, or else the usual one.
-    pub fn solvent(&self) -> Option<Solvent> {
-        self.spectrum.subject.solvent().map(|unfitted| self.fit.as_ref().map_or(unfitted, |fit| fit.solvent))
-    }
-
-    pub fn q(&self) -> Vec<f64> {
-        self.intensities.iter().map(|intensity| rounded(intensity.q, 13)).collect()
-    }
-
-    /// In electrons squared, or as fitted to the curve.
-    pub fn intensity(&self) -> Vec<f64> {
-        let solvent = self.solvent().unwrap_or(Solvent::TYPICAL);
-        let unfitted = || self.intensities.iter().map(|intensity| intensity.at(solvent)).collect();
-        self.fit.as_ref().map_or_else(unfitted, |fit| fit.fitted.clone())
-    }
 }
 
 impl<'a> Subject<'a> {
     /// `name` is what messages call the sample.
-    pub fn new(sample: Sample, name: &str, options: &'a SpectrumOptions, notes: &mut Vec<String>) -> Result<Self> {
-        let SpectrumOptions { q_max, c1, c2, points, offset, q_unit, .. } = *options;
-        for (name, value, range) in [("q_max", q_max, Q_MAX_RANGE), ("c1", c1, C1_RANGE), ("c2", c2, C2_RANGE)] {
-            ensure!(value.is_none_or(|value| range.contains(&value)), "{name} must be within {range:?}");
+    pub fn new(job: &'a Job, sample: &'a Sample, name: &str) -> Result<Self> {
+        let is_dried = job.options.vacuum && sample.is_solute();
+        let sample = if is_dried { Cow::Owned(sample.clone().in_vacuum()) } else { Cow::Borrowed(sample) };
+        job.options.check_for(&sample, name)?;
+        let sorted = scatterer::sort(&sample, job.options.c2 != Some(0.0));
+        ensure!(!sorted.is_empty(), "{name}: no particles but hydrogens without their atoms");
+        let weighted = |group: &'_ Group| group.members.clone().into_iter().zip(group.weights.clone());
+        let water: HashMap<usize, f64> = sorted.get(&Scatterer::Hydration).into_iter().flat_map(weighted).collect();
+        let with_water = |(scatterer, group): (&Scatterer, &Group)| match scatterer {
+            Scatterer::Dissolved(_) => {
+                weighted(group).filter_map(|(atom, weight)| Some(weight * water.get(&atom)?)).sum()
+            }
+            _ => 0.0,
+        };
+        let waters = sorted.iter().map(with_water).collect();
+        let (scatterers, groups): (Vec<_>, Vec<Group>) = sorted.into_iter().unzip();
+        let amounts = groups.iter().map(|group| group.weights.iter().sum()).collect();
+        Ok(Self { job, sample, scatterers, groups, amounts, waters })
+    }
+
+    /// The terms of each atom with its own water. The histograms hold them as pairs at no distance.
+    pub(super) fn with_own_water(&self, q: f64) -> Form {
+        let mut atoms = [0.0; 3];
+        for (scatterer, weight) in self.scatterers.iter().zip(&self.waters).filter(|(_, weight)| **weight != 0.0) {
+            atoms.iter_mut().zip(scatterer.parts(q)).for_each(|(sum, part)| *sum += 2.0 * weight * part);
         }
-        ensure!(points.is_none_or(|it| POINTS_RANGE.contains(&it)), "points must be within {POINTS_RANGE:?}");
-        let is_misplaced = if options.fit.is_some() { points.is_some() } else { offset || q_unit.is_some() };
-        ensure!(!is_misplaced, "offset and q_unit go only with a curve to fit, and points only without");
-        let sample = if options.vacuum { sample.in_vacuum() } else { sample };
-        ensure!(
-            sample.is_solute() || options.c1.or(options.c2).is_none(),
-            "{name}: --c1 and --c2 belong to the solvent, which only PDB and mmCIF files get"
-        );
-        let curve = options.fit.as_deref().map(|path| read::curve(path, notes)).transpose()?;
-        if let (Some(Curve { name, stated_unit: Some(QUnit::Nanometre), .. }), None) = (&curve, options.q_unit) {
-            notes.push(format!("{name}: q is taken to be in 1/nm, as its header says; --q-unit A overrides"));
-        }
-        let (scatterers, groups): (Vec<_>, Vec<_>) =
-            scatterer::sort(&sample, options.c2 != Some(0.0)).into_iter().unzip();
-        ensure!(!groups.is_empty(), "{name}: no particles but hydrogens without their atoms");
-        Ok(Self { options, sample, scatterers, groups, curve })
+        product(Scatterer::Hydration.parts(q), atoms)
     }
 
     pub fn summary(&self) -> Summary {
@@ -142,91 +84,58 @@ impl<'a> Subject<'a> {
     }
 
     /// Where there is a solvent: the one for a spectrum that is not fitted.
-    fn solvent(&self) -> Option<Solvent> {
+    pub(super) fn solvent(&self) -> Option<Solvent> {
         let Solvent { c1, c2 } = Solvent::TYPICAL;
         self.sample
             .is_solute()
-            .then(|| Solvent { c1: self.options.c1.unwrap_or(c1), c2: self.options.c2.unwrap_or(c2) })
+            .then(|| Solvent { c1: self.job.options.c1.unwrap_or(c1), c2: self.job.options.c2.unwrap_or(c2) })
     }
 
-    fn freedom(&self) -> Freedom {
+    pub(super) fn freedom(&self) -> Freedom {
         let Solvent { c1, c2 } = self.solvent().unwrap_or(Solvent::TYPICAL);
         let range = |given: Option<f64>, value: f64, all| {
             if given.is_none() && self.sample.is_solute() { all } else { value..=value }
         };
-        Freedom { c1: range(self.options.c1, c1, solution::C1), c2: range(self.options.c2, c2, solution::C2) }
+        let (options, given) = (self.job.options, self.job.options.given_b().unwrap_or(0.0));
+        let b_iso = if options.b_iso == Some(BIso::Fitted) { B_ISO } else { given..=given };
+        Freedom { c1: range(options.c1, c1, solution::C1), c2: range(options.c2, c2, solution::C2), b_iso }
     }
 
-    /// Runs a second time if the fit shows that the curve's unit was guessed wrong.
-    pub fn compute(
+    /// Plans the passes, on bins that `parts` can give, and computes no pair. A curve whose unit is not known is read in
+    /// the likelier one, or in the other if the bins cannot be had for that.
+    pub fn spectrum(
         &self,
-        choice: &DesignChoice,
-        mut source: PairSource,
-        observer: &dyn Observer,
-    ) -> Result<Computed<'_>> {
-        let parts = source.parts();
-        let mut spectrum = with_notes(observer, |notes| self.first_spectrum(choice, parts, notes))?;
-        loop {
-            match with_notes(observer, |notes| spectrum.compute(&mut source, observer, notes))? {
-                Round::Done(intensities, fit) => return Ok(Computed { spectrum, intensities, fit }),
-                Round::OtherUnit(unit) => {
-                    // The run's figures are those of the passes that gave the result.
-                    if let PairSource::Engine(engine) = &mut source {
-                        engine.close()?;
-                    }
-                    spectrum = with_notes(observer, |notes| self.spectrum_in(unit, choice, parts, notes))?;
-                }
-            }
-        }
-    }
-
-    /// Plans the passes, and computes no pair. A curve whose unit is not known is read in the likelier one.
-    pub fn spectrum(&self, choice: &DesignChoice, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
-        self.first_spectrum(choice, None, notes)
-    }
-
-    /// The same, on bins that `parts` can give. If they are too coarse for the likelier unit, the other is tried.
-    fn first_spectrum(
-        &self,
-        choice: &DesignChoice,
-        parts: Option<&PairParts>,
+        unit: Option<QUnit>,
+        parts: Option<&Held>,
         notes: &mut Vec<String>,
     ) -> Result<PlannedSpectrum<'_>> {
-        let Some(curve) = &self.curve else { return self.spectrum_in(QUnit::Angstrom, choice, parts, notes) };
-        if let Some(unit) = self.options.q_unit.or(curve.stated_unit) {
-            return self.spectrum_in(unit, choice, parts, notes);
+        let Some(curve) = &self.job.curve else { return self.spectrum_in(QUnit::Angstrom, parts, notes) };
+        if let Some(unit) = unit.or(self.job.options.q_unit).or(curve.stated_unit) {
+            return self.spectrum_in(unit, parts, notes);
         }
         // Few solutions are measured beyond 1 1/Å.
         let likelier = if self.sample.is_solute() && curve.q_max() > 1.0 { QUnit::Nanometre } else { QUnit::Angstrom };
-        let mut guess =
-            |unit| Ok(PlannedSpectrum { guessed_unit: Some(unit), ..self.spectrum_in(unit, choice, parts, notes)? });
+        let mut guess = |unit| Ok(PlannedSpectrum { is_guess: true, ..self.spectrum_in(unit, parts, notes)? });
         guess(likelier).or_else(|error: anyhow::Error| guess(likelier.other()).map_err(|_| error))
     }
 
     /// The same for a curve in this unit.
-    fn spectrum_in(
-        &self,
-        unit: QUnit,
-        choice: &DesignChoice,
-        parts: Option<&PairParts>,
-        notes: &mut Vec<String>,
-    ) -> Result<PlannedSpectrum<'_>> {
-        let Self { options, sample, groups, .. } = self;
-        let curve =
-            self.curve.as_ref().map(|curve| curve.converted(unit).up_to(options.q_max.unwrap_or(f64::INFINITY)));
+    fn spectrum_in(&self, unit: QUnit, parts: Option<&Held>, notes: &mut Vec<String>) -> Result<PlannedSpectrum<'_>> {
+        let Self { job: Job { options, choice, curve }, sample, groups, .. } = self;
+        let (least, most) = (options.q_min.unwrap_or(f64::NEG_INFINITY), options.q_max.unwrap_or(f64::INFINITY));
+        let curve = curve.as_ref().map(|curve| curve.converted(unit).within(least..=most));
         if let Some(curve @ Curve { name, points, .. }) = &curve {
-            ensure!(
-                !points.is_empty(),
-                "{name}: no usable row up to --q-max {} (in 1/A); raise it",
-                options.q_max.unwrap_or(0.0)
-            );
+            let bounds = [("from --q-min", options.q_min), ("up to --q-max", options.q_max)];
+            let bounds: String =
+                bounds.iter().filter_map(|(flag, bound)| Some(format!(" {flag} {}", (*bound)?))).collect();
+            ensure!(!points.is_empty(), "{name}: no usable row{bounds} (in 1/A); widen the range");
             let end = curve.q_max();
             ensure!(
                 end <= Q_LIMIT,
                 "{name}: q reaches {end} 1/A, and form factors end at {Q_LIMIT}; pass --q-max or --q-unit"
             );
         }
-        let q_max = curve.as_ref().map(Curve::q_max).or(options.q_max).unwrap_or(DEFAULT_Q_MAX);
+        let q_max = curve.as_ref().map(Curve::q_max).unwrap_or(*options.q_range().end());
         let bunched = !sample.is_solute() && grid::is_bunched(&sample.points);
         let purpose = Purpose::Spectrum { q_max, bunched, many_terms: sample.is_solute() };
         let plan_on = |grid| Plan::new(&sample.points, groups, purpose, grid, choice);
@@ -245,59 +154,16 @@ impl<'a> Subject<'a> {
             let q_max = figure(q_max);
             notes.push(format!("this --grid or --bin-width is too coarse for an accurate I(q) up to q = {q_max}"));
         }
-        Ok(PlannedSpectrum { subject: self, plan, curve, guessed_unit: None, q_max })
+        Ok(PlannedSpectrum { subject: self, plan, curve, unit, is_guess: false, q_max })
     }
 }
 
 impl PlannedSpectrum<'_> {
-    /// At the curve's q values, with the best fit to it, or else at values from 0 up.
-    fn compute(&self, source: &mut PairSource, observer: &dyn Observer, notes: &mut Vec<String>) -> Result<Round> {
-        let (freedom, offset) = (self.subject.freedom(), self.subject.options.offset);
-        let trials = self.trials();
-        let own = self.q_values();
-        let all = [own.clone()].into_iter().chain(trials.iter().map(Curve::q_values)).flatten();
-        let mut intensities = self.intensities(all.collect(), source, observer)?;
-        let tried = intensities.split_off(own.len());
-
-        if let (Some(guess), [first, second]) = (self.guessed_unit, &trials[..]) {
-            let (ours, theirs) = tried.split_at(first.points.len());
-            let chi2 = |offset| -> Result<_> {
-                let of = |curve, model| Fit::best(curve, model, &freedom, offset, &mut Vec::new()).map(|fit| fit.chi2);
-                Ok([(guess, of(first, ours)?), (guess.other(), of(second, theirs)?)])
-            };
-            let unit = settle(&first.name, chi2(offset)?, || chi2(true).ok(), notes)?;
-            if unit != guess {
-                return Ok(Round::OtherUnit(unit));
-            }
-        }
-        let fit =
-            self.curve.as_ref().map(|curve| Fit::best(curve, &intensities, &freedom, offset, notes)).transpose()?;
-        Ok(Round::Done(intensities, fit))
+    pub(super) fn scatterers(&self, term: Term) -> [Scatterer; 2] {
+        [term.first, term.second].map(|set| self.subject.scatterers[self.plan.sets[set].group])
     }
 
-    /// While the unit is a guess, the same rows in that unit and in the other. The same histograms serve both: they
-    /// may be too coarse to fit the other well, but not to tell which of the two is meant.
-    fn trials(&self) -> Vec<Curve> {
-        let Some((guess, curve)) = self.guessed_unit.zip(self.subject.curve.as_ref()) else { return Vec::new() };
-        let rows =
-            curve.clone().up_to(self.subject.options.q_max.map_or(f64::INFINITY, |q_max| 10.0 * q_max).min(Q_LIMIT));
-        // Nothing is measured in 1/Å from beyond the form factors' end.
-        let is_open = 2 * rows.points.len() >= curve.points.len() || curve.q_max() <= Q_LIMIT;
-        if is_open { vec![rows.converted(guess), rows.converted(guess.other())] } else { Vec::new() }
-    }
-
-    /// By default there are enough to follow the quickest ripple.
-    fn q_values(&self) -> Vec<f64> {
-        if let Some(curve) = &self.curve {
-            return curve.q_values();
-        }
-        let diameter = Extent::of(&self.subject.sample.points).diameter;
-        let hundreds = (2.0 * self.q_max * diameter / PI / 100.0).ceil().clamp(1.0, 100.0) as usize;
-        let steps = self.subject.options.points.map_or(100 * hundreds, |count| count as usize - 1);
-        (0..=steps).map(|step| self.q_max * step as f64 / steps as f64).collect()
-    }
-
-    fn intensities(
+    pub(super) fn intensities(
         &self,
         q_values: Vec<f64>,
         source: &mut PairSource,
@@ -307,49 +173,34 @@ impl PlannedSpectrum<'_> {
         let mut distinct = q_values.clone();
         distinct.sort_by(f64::total_cmp);
         distinct.dedup();
-        let mut intensities: Vec<_> = distinct.iter().map(|&q| Intensity { q, form: [[0.0; 3]; 3] }).collect();
+        let mut intensities: Vec<_> =
+            distinct.iter().map(|&q| Intensity { q, form: [0.0; 9], own: self.subject.with_own_water(q) }).collect();
         source.histograms(&self.plan, observer, &mut |term, histogram| {
             let shells = Shells::new(&histogram, &self.plan.grid);
-            let sets = [term.first, term.second].map(|set| &self.plan.sets[set]);
             let self_pairs =
                 if term.first == term.second { weight_sum(&self.plan.terms.sets[term.first], 2) as f64 } else { 0.0 };
-            let (scatterers, factor) = (sets.map(|set| self.subject.scatterers[set.group]), self.plan.factor(term));
-            intensities.par_iter_mut().for_each(|Intensity { q, form }| {
+            let (scatterers, factor) = (self.scatterers(term), self.plan.factor(term));
+            intensities.par_iter_mut().for_each(|Intensity { q, form, own }| {
                 let sum = (self_pairs + 2.0 * shells.sum(*q)) / factor;
                 let [a, b] = scatterers.map(|scatterer| scatterer.parts(*q));
-                (0..9).for_each(|at| form[at / 3][at % 3] += a[at / 3] * b[at % 3] * sum);
+                for (at, parts) in product(a, b).into_iter().enumerate() {
+                    form[at] += parts * sum;
+                    own[at] += parts * self_pairs / factor;
+                }
             });
         })?;
         Ok(q_values.iter().map(|q| intensities[distinct.partition_point(|other| other < q)]).collect())
     }
 }
 
-/// The chi2 in each unit.
-type Tried = [(QUnit, f64); 2];
-
-/// The unit with the clearly lower chi2, however poor that is. A background that was not subtracted can spoil both
-/// fits alike, so failing that they are tried `with_offset`, and must then differ by far.
-fn settle(file: &str, tried: Tried, with_offset: impl Fn() -> Option<Tried>, notes: &mut Vec<String>) -> Result<QUnit> {
-    let winner = |[one, other]: Tried, factor: f64| {
-        [(one, other), (other, one)]
-            .into_iter()
-            .find(|(lower, higher)| higher.1 > factor * lower.1)
-            .map(|(lower, _)| lower.0)
-    };
-    let both = tried.map(|(unit, chi2)| format!("{} in 1/{}", figure(chi2), unit.name())).join(" and ");
-    let unit = winner(tried, CLEARLY_WORSE).or_else(|| winner(with_offset()?, FAR_WORSE)).with_context(|| {
-        format!("{file}: the unit of q is not stated, and the fit does not tell: chi2 is {both}; pass --q-unit A or --q-unit nm")
-    })?;
-    notes.push(format!(
-        "{file}: q is taken to be in 1/{}, as suits its range and the particle: chi2 is {both}",
-        unit.name()
-    ));
-    Ok(unit)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::PathBuf;
+
+    use super::super::options::SpectrumOptions;
+    use super::super::read::{self, Frames};
     use super::super::sample::squared_distance;
+    use super::super::sizing::DesignChoice;
     use super::*;
     use crate::engines::Engine;
 
@@ -358,15 +209,15 @@ mod tests {
     #[ignore = "needs the real data in $HDLGEN_SHARED"]
     fn real_data_lysozyme_in_solution_follows_the_exact_debye_sum() {
         let path = PathBuf::from(std::env::var_os("HDLGEN_SHARED").unwrap()).join("data/scattering/6lyz.pdb");
-        let sample = read::particles(&path, Default::default(), &mut Vec::new()).unwrap();
+        let sample = read::particles(&path, &Default::default(), &mut Vec::new()).unwrap();
         let options = SpectrumOptions { points: Some(51), ..SpectrumOptions::default() };
-        let subject = Subject::new(sample, "", &options, &mut Vec::new()).unwrap();
-        let source = PairSource::Engine(&mut Engine::model());
-        let computed =
-            subject.compute(&DesignChoice::Open { rows: Some(Default::default()), tiled: None }, source, &()).unwrap();
-        let (q_values, found) = (computed.q(), computed.intensity());
+        let choice = DesignChoice::Open { rows: Some(Default::default()), tiled: None };
+        let (job, frames) =
+            (Job::new(&options, &choice, &mut Vec::new()).unwrap(), Frames::of(sample.clone(), String::new()));
+        let computed = job.compute(&frames, 0, &mut PairSource::Engine(&mut Engine::model()), &()).unwrap();
+        let (q_values, found) = (computed.places, computed.values);
 
-        let (points, groups) = (&subject.sample.points, scatterer::sort(&subject.sample, true));
+        let (points, groups) = (&sample.points, scatterer::sort(&sample, true));
         let exact = |q: f64| {
             let mut factors = vec![0.0; points.len()];
             for (scatterer, group) in &groups {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::diameter::diameter;
 use super::element::Element;
+use super::intensity::{Form, weigh};
 use super::plan::Group;
 use super::sample::{Matter, Point, Sample, dot};
 use super::scatterer::Scatterer;
@@ -16,8 +17,10 @@ pub struct Summary {
     pub composition: Option<Composition>,
     /// In Å, between the centres of two particles.
     pub dmax: f64,
-    /// For each part of the form factors at q = 0.
-    moments: [Moments; 3],
+    models: usize,
+    /// The sums over the models of I(0), and of I(0) Rg^2.
+    forward: Form,
+    gyration: Form,
 }
 
 pub struct Composition {
@@ -45,30 +48,35 @@ impl Summary {
             }
             moments.iter_mut().zip(scatterer.parts(0.0)).for_each(|(moments, part)| moments.add(part, Moments(sums)));
         }
+        let form = |term: &dyn Fn([f64; 5], [f64; 5]) -> f64| {
+            std::array::from_fn(|at| term(moments[at / 3].0, moments[at % 3].0))
+        };
         Self {
             particles: sample.points.len(),
             composition: Composition::of(sample),
             dmax: diameter(&sample.points),
-            moments,
+            models: 1,
+            forward: form(&|[a, ..], [b, ..]| a * b),
+            gyration: form(&|[total, x, y, z, _], [_, u, v, w, squares]| total * squares - dot(&[x, y, z], &[u, v, w])),
         }
+    }
+
+    /// Takes in another model. The atoms and their formula stay those of the first.
+    pub fn add(&mut self, other: &Summary) {
+        (self.models, self.dmax) = (self.models + other.models, self.dmax.max(other.dmax));
+        let sums = self.forward.iter_mut().zip(other.forward).chain(self.gyration.iter_mut().zip(other.gyration));
+        sums.for_each(|(sum, term)| *sum += term);
     }
 
     /// I(0), in electrons squared.
     pub fn forward_intensity(&self, solvent: Solvent) -> f64 {
-        self.contrast(solvent).0[0].powi(2)
+        weigh(&self.forward, solvent, 0.0) / self.models as f64
     }
 
     /// In Å, of the contrast, as Guinier's law gives it. Contrasts of both signs may have none.
     pub fn radius_of_gyration(&self, solvent: Solvent) -> Option<f64> {
-        let Moments([total, x, y, z, squares]) = self.contrast(solvent);
-        let square = squares / total - dot(&[x, y, z], &[x, y, z]) / (total * total);
+        let square = weigh(&self.gyration, solvent, 0.0) / weigh(&self.forward, solvent, 0.0);
         (square.is_finite() && square >= -1e-9).then(|| square.max(0.0).sqrt())
-    }
-
-    fn contrast(&self, solvent: Solvent) -> Moments {
-        let mut sum = Moments::default();
-        solvent.parts(0.0).into_iter().zip(self.moments).for_each(|(factor, moments)| sum.add(factor, moments));
-        sum
     }
 }
 

@@ -15,7 +15,20 @@ impl Shard {
 
     /// Its stretch of so much work. The stretches of all the shards follow each other, from 0 to `total`.
     pub fn of(self, total: u64) -> Range<u64> {
-        let edge = |number: u32| (u128::from(total) * u128::from(number) / u128::from(self.count)) as u64;
+        self.of_job(0, 1, total)
+    }
+
+    /// Those of so many like jobs, done one after the other, that it has a share in.
+    pub fn jobs(self, jobs: usize) -> Range<usize> {
+        let (number, count) = (self.number as usize, self.count as usize);
+        (number - 1) * jobs / count..(number * jobs).div_ceil(count)
+    }
+
+    /// Its stretch of one of those jobs, which has so much work.
+    pub fn of_job(self, job: usize, jobs: usize, total: u64) -> Range<u64> {
+        let count = u128::from(self.count);
+        let slots = |number: u32| (u128::from(number) * jobs as u128).saturating_sub(job as u128 * count).min(count);
+        let edge = |number| (u128::from(total) * slots(number) / count) as u64;
         edge(self.number - 1)..edge(self.number)
     }
 }

@@ -105,6 +105,11 @@ fn the_worked_example_of_intensity_prints_what_it_shows() {
 }
 
 #[test]
+fn the_commands_for_curves_work() {
+    run_commands_of("docs/curves.md");
+}
+
+#[test]
 fn the_commands_for_a_cluster_work() {
     run_commands_of("docs/cluster.md");
 }

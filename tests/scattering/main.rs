@@ -6,6 +6,8 @@ pub mod common;
 mod answers;
 mod assemblies;
 mod curves;
+mod ensembles;
+mod functions;
 mod gpu;
 mod hardware;
 mod histograms;

@@ -12,6 +12,7 @@ use crate::cli::particles::SpectrumFlags;
 use crate::cli::progress::with_notes;
 use crate::estimate::Prediction;
 use crate::estimate::explore::Explorer;
+use crate::scattering::job::Job;
 use crate::scattering::plan::Plan;
 use crate::scattering::sizing::DesignChoice;
 use crate::scattering::spectrum::Subject;
@@ -35,7 +36,8 @@ impl StructureInput {
             return Ok(None);
         };
         let (Particles { sample, name, .. }, options) = (self.flags.particle_flags.read(path)?, self.flags.options());
-        with_notes(|notes| Ok(Some(Subject::new(sample, &name, &options, notes)?.spectrum(choice, notes)?.plan)))
+        let job = with_notes(|notes| Job::new(&options, choice, notes))?;
+        with_notes(|notes| Ok(Some(Subject::new(&job, &sample, &name)?.spectrum(None, None, notes)?.plan)))
     }
 }
 

@@ -46,7 +46,12 @@ impl Terms {
 
     /// A piece of each term, which may be empty. All shards have as many pairs, to within a row.
     pub fn pieces(&self, shard: Shard) -> Vec<Piece> {
-        let (share, mut before) = (shard.of(self.pairs()), 0);
+        self.pieces_of(shard.of(self.pairs()))
+    }
+
+    /// The same for a stretch of all the pairs.
+    pub fn pieces_of(&self, share: Range<u64>) -> Vec<Piece> {
+        let mut before = 0;
         let piece = |term| {
             let whole = self.whole(term);
             let [start, end] = [share.start, share.end].map(|at| self.row_after(&whole, at.saturating_sub(before)));

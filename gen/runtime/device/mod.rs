@@ -131,6 +131,11 @@ impl Device {
         self.has_failed
     }
 
+    /// Counts on from what the same device did with another design.
+    pub fn resume(&mut self, earlier: Totals) {
+        self.totals = Totals { clock: self.totals.clock, ..earlier };
+    }
+
     pub fn totals(&self) -> Totals {
         self.totals
     }

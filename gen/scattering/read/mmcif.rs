@@ -104,6 +104,7 @@ struct Columns {
     alternate: Option<usize>,
     occupancy: Option<usize>,
     model: Option<usize>,
+    author_chain: Option<usize>,
     /// The chain comes first.
     place: [Option<usize>; 3],
     coordinates: [Option<usize>; 3],
@@ -121,6 +122,7 @@ impl Columns {
             alternate: any(&["LABEL_ALT_ID"]),
             occupancy: any(&["OCCUPANCY"]),
             model: any(&["PDBX_PDB_MODEL_NUM"]),
+            author_chain: any(&["AUTH_ASYM_ID", "LABEL_ASYM_ID"]),
             place: [
                 any(&["LABEL_ASYM_ID", "AUTH_ASYM_ID"]),
                 any(&["AUTH_SEQ_ID", "LABEL_SEQ_ID"]),
@@ -150,6 +152,7 @@ impl Columns {
             symbol: Label::upper(value(self.element).trim_end_matches(|letter: char| !letter.is_ascii_alphabetic())),
             residue: Label::upper(value(self.residue)),
             chain: Label::new(value(self.place[0])),
+            author_chain: Label::new(value(self.author_chain)),
             place: models::hash(self.place.map(value)),
             alternate: value(self.alternate).chars().next(),
             occupancy: fields::number(value(self.occupancy)),

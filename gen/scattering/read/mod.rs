@@ -3,6 +3,7 @@
 mod cif;
 mod curve;
 mod fields;
+mod frames;
 mod lines;
 mod mmcif;
 mod models;
@@ -13,14 +14,18 @@ mod tests;
 mod units;
 mod xyz;
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::curve::Curve;
+use super::periodic::Lattice;
 use super::sample::{Matter, Point, Sample};
-use super::structure::Structure;
 pub use super::structure::assembly::AssemblyChoice;
+use super::structure::{Site, Structure};
+pub use frames::Frames;
+use frames::TakeModel;
 use lines::Lines;
 use models::Models;
 
@@ -29,10 +34,14 @@ pub const PARTICLE_LIMIT: usize = crate::kernels::pp::JOB_PARTICLES as usize;
 const HEAD_LINES: usize = 500;
 
 /// Which atoms of a file count.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Selection {
     /// The model or frame of a file that has several. The default is the first.
     pub model: Option<u32>,
+    /// `Frames` gives every model, in its place.
+    pub all_models: bool,
+    /// By their authors' names. None stands for all.
+    pub chains: Vec<String>,
     /// The default is the first.
     pub assembly: Option<AssemblyChoice>,
     /// Free ions are kept with them.
@@ -57,7 +66,7 @@ impl Selection {
                 1 => {}
                 _ => bail!("{file}: several models have the number {wanted}; number them in order"),
             },
-            (None, [_, _, ..]) => {
+            (None, [_, _, ..]) if !self.all_models => {
                 notes.push(format!("{file}: read the first of {} models; --model picks another", models.len()));
             }
             _ => {}
@@ -67,8 +76,8 @@ impl Selection {
 }
 
 /// Reads PDB, mmCIF, XYZ or a table.
-pub fn particles(path: &Path, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
-    particles_from(&mut Lines::open(path)?, selection, notes)
+pub fn particles(path: &Path, selection: &Selection, notes: &mut Vec<String>) -> Result<Sample> {
+    survey(&mut Lines::open(path)?, selection, notes).map(|(sample, _)| sample)
 }
 
 /// Reads a curve, with q as it was written.
@@ -76,46 +85,110 @@ pub fn curve(path: &Path, notes: &mut Vec<String>) -> Result<Curve> {
     curve::read(&mut Lines::open(path)?, notes)
 }
 
-fn particles_from(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
-    let format = Format::of(&lines.peek(HEAD_LINES)?);
-    let has_assemblies = matches!(format, Format::Pdb | Format::Mmcif);
+/// What a whole file tells of each of its models.
+struct Survey {
+    format: Format,
+    models: usize,
+    /// Without any atoms.
+    structure: Structure,
+    assembly: Option<AssemblyChoice>,
+}
+
+impl Survey {
+    fn particle(
+        &self,
+        sites: Vec<Site>,
+        cell: Option<Lattice>,
+        selection: &Selection,
+        file: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Sample> {
+        let Structure { assemblies, lattice, .. } = self.structure.clone();
+        let structure = Structure { sites, assemblies, lattice: cell.or(lattice) }.cut_to(&selection.chains, file)?;
+        structure.particle(self.assembly, selection.keep_waters, file, notes)
+    }
+
+    fn check(&self, sample: &Sample, file: &str) -> Result<()> {
+        let expected = match self.format {
+            Format::Pdb => "ATOM or HETATM record",
+            Format::Mmcif => "_atom_site row",
+            Format::Xyz { .. } => "atom in the XYZ frame",
+            Format::Table => "row of x y z [weight], and it is not PDB, mmCIF or XYZ",
+        };
+        ensure!(!sample.points.is_empty(), "{file}: no particles: there is no {expected}");
+        Ok(())
+    }
+}
+
+/// Reads the whole file, and gives the one model that is wanted.
+fn survey(lines: &mut Lines, selection: &Selection, notes: &mut Vec<String>) -> Result<(Sample, Survey)> {
+    let (format, file) = (Format::of(&lines.peek(HEAD_LINES)?), lines.name().to_owned());
+    let is_structure = matches!(format, Format::Pdb | Format::Mmcif);
     let wants_one = matches!(selection.assembly, Some(AssemblyChoice::Number(_)));
-    ensure!(has_assemblies || !wants_one, "{}: --assembly is for PDB and mmCIF files", lines.name());
-    let (sample, expected) = match format {
-        Format::Pdb => (structure(lines, pdb::read, selection, notes)?, "ATOM or HETATM record"),
-        Format::Mmcif => (structure(lines, mmcif::read, selection, notes)?, "_atom_site row"),
-        Format::Xyz { title_lines } => {
-            (0..title_lines).try_for_each(|_| lines.next().map(drop))?;
-            (xyz::read(lines, selection, notes)?, "atom in the XYZ frame")
+    ensure!(is_structure || !wants_one, "{file}: --assembly is for PDB and mmCIF files");
+    ensure!(is_structure || selection.chains.is_empty(), "{file}: only PDB and mmCIF files have chains for --chains");
+    let mut survey = Survey { format, models: 1, structure: Structure::default(), assembly: selection.assembly };
+    let sample = match format {
+        Format::Pdb | Format::Mmcif => {
+            let mut models = Models::new(selection.model);
+            survey.structure =
+                format.read_structure(lines, &mut models, survey.assembly != Some(AssemblyChoice::AsListed))?;
+            survey.models = models.numbers.len();
+            selection.check_model(&file, &models.numbers, notes)?;
+            let reasons = [
+                (models.was_joined, "it was joined from several files"),
+                (!selection.chains.is_empty(), "--chains names a part of it"),
+            ];
+            let is_open = survey.assembly.is_none() && !survey.structure.assemblies.is_empty();
+            if let Some((_, reason)) = reasons.into_iter().find(|(holds, _)| *holds && is_open) {
+                notes.push(format!("{file}: {reason}, so the atoms are taken as listed; --assembly N builds one"));
+                survey.assembly = Some(AssemblyChoice::AsListed);
+            }
+            survey.particle(models.sites, models.lattice, selection, &file, notes)?
         }
-        Format::Table => {
-            selection.check_model(lines.name(), &[1], notes)?;
-            (table::read(lines, notes)?, "row of x y z [weight], and it is not PDB, mmCIF or XYZ")
+        Format::Xyz { title_lines } => {
+            let (number, mut found) =
+                (selection.model.unwrap_or(1) as usize, Sample::new(Vec::new(), Matter::Atoms(Vec::new())));
+            survey.models =
+                xyz::read(lines, title_lines, number.saturating_sub(1)..number, &mut |_, sample, heard| {
+                    found = sample;
+                    notes.extend(heard);
+                    Ok(())
+                })?;
+            selection.check_model(&file, &Vec::from_iter(1..=survey.models as u32), notes).map(|()| found)?
+        }
+        Format::Table => selection.check_model(&file, &[1], notes).and_then(|()| table::read(lines, notes))?,
+    };
+    survey.check(&sample, &file).map(|()| (sample, survey))
+}
+
+/// Reads a file of several models again, and hands on those that are `wanted`. Gives how many there are.
+fn each_model(
+    lines: &mut Lines,
+    selection: &Selection,
+    survey: &Survey,
+    wanted: Range<usize>,
+    take: TakeModel,
+) -> Result<usize> {
+    let (file, mut count) = (lines.name().to_owned(), 0);
+    let name = |index: usize| format!("{file}, model {}", index + 1);
+    let mut take = |index, sample: Sample| survey.check(&sample, &name(index)).and_then(|()| take(index, &sample));
+    if let Format::Xyz { title_lines } = survey.format {
+        return xyz::read(lines, title_lines, wanted, &mut |index, sample, _| take(index, sample));
+    }
+    let mut build = |sites, cell| {
+        let index = count;
+        count += 1;
+        match wanted.contains(&index) {
+            true => take(index, survey.particle(sites, cell, selection, &name(index), &mut Vec::new())?),
+            false => Ok(()),
         }
     };
-    ensure!(!sample.points.is_empty(), "{}: no particles: there is no {expected}", lines.name());
-    Ok(sample)
+    survey.format.read_structure(lines, &mut Models::all(&mut build), false)?;
+    Ok(count)
 }
 
-type StructureReader = fn(&mut Lines, &mut Models, bool) -> Result<Structure>;
-
-fn structure(
-    lines: &mut Lines,
-    read: StructureReader,
-    selection: Selection,
-    notes: &mut Vec<String>,
-) -> Result<Sample> {
-    let (mut models, mut choice) = (Models::new(selection.model), selection.assembly);
-    let structure = read(lines, &mut models, choice != Some(AssemblyChoice::AsListed))?;
-    models.decide();
-    selection.check_model(lines.name(), &models.numbers, notes)?;
-    if models.was_joined && choice.is_none() && !structure.assemblies.is_empty() {
-        notes.push(format!("{}: it was joined from several files, so the atoms are taken as listed", lines.name()));
-        choice = Some(AssemblyChoice::AsListed);
-    }
-    Structure { sites: models.sites, ..structure }.particle(choice, selection.keep_waters, lines.name(), notes)
-}
-
+#[derive(Clone, Copy)]
 enum Format {
     Pdb,
     Mmcif,
@@ -124,6 +197,12 @@ enum Format {
 }
 
 impl Format {
+    fn read_structure(self, lines: &mut Lines, models: &mut Models, wants_assemblies: bool) -> Result<Structure> {
+        let read = if matches!(self, Format::Mmcif) { mmcif::read } else { pdb::read };
+        let structure = read(lines, models, wants_assemblies)?;
+        models.finish().map(|()| structure)
+    }
+
     fn of(head: &[&str]) -> Format {
         let opens = |words: &[&str]| {
             let starts =

@@ -1,4 +1,4 @@
-//! What PDB and mmCIF share: collecting the atoms of the one model that is wanted.
+//! What PDB and mmCIF share: collecting the atoms of the model that is wanted, or of each in turn.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,13 +6,26 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::Result;
 
 use super::check_count;
+use crate::scattering::periodic::Lattice;
 use crate::scattering::structure::Site;
 
-pub struct Models {
+/// Is handed a model's atoms and its own periodic box.
+pub type TakeSites<'a> = &'a mut dyn FnMut(Vec<Site>, Option<Lattice>) -> Result<()>;
+
+#[derive(Default)]
+pub struct Models<'a> {
     /// None stands for the first.
     wanted: Option<u32>,
     pub numbers: Vec<u32>,
     pub sites: Vec<Site>,
+    /// The box that was stated last, and the one that held at the first of `sites` and of `undecided`.
+    /// At constant pressure each frame has its own.
+    pub cell: Option<Lattice>,
+    pub lattice: Option<Lattice>,
+    undecided_lattice: Option<Lattice>,
+    /// With this, every model is wanted. Those that have ended wait for it.
+    take: Option<TakeSites<'a>>,
+    ended: Vec<(Vec<Site>, Option<Lattice>)>,
     /// Blocks that END parted were found to be parts of one model, as when files are joined.
     pub was_joined: bool,
     /// The atoms of a block that follows END, until it is known whether they repeat those before.
@@ -31,16 +44,13 @@ fn identity(site: &Site) -> u64 {
     hash((site.place, site.residue, site.name))
 }
 
-impl Models {
-    pub fn new(wanted: Option<u32>) -> Models {
-        Models {
-            wanted,
-            numbers: Vec::new(),
-            sites: Vec::new(),
-            was_joined: false,
-            undecided: None,
-            seen: HashSet::new(),
-        }
+impl<'a> Models<'a> {
+    pub fn new(wanted: Option<u32>) -> Self {
+        Models { wanted, ..Models::default() }
+    }
+
+    pub fn all(take: TakeSites<'a>) -> Self {
+        Models { take: Some(take), ..Models::default() }
     }
 
     pub fn current(&self) -> Option<u32> {
@@ -50,6 +60,7 @@ impl Models {
     /// Without a number it follows the one before.
     pub fn start(&mut self, number: Option<u32>) {
         self.decide();
+        self.end_model();
         self.numbers.push(number.unwrap_or_else(|| self.current().map_or(1, |number| number.saturating_add(1))));
         self.seen.clear();
     }
@@ -60,14 +71,18 @@ impl Models {
         if self.is_wanted() && self.seen.is_empty() {
             self.seen.extend(self.sites.iter().map(identity));
         }
-        self.undecided = Some(Vec::new());
+        (self.undecided, self.undecided_lattice) = (Some(Vec::new()), self.cell.clone());
     }
 
     pub fn add(&mut self, site: Site) -> Result<()> {
         if self.numbers.is_empty() {
             self.numbers.push(1);
         }
+        self.hand_on()?;
         let is_wanted = self.is_wanted();
+        if is_wanted && self.sites.is_empty() {
+            self.lattice = self.cell.clone();
+        }
         match &mut self.undecided {
             Some(block) => block.push(site),
             None if is_wanted => self.sites.push(site),
@@ -77,7 +92,24 @@ impl Models {
     }
 
     /// Must follow the last atom.
-    pub fn decide(&mut self) {
+    pub fn finish(&mut self) -> Result<()> {
+        self.decide();
+        self.end_model();
+        self.hand_on()
+    }
+
+    fn end_model(&mut self) {
+        if self.take.is_some() && !self.numbers.is_empty() {
+            self.ended.push((std::mem::take(&mut self.sites), self.lattice.take()));
+        }
+    }
+
+    fn hand_on(&mut self) -> Result<()> {
+        let Some(take) = &mut self.take else { return Ok(()) };
+        self.ended.drain(..).try_for_each(|(sites, lattice)| take(sites, lattice))
+    }
+
+    fn decide(&mut self) {
         let Some(block) = self.undecided.take() else { return };
         // Frames may each have other waters, and joined files the same.
         let has_solute = !block.iter().all(Site::is_named_water);
@@ -89,11 +121,14 @@ impl Models {
         self.was_joined |= !is_frame && !self.seen.is_empty();
         self.seen.extend(block.iter().map(identity));
         if self.is_wanted() {
+            if self.sites.is_empty() {
+                self.lattice = self.undecided_lattice.take();
+            }
             self.sites.extend(block);
         }
     }
 
     fn is_wanted(&self) -> bool {
-        self.wanted.map_or(self.numbers.len() == 1, |number| self.current() == Some(number))
+        self.take.is_some() || self.wanted.map_or(self.numbers.len() == 1, |number| self.current() == Some(number))
     }
 }

@@ -36,7 +36,8 @@ pub fn read(lines: &mut Lines, models: &mut Models, wants_assemblies: bool) -> R
                 (model_ended, block_ended, last_number) = (false, false, Some(number));
             }
         } else if upper.starts_with("CRYST1") {
-            lattice = lattice.or_else(|| periodic_box(&upper));
+            models.cell = periodic_box(&upper);
+            lattice = lattice.or(models.cell.clone());
         } else if wants_assemblies && words().take(2).eq(["REMARK", "350"]) {
             let text = typed.split_once("350").unwrap_or_default().1;
             remarks
@@ -88,6 +89,7 @@ fn site(line: &str, number: usize) -> Result<Site> {
         symbol: Label::upper(symbol.unwrap_or_default()),
         residue: Label::upper(field(17..21)),
         chain: Label::new(field(21..22)),
+        author_chain: Label::new(field(21..22)),
         // Simulations tell their chains apart by the segment, in columns 73 to 76.
         place: models::hash((field(21..27), field(72..76))),
         alternate: field(16..17).chars().next(),

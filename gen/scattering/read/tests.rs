@@ -51,7 +51,7 @@ fn lines(text: impl Into<Vec<u8>>) -> Lines {
 
 fn read_with(text: &str, selection: Selection) -> Result<(Sample, String)> {
     let mut notes = Vec::new();
-    Ok((particles_from(&mut lines(text), selection, &mut notes)?, notes.join("\n")))
+    Ok((survey(&mut lines(text), &selection, &mut notes)?.0, notes.join("\n")))
 }
 
 #[track_caller]
@@ -438,7 +438,7 @@ fn no_damage_makes_a_reader_panic_or_give_what_is_not_finite() {
             let end = bytes.len().min(start + random.usize(..6));
             bytes.splice(start..end, pieces[random.usize(..pieces.len())].bytes());
         }
-        if let Ok(sample) = particles_from(&mut lines(bytes.clone()), Selection::default(), &mut Vec::new()) {
+        if let Ok((sample, _)) = survey(&mut lines(bytes.clone()), &Selection::default(), &mut Vec::new()) {
             assert_eq!(sample.points.len(), sample.weights().len());
             assert!(sample.points.concat().iter().chain(&sample.weights()).all(|value| value.is_finite()));
         }

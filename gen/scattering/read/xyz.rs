@@ -1,12 +1,13 @@
 //! XYZ and extended XYZ: frames of a count, a comment and that many atoms.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
 use super::fields::{self, DecimalMark, quote};
 use super::lines::Lines;
-use super::{Selection, check_count, units};
+use super::{check_count, units};
 use crate::scattering::element::Element;
 use crate::scattering::periodic::Lattice;
 use crate::scattering::sample::{Matter, Point, Sample};
@@ -24,17 +25,25 @@ pub fn find_start(head: &[&str]) -> Option<usize> {
     (properties(comment).is_some() || !is_table).then_some(start)
 }
 
-pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) -> Result<Sample> {
-    let (mut points, mut atoms, mut frames) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut mark, mut lattice, mut all_numbered) = (DecimalMark::default(), None, true);
+/// Hands on the frames that are `wanted`, counted from 0, each with its notes. Gives how many there are.
+pub fn read(
+    lines: &mut Lines,
+    title_lines: usize,
+    wanted: Range<usize>,
+    take: &mut dyn FnMut(usize, Sample, Vec<String>) -> Result<()>,
+) -> Result<usize> {
+    (0..title_lines).try_for_each(|_| lines.next().map(drop))?;
+    let mut frames = 0;
     while let Some(line) = next_row(lines)? {
         let announced = count(&line).ok_or_else(|| {
             lines.error("a frame's count of atoms should stand here; does the count above match the atoms?")
         })?;
         check_count(announced).map_err(|cause| lines.error(cause))?;
         let count_line = lines.number();
-        frames.push(frames.len() as u32 + 1);
-        let wanted = frames.len() == selection.model.unwrap_or(1) as usize;
+        let (mut points, mut atoms, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut mark, mut lattice, mut all_numbered) = (DecimalMark::default(), None, true);
+        let wanted = wanted.contains(&frames);
+        frames += 1;
         let comment = comment(lines)?;
         let layout = XyzColumns::of(&comment).map_err(|cause| lines.error(cause))?;
         if wanted {
@@ -61,17 +70,19 @@ pub fn read(lines: &mut Lines, selection: Selection, notes: &mut Vec<String>) ->
                 points.push(point);
             }
         }
-    }
-    selection.check_model(lines.name(), &frames, notes)?;
-    ensure!(
-        !(all_numbered && are_types(&atoms)),
-        "{}: the first column holds types, as LAMMPS numbers them, and no elements; put each type's symbol in its \
+        ensure!(
+            !(all_numbered && are_types(&atoms)),
+            "{}: the first column holds types, as LAMMPS numbers them, and no elements; put each type's symbol in its \
          place, as `dump_modify element` does",
-        lines.name()
-    );
-    let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms, true));
-    notes.extend(made_whole.map(|remark| format!("{}: {remark}", lines.name())));
-    Ok(Sample::new(points, Matter::Atoms(atoms)))
+            lines.name()
+        );
+        let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms, true));
+        notes.extend(made_whole.map(|remark| format!("{}: {remark}", lines.name())));
+        if wanted {
+            take(frames - 1, Sample::new(points, Matter::Atoms(atoms)), notes)?;
+        }
+    }
+    Ok(frames)
 }
 
 /// Numbers that count up from 1, or that would make a particle of nothing but the five lightest elements.

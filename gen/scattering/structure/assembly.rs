@@ -66,7 +66,7 @@ impl Operation {
 }
 
 /// Operations that are each applied to some chains.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Part {
     /// None stands for all.
     pub chains: Option<BTreeSet<Label>>,
@@ -79,6 +79,7 @@ impl Part {
     }
 }
 
+#[derive(Clone)]
 pub struct Assembly {
     pub number: u32,
     pub parts: Vec<Part>,

@@ -9,7 +9,7 @@ mod solvent;
 
 use std::fmt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::assembly::{Assembly, AssemblyChoice};
 use super::element::Element;
@@ -56,6 +56,8 @@ pub struct Site {
     pub symbol: Label,
     pub residue: Label,
     pub chain: Label,
+    /// The chain as its authors call it, which in mmCIF may be another name.
+    pub author_chain: Label,
     /// A hash of chain, residue number and insertion code.
     pub place: u64,
     pub alternate: Option<char>,
@@ -85,7 +87,7 @@ struct Atom {
 }
 
 /// One model of a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Structure {
     pub sites: Vec<Site>,
     pub assemblies: Vec<Assembly>,
@@ -94,6 +96,16 @@ pub struct Structure {
 }
 
 impl Structure {
+    /// Only these chains, unless none is named.
+    pub fn cut_to(mut self, chains: &[String], file: &str) -> Result<Structure> {
+        let has = || self.sites.iter().map(|site| site.author_chain);
+        if let Some(chain) = chains.iter().find(|chain| !has().any(|own| *own == ***chain)) {
+            bail!("{file}: there is no chain '{chain}'; it has {}", listed(has()));
+        }
+        self.sites.retain(|site| chains.is_empty() || chains.iter().any(|chain| *site.author_chain == **chain));
+        Ok(self)
+    }
+
     /// The sample is empty if there are no sites.
     pub fn particle(
         self,

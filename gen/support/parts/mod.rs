@@ -8,6 +8,7 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::set::Parts;
@@ -25,6 +26,16 @@ pub struct JobHashes(BTreeMap<String, String>);
 impl JobHashes {
     pub fn new<'a>(hashes: impl IntoIterator<Item = (&'a str, String)>) -> Self {
         Self(hashes.into_iter().map(|(name, hash)| (name.to_owned(), hash)).collect())
+    }
+
+    /// Refuses the part that has these, unless they are the command's.
+    pub fn check(&self, part: &str, command: &Self) -> Result<()> {
+        ensure!(
+            self == command,
+            "{part}: a part of another job: it differs from this command in {}; merge with the shards' input and flags",
+            self.differences(command)
+        );
+        Ok(())
     }
 
     /// The names of what differs, as a list to print.

@@ -23,7 +23,7 @@ pub struct Part<S> {
     /// What the command says of this shard's work.
     pub share: S,
     pub(super) shard: Shard,
-    pub(super) job: JobHashes,
+    pub job: JobHashes,
     pub(super) updates: u64,
     /// Where its records were parked.
     pub(super) records: Range<u64>,

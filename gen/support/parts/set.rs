@@ -52,14 +52,7 @@ impl<S: DeserializeOwned> Parts<S> {
 
     /// Refuses the parts unless they are of this job.
     pub fn check_job(&self, job: &JobHashes) -> Result<()> {
-        let first = self.first();
-        ensure!(
-            first.job == *job,
-            "{}: a part of another job: it differs from this command in {}; merge with the shards' input and flags",
-            first.name,
-            first.job.differences(job)
-        );
-        Ok(())
+        self.first().job.check(&self.first().name, job)
     }
 
     pub fn records<'a, R: DeserializeOwned>(&'a self, part: &'a Part<S>) -> impl Iterator<Item = Result<R>> + 'a {
