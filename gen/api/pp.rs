@@ -122,7 +122,7 @@ pub fn spectrum(
     let heard = Mutex::new(Vec::new());
     let (choice, frames) = (choice(design, engine)?, Frames::of(particles.sample.clone(), particles.name.clone()));
     let job = with_notes(&heard, |notes| Job::new(options, &choice, notes))?;
-    let found = job.compute(&frames, 0, &mut PairSource::Engine(engine), &heard)?;
+    let found = job.compute(&[frames], &mut PairSource::Engine(engine), &heard)?.remove(0);
     let (notes, chi2) = (heard.into_inner().unwrap_or_default(), found.fitted.map(|(.., fit)| fit.chi2));
     Ok(Spectrum { notes, q: found.places, intensity: found.values, chi2 })
 }

@@ -15,7 +15,7 @@ use super::particles::{SpectrumFlags, length, within};
 use super::progress::{Terminal, with_notes};
 use super::spectrum_report::{Report, ranking, ranking_json};
 use crate::engines::{self, Engine, Observer, Repeating};
-use crate::scattering::job::Job;
+use crate::scattering::job::{Job, placed};
 use crate::scattering::options::{B_ISO_RANGE, BIso, Function, Q_DAMP_RANGE, Q_MIN_RANGE, SpectrumOptions};
 use crate::scattering::parts::PairWriter;
 use crate::scattering::plan::Plan;
@@ -84,11 +84,6 @@ fn b_iso(text: &str) -> Result<BIso, String> {
     if text.eq_ignore_ascii_case("fit") { Ok(BIso::Fitted) } else { given() }
 }
 
-/// Each structure, with the place of its first model among all of the command's.
-fn placed(structures: &[Frames]) -> impl Iterator<Item = (usize, &Frames)> {
-    structures.iter().scan(0, |next, frames| Some((std::mem::replace(next, *next + frames.count()), frames)))
-}
-
 impl Command for SpectrumArgs {
     fn files(&self) -> Files {
         let files = Files::default().reads("PARTICLES", &self.particles).reads("--fit", &self.flags.fit);
@@ -116,20 +111,14 @@ impl Command for SpectrumArgs {
 
         let (parts, terminal) =
             (self.shared.read_parts(COMMAND, models)?, Terminal::new("pairs", &named, engine.choice()));
-        let (mut source, heard, mut reports) =
-            (PairSource::new(parts.as_ref(), &mut engine)?, Mutex::default(), Vec::new());
-        for (first, frames) in placed(&structures) {
-            let observer =
-                Repeating { observer: &terminal, heard: &heard, times: if first == 0 { structures.len() } else { 0 } };
-            let computed = job.compute(frames, first, &mut source, &observer);
-            let computed =
-                if structures.len() > 1 { computed.with_context(|| frames.name.clone())? } else { computed? };
+        let computed = job.compute(&structures, &mut PairSource::new(parts.as_ref(), &mut engine)?, &terminal)?;
+        drop(terminal);
+        let report = |(frames, computed): (&'_ Frames, _)| {
             let models = selection.all_models.then(|| frames.count());
-            reports.push(Report { file: &frames.name, models, options: &options, computed });
-        }
-        drop((source, terminal));
-        reports.sort_by(|one, other| one.chi2().total_cmp(&other.chi2()));
-        check_one_unit(&reports)?;
+            Report { file: frames.name.clone(), models, options: &options, computed }
+        };
+        let mut reports: Vec<Report> = structures.iter().zip(computed).map(report).collect();
+        reports.sort_by(|one, other| one.computed.chi2().total_cmp(&other.computed.chi2()));
 
         let (best, is_alone) = (&reports[0], reports.len() == 1);
         let pairs = reports.iter().fold(0, |sum: u64, report| sum.saturating_add(report.computed.pairs));
@@ -163,14 +152,6 @@ impl Command for SpectrumArgs {
             (false, false) => output::write(output, ranking(&reports)),
         }
     }
-}
-
-/// Each structure tells an unstated unit by its own fit, and a wrong structure may tell it wrongly.
-fn check_one_unit(reports: &[Report]) -> Result<()> {
-    let unit = |report: &Report| report.computed.fitted.as_ref().map(|(_, unit, _)| *unit);
-    let odd = reports.iter().find(|report| unit(report) != unit(&reports[0]));
-    let way_out = "fit the curve in different units of q; pass --q-unit A or --q-unit nm";
-    odd.map_or(Ok(()), |odd| Err(anyhow::anyhow!("{} and {} {way_out}", reports[0].file, odd.file)))
 }
 
 impl SpectrumArgs {
@@ -211,7 +192,7 @@ impl SpectrumArgs {
         let name = |path: &str| Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned();
         let title = match &self.particles[..] {
             [only] if only == Path::new("-") => "Spectrum".to_owned(),
-            [_] => name(reports[0].file),
+            [_] => name(&reports[0].file),
             all if all.len() > plot::MOST_FITS => format!("The best {} of {} structures", plot::MOST_FITS, all.len()),
             all => format!("{} structures", all.len()),
         };
@@ -219,11 +200,11 @@ impl SpectrumArgs {
             return plot::function(&title, self.function, &reports[0].computed);
         };
         plot::unplotted(curve).into_iter().for_each(|remark| output::note(format_args!("note: {remark}")));
-        let has_namesake = |file: &str| reports.iter().filter(|other| name(other.file) == name(file)).count() > 1;
+        let has_namesake = |file: &str| reports.iter().filter(|other| name(&other.file) == name(file)).count() > 1;
         let label = |report: &Report| match reports {
             [_] => "fit".to_owned(),
-            _ if has_namesake(report.file) => report.file.to_owned(),
-            _ => name(report.file),
+            _ if has_namesake(&report.file) => report.file.clone(),
+            _ => name(&report.file),
         };
         let fits = reports.iter().take(plot::MOST_FITS).map(|report| (label(report), &report.computed));
         plot::fits(&format!("{title} against {}", name(&curve.name)), curve, &fits.collect::<Vec<_>>())

@@ -16,7 +16,7 @@ use crate::support::units::{compact, counted, figure, rounded};
 type Column = (String, Vec<f64>);
 
 pub struct Report<'a> {
-    pub file: &'a str,
+    pub file: String,
     /// How many were averaged, if all were asked for.
     pub models: Option<usize>,
     pub options: &'a SpectrumOptions,
@@ -24,10 +24,6 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn chi2(&self) -> f64 {
-        self.computed.fitted.as_ref().map_or(0.0, |(.., fit)| fit.chi2)
-    }
-
     fn solvent(&self) -> Solvent {
         self.computed.solvent.unwrap_or(Solvent::TYPICAL)
     }
@@ -77,8 +73,10 @@ impl Report<'_> {
             "particles": summary.particles, "atoms": composition.map(|_| summary.particles),
             "formula": composition.map(|it| &it.formula), "mass": composition.map(|it| rounded(it.mass, 12)),
             "rg": summary.radius_of_gyration(solvent), "dmax": summary.dmax, "i0": summary.forward_intensity(solvent),
-            "q_max": self.computed.q_max,
         });
+        if self.options.function != Function::Pr {
+            keys["q_max"] = json!(self.computed.q_max);
+        }
         self.models.into_iter().for_each(|models| keys["models"] = json!(models));
         self.parameters().into_iter().for_each(|(name, value)| keys[name] = json!(value));
         keys
@@ -119,7 +117,7 @@ impl Report<'_> {
     }
 }
 
-/// A row for each structure, in the order given.
+/// A row for each structure. The best must come first.
 pub fn ranking(reports: &[Report]) -> String {
     let all: Vec<Value> = reports.iter().map(Report::keys).collect();
     let mut names = vec!["chi2", "scale", "c1", "c2", "offset", "b_iso", "models", "rg", "dmax"];

@@ -61,11 +61,10 @@ impl PlannedSpectrum<'_> {
         let step = options.r_step.unwrap_or(usual);
         ensure!(!is_pr || step >= bin, "--r-step {step} is finer than the bins of {bin} A; pass a --bin-width too");
         let reach = options.r_max.unwrap_or(if is_pr { diameter } else { (diameter + 2.0).ceil().min(GR_REACH) });
-        let steps = (reach / step - 1e-9).ceil().max(1.0);
-        ensure!(steps <= MOST_POINTS, "{steps} values of r are past the limit of {MOST_POINTS}; raise --r-step");
+        let steps = within_limit((reach / step - 1e-9).ceil().max(1.0))?;
         Ok(match is_pr {
-            true => Axis { first: step / 2.0, step, count: options.r_max.map(|_| steps as usize) },
-            false => Axis { first: 0.0, step, count: Some(steps as usize + 1) },
+            true => Axis { first: step / 2.0, step, count: options.r_max.map(|_| steps) },
+            false => Axis { first: 0.0, step, count: Some(steps + 1) },
         })
     }
 
@@ -125,17 +124,23 @@ impl PlannedSpectrum<'_> {
         bins[0] = Some(bins[0] - own).filter(|rest| rest.abs() > 1e-9 * own.abs()).unwrap_or(0.0);
         bins.truncate(bins.iter().rposition(|&bin| bin != 0.0).map_or(0, |last| last + 1));
 
-        // A bin that straddles two steps is shared between them.
+        // A bin is shared among the steps that it overlaps.
         let width = self.plan.grid.bin_width() / axis.step;
-        let mut values = vec![0.0; axis.count.unwrap_or((bins.len() as f64 * width).ceil() as usize + 1)];
+        let steps = axis.count.map_or((bins.len() as f64 * width).ceil() + 1.0, |count| count as f64);
+        let mut values = vec![0.0; within_limit(steps - 1.0)? + 1];
         for (index, bin) in bins.into_iter().enumerate() {
-            let low = index as f64 * width;
-            let within = ((low.floor() + 1.0 - low) / width).min(1.0);
-            let shares = values.iter_mut().skip(low as usize).zip([within, 1.0 - within]);
-            shares.for_each(|(value, share)| *value += share * bin / axis.step);
+            let (low, high) = (index as f64 * width, (index + 1) as f64 * width);
+            for (step, value) in values.iter_mut().enumerate().take(high.ceil() as usize).skip(low as usize) {
+                *value += bin * (high.min(step as f64 + 1.0) - low.max(step as f64)) / width / axis.step;
+            }
         }
         Ok(values)
     }
+}
+
+fn within_limit(steps: f64) -> Result<usize> {
+    ensure!(steps <= MOST_POINTS, "{steps} steps of r are past the limit of {MOST_POINTS}; raise --r-step");
+    Ok(steps as usize)
 }
 
 /// G(r) = 2/pi x the integral of F(Q) sin(Qr), by Simpson's rule, times the instrument's envelope.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result};
 
 use super::curve::{Curve, QUnit};
 use super::ensemble::Ensemble;
@@ -17,7 +17,7 @@ use super::solution::Solvent;
 use super::source::PairSource;
 use super::spectrum::{PlannedSpectrum, Subject};
 use super::summary::Summary;
-use super::unit::Trials;
+use super::unit::{Trials, UnitUnclear};
 use crate::engines::{Observer, Repeating, with_notes};
 use crate::support::units::rounded;
 
@@ -37,13 +37,28 @@ pub struct Computed {
     pub q_max: f64,
     /// Where there is a solvent: the fitted one, or else the usual one.
     pub solvent: Option<Solvent>,
-    /// The curve in 1/Å and within the range of q, the unit that it was written in, and its fit.
-    pub fitted: Option<(Curve, QUnit, Fit)>,
+    /// The curve in 1/Å and within the range of q, and its fit.
+    pub fitted: Option<(Curve, Fit)>,
+    /// What the curve was written in, and how the fit told that.
+    unit: QUnit,
+    why_unit: Option<String>,
     /// The values of q, or of r.
     pub places: Vec<f64>,
     /// The mean over the models; as fitted, if there is a curve.
     pub values: Vec<f64>,
     pub spread: Option<Vec<f64>>,
+}
+
+impl Computed {
+    /// 0 without a curve.
+    pub fn chi2(&self) -> f64 {
+        self.fitted.as_ref().map_or(0.0, |(_, fit)| fit.chi2)
+    }
+}
+
+/// Each structure, with the place of its first model among all of the command's.
+pub fn placed(structures: &[Frames]) -> impl Iterator<Item = (usize, &Frames)> {
+    structures.iter().scan(0, |next, frames| Some((std::mem::replace(next, *next + frames.count()), frames)))
 }
 
 /// The models so far. The first one decides what the others are computed at.
@@ -59,13 +74,26 @@ struct Pool {
 
 enum Sums {
     Values(Axis, Ensemble<1>),
-    /// Each term is kept, since c1, c2 and B are fitted to the mean. The trials' points follow the curve's.
-    ToFit {
-        curve: Curve,
-        trials: Option<Trials>,
-        freedom: Freedom,
-        terms: Ensemble<TERMS>,
-    },
+    ToFit(Box<ToFit>),
+}
+
+/// Each term is kept, since c1, c2 and B are fitted to the mean. The trials' points follow the curve's.
+struct ToFit {
+    curve: Curve,
+    trials: Option<Trials>,
+    freedom: Freedom,
+    terms: Ensemble<TERMS>,
+}
+
+impl ToFit {
+    fn q_values(&self) -> Vec<f64> {
+        let tried = self.trials.iter().flat_map(|trials| &trials.curves);
+        [&self.curve].into_iter().chain(tried).flat_map(Curve::q_values).collect()
+    }
+
+    fn means(&self) -> Vec<Intensity> {
+        self.q_values().into_iter().zip(&self.terms.means).map(|(q, terms)| Intensity::of_terms(q, terms)).collect()
+    }
 }
 
 impl<'a> Job<'a> {
@@ -78,16 +106,50 @@ impl<'a> Job<'a> {
         Ok(Self { options, choice, curve })
     }
 
+    /// Each structure's spectrum, in their order. The one that fits best tells the unit of a curve that states none.
+    pub fn compute(
+        &self,
+        structures: &[Frames],
+        source: &mut PairSource,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Computed>> {
+        let (heard, is_alone) = (Mutex::default(), structures.len() == 1);
+        let mut compute = |(first, frames): (usize, &Frames), unit| {
+            let observer = Repeating { observer, heard: &heard, times: if first == 0 { structures.len() } else { 0 } };
+            let names_file = |error: &Error| is_alone || format!("{error:#}").contains(&frames.name);
+            let computed = self.structure(frames, first, unit, is_alone, source, &observer);
+            computed.map_err(|error| if names_file(&error) { error } else { error.context(frames.name.clone()) })
+        };
+        let mut attempts = Vec::new();
+        for structure in placed(structures) {
+            attempts.push(match compute(structure, None) {
+                Err(error) if !error.is::<UnitUnclear>() => return Err(error),
+                attempt => attempt,
+            });
+        }
+        let best = attempts.iter().flatten().min_by(|one, other| one.chi2().total_cmp(&other.chi2()));
+        let Some((unit, why)) = best.map(|best| (best.unit, best.why_unit.clone())) else {
+            return attempts.into_iter().collect();
+        };
+        why.inspect(|why| observer.note(why));
+        let in_that_unit = |(structure, attempt): (_, Result<Computed>)| {
+            attempt.ok().filter(|computed| computed.unit == unit).map_or_else(|| compute(structure, Some(unit)), Ok)
+        };
+        placed(structures).zip(attempts).map(in_that_unit).collect()
+    }
+
     /// The models count from `first` among all of the command's. They run a second time if the fit shows that the
     /// curve's unit was guessed wrong.
-    pub fn compute(
+    fn structure(
         &self,
         frames: &Frames,
         first: usize,
+        mut settled: Option<QUnit>,
+        is_alone: bool,
         source: &mut PairSource,
         observer: &dyn Observer,
     ) -> Result<Computed> {
-        let (heard, mut settled) = (Mutex::default(), None);
+        let (heard, mut why_unit) = (Mutex::default(), None);
         loop {
             let mut pool: Option<Pool> = None;
             frames.for_each(0..frames.count(), &mut |index, sample| {
@@ -102,12 +164,15 @@ impl<'a> Job<'a> {
                 pool.insert(joined).add(&spectrum, source, &observer)
             })?;
             let pool = pool.with_context(|| format!("{}: it has no model", frames.name))?;
-            match with_notes(observer, |notes| pool.finish(&frames.name, self.options.offset, notes))? {
-                Ok(computed) => return Ok(computed),
-                Err(unit) => settled = Some(unit),
+            if let Some((unit, why)) = pool.tell_unit(self.options.offset)? {
+                (settled, why_unit) = (Some(unit), Some(why));
+            }
+            if settled.is_none_or(|unit| unit == pool.unit) {
+                let computed = with_notes(observer, |notes| pool.finish(&frames.name, self.options.offset, notes))?;
+                return Ok(Computed { why_unit, ..computed });
             }
             // The run's figures are those of the passes that gave the result.
-            if let (PairSource::Engine(engine), 0) = (&mut *source, first) {
+            if let (PairSource::Engine(engine), true) = (&mut *source, is_alone) {
                 engine.close()?;
             }
         }
@@ -118,9 +183,12 @@ impl Pool {
     fn new(spectrum: &PlannedSpectrum) -> Result<Pool> {
         let PlannedSpectrum { subject, plan, curve, unit, q_max, .. } = spectrum;
         let sums = match curve.clone() {
-            Some(curve) => {
-                Sums::ToFit { curve, trials: Trials::of(spectrum), freedom: subject.freedom(), terms: Ensemble::new() }
-            }
+            Some(curve) => Sums::ToFit(Box::new(ToFit {
+                curve,
+                trials: Trials::of(spectrum),
+                freedom: subject.freedom(),
+                terms: Ensemble::new(),
+            })),
             None => Sums::Values(spectrum.axis()?, Ensemble::new()),
         };
         let (summary, solvent) = (subject.summary(), subject.solvent());
@@ -133,47 +201,39 @@ impl Pool {
             Sums::Values(axis, all) => {
                 all.add(spectrum.values(*axis, source, observer)?.into_iter().map(|it| [it]).collect())
             }
-            Sums::ToFit { curve, trials, terms, .. } => {
-                let intensities = spectrum.intensities(q_values(curve, trials), source, observer)?;
-                terms.add(intensities.iter().map(Intensity::terms).collect());
+            Sums::ToFit(all) => {
+                let intensities = spectrum.intensities(all.q_values(), source, observer)?;
+                all.terms.add(intensities.iter().map(Intensity::terms).collect());
             }
         }
         Ok(())
     }
 
-    /// The inner error is the curve's real unit, which needs plans of its own.
-    fn finish(self, name: &str, offset: bool, notes: &mut Vec<String>) -> Result<Result<Computed, QUnit>> {
+    /// If the unit is a guess, the one that the fit shows, and why.
+    fn tell_unit(&self, offset: bool) -> Result<Option<(QUnit, String)>> {
+        let Sums::ToFit(all) = &self.sums else { return Ok(None) };
+        let settle = |trials: &Trials| trials.settle(&all.means()[all.curve.points.len()..], &all.freedom, offset);
+        all.trials.as_ref().map(settle).transpose()
+    }
+
+    fn finish(self, name: &str, offset: bool, notes: &mut Vec<String>) -> Result<Computed> {
         let Pool { plan, pairs, summary, q_max, unit, mut solvent, sums } = self;
         let (places, values, spread, fitted): (Vec<f64>, _, _, _) = match sums {
             Sums::Values(axis, all) => {
                 let places = (0..all.means.len()).map(|index| axis.at(index)).collect();
                 (places, all.means.as_flattened().to_vec(), all.spread(|_| [1.0]), None)
             }
-            Sums::ToFit { curve, trials, freedom, terms } => {
-                let means = q_values(&curve, &trials).into_iter().zip(&terms.means);
-                let means: Vec<Intensity> = means.map(|(q, terms)| Intensity::of_terms(q, terms)).collect();
-                let (own, tried) = means.split_at(curve.points.len());
-                let real = trials.map_or(Ok(unit), |trials| trials.settle(tried, &freedom, offset, notes))?;
-                if real != unit {
-                    return Ok(Err(real));
-                }
+            Sums::ToFit(all) => {
+                let (means, ToFit { curve, freedom, terms, .. }) = (all.means(), *all);
+                let own = &means[..curve.points.len()];
                 let fit = Fit::best(&curve, own, &freedom, offset)?;
                 notes.extend(fit.remarks(&curve, &freedom).into_iter().map(|remark| format!("{name}: {remark}")));
                 let spread = terms.spread(|at| means[at].weights(fit.solvent, fit.b_iso).map(|it| it * fit.scale));
                 solvent = solvent.and(Some(fit.solvent));
-                (
-                    curve.q_values(),
-                    fit.fitted.clone(),
-                    spread.map(|all| all[..own.len()].to_vec()),
-                    Some((curve, unit, fit)),
-                )
+                (curve.q_values(), fit.fitted.clone(), spread.map(|all| all[..own.len()].to_vec()), Some((curve, fit)))
             }
         };
         let places = places.into_iter().map(|place| rounded(place, 13)).collect();
-        Ok(Ok(Computed { plan, pairs, summary, q_max, solvent, fitted, places, values, spread }))
+        Ok(Computed { plan, pairs, summary, q_max, solvent, fitted, places, values, spread, unit, why_unit: None })
     }
-}
-
-fn q_values(curve: &Curve, trials: &Option<Trials>) -> Vec<f64> {
-    [curve].into_iter().chain(trials.iter().flat_map(|trials| &trials.curves)).flat_map(Curve::q_values).collect()
 }

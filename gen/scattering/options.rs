@@ -159,13 +159,13 @@ impl SpectrumOptions {
         );
         let why = match sample.matter {
             Matter::Weights(_) => {
-                "a table of weights has no elements, and so no density of atoms; --function pr gives its P(r)"
+                "a table of weights has no elements and no density of atoms; --function pr gives its P(r)"
             }
             Matter::Solute(_) => "a solute's contrast passes through zero; pass --vacuum, or take --function pr",
             Matter::Atoms(_) => return Ok(()),
         };
         let [_, name] = self.function.names();
-        ensure!(!self.function.is_total(), "{file}: {name} is for each atom, by its mean form factor, and {why}");
+        ensure!(!self.function.is_total(), "{file}: {name} divides by the atoms' mean form factor, but {why}");
         Ok(())
     }
 }

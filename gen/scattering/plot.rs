@@ -61,9 +61,11 @@ impl Line {
 
 type Chart<'a, 'b, Y> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, Y>>;
 
-fn legend<'a, 'b: 'a, Y: Ranged<ValueType = f64>>(chart: &mut Chart<'a, 'b, Y>) -> Result<()> {
+fn legend<'a, 'b: 'a, Y: Ranged<ValueType = f64>>(chart: &mut Chart<'a, 'b, Y>, is_long: bool) -> Result<()> {
+    // A falling curve leaves more room below it.
+    let corner = if is_long { SeriesLabelPosition::LowerLeft } else { SeriesLabelPosition::UpperRight };
     let mut legend = chart.configure_series_labels();
-    Ok(legend.position(SeriesLabelPosition::UpperRight).label_font(plot::font()).background_style(WHITE).draw()?)
+    Ok(legend.position(corner).label_font(plot::font()).background_style(WHITE.mix(0.8)).draw()?)
 }
 
 pub fn function(title: &str, function: Function, computed: &Computed) -> Result<String> {
@@ -85,13 +87,13 @@ pub fn function(title: &str, function: Function, computed: &Computed) -> Result<
             plot::frame(canvas, title).y_label_area_size(88).build_cartesian_2d(places, low - margin..high + margin)?;
         plot::axes(&mut chart, across, up)?;
         line.draw(&mut chart, plot::colour(1), f64::MIN)?;
-        if line.band.is_empty() { Ok(()) } else { legend(&mut chart) }
+        if line.band.is_empty() { Ok(()) } else { legend(&mut chart, false) }
     })
 }
 
 /// The structures' fits to one curve, each under its name.
 pub fn fits(title: &str, curve: &Curve, named: &[(String, &Computed)]) -> Result<String> {
-    let fitted: Vec<_> = named.iter().filter_map(|(name, it)| Some((name, *it, &it.fitted.as_ref()?.2))).collect();
+    let fitted: Vec<_> = named.iter().filter_map(|(name, it)| Some((name, *it, &it.fitted.as_ref()?.1))).collect();
     let line = |(name, computed, fit): &(&String, &Computed, &Fit)| {
         let line = Line::new(computed, Some(format!("{name}, χ² = {}", figure(fit.chi2))));
         if fitted.len() > 1 { Line { band: Vec::new(), ..line } } else { line }
@@ -129,11 +131,19 @@ fn intensities(area: &Canvas, title: &str, name: &str, lines: &[Line], curve: Op
         dots.label("measured, ± σ").legend(|(x, y)| Circle::new((x + 10, y), 2, MEASURED.filled()));
     }
     lines.iter().enumerate().try_for_each(|(rank, line)| line.draw(&mut chart, plot::colour(rank + 1), floor))?;
+    // The best is first in the legend, and drawn once more to lie on top.
+    if let [best, _, ..] = lines {
+        Line { label: None, points: best.points.clone(), band: Vec::new() }.draw(&mut chart, plot::colour(1), floor)?;
+    }
     if let Some(remark) = curve.and_then(unplotted) {
         let ring = |(x, y)| Circle::new((x + 10, y), 3, plot::colour(0));
         chart.draw_series(LineSeries::new([], MEASURED))?.label(remark).legend(ring);
     }
-    if curve.is_some() || lines.iter().any(|line| !line.band.is_empty()) { legend(&mut chart) } else { Ok(()) }
+    if curve.is_some() || lines.iter().any(|line| !line.band.is_empty()) {
+        legend(&mut chart, lines.len() > 1)
+    } else {
+        Ok(())
+    }
 }
 
 /// Several fits' are in their colours, with the best on top.
@@ -162,8 +172,10 @@ fn residuals(area: &Canvas, curve: &Curve, fits: &[&Fit]) -> Result<()> {
     Ok(())
 }
 
+/// From 0, unless that would leave much of the chart empty.
 fn q_range(q_values: impl Iterator<Item = f64>) -> Range<f64> {
-    0.0..q_values.fold(1e-6, f64::max)
+    let (least, most) = q_values.fold((f64::MAX, 1e-6_f64), |(least, most), q| (least.min(q), most.max(q)));
+    if (0.2 * most..most).contains(&least) { least..most } else { 0.0..most }
 }
 
 /// At least one decade, so that the axis has a tick, and at most twelve.

@@ -214,7 +214,7 @@ mod tests {
         let choice = DesignChoice::Open { rows: Some(Default::default()), tiled: None };
         let (job, frames) =
             (Job::new(&options, &choice, &mut Vec::new()).unwrap(), Frames::of(sample.clone(), String::new()));
-        let computed = job.compute(&frames, 0, &mut PairSource::Engine(&mut Engine::model()), &()).unwrap();
+        let computed = job.compute(&[frames], &mut PairSource::Engine(&mut Engine::model()), &()).unwrap().remove(0);
         let (q_values, found) = (computed.places, computed.values);
 
         let (points, groups) = (&sample.points, scatterer::sort(&sample, true));

@@ -160,3 +160,28 @@ fn several_structures_are_ranked_by_the_fits_that_they_have_alone() {
         ranked
     );
 }
+
+#[test]
+fn a_decoy_does_not_decide_the_curves_unit() {
+    let folder = Folder::new();
+    let rows = model("spectrum examples/gold.xyz --q-min 0.1 --q-max 3", &[]).rows();
+    let curve = folder.file(
+        "curve",
+        rows.iter().map(|row| format!("{} {} {}\n", 10.0 * row[0], row[1], row[1] / 50.0)).collect::<String>(),
+    );
+    let decoy = folder.file("point", "0 0 0\n");
+    exits(1, "spectrum {} --fit {} --engine model", &[&decoy, &curve], "").notes("the fit does not tell");
+    let run = model("spectrum {} examples/gold.xyz --fit {} --json", &[&decoy, &curve]);
+    let ranked = run.notes("taken to be in 1/nm").json()["structures"].clone();
+    assert_eq!((&ranked[0]["file"], &ranked[1]["q"][0]), (&"examples/gold.xyz".into(), &0.1.into()));
+}
+
+#[test]
+fn a_larger_frames_wider_bins_are_spread_over_the_first_ones_steps() {
+    let frames = |far: u32| format!("2\n\nH 0 0 0\nH 0.5 0 0\n2\n\nH 0 0 0\nH {far} 0 0\n");
+    let rows = piped("spectrum --model all --function pr", frames(100)).rows();
+    let far: Vec<f64> = rows.iter().filter(|row| row[0] > 1.0 && row[1] != 0.0).map(|row| row[1]).collect();
+    // Half of two electrons squared, evenly over a bin of 1/32 A.
+    assert!(far.len() == 8 && far.iter().all(|value| (value / 32.0 - 1.0).abs() < 1e-3), "{far:?}");
+    exits(1, "spectrum - --engine model --model all --function pr", &[], frames(900)).notes("raise --r-step");
+}

@@ -38,9 +38,9 @@ const HEAD_LINES: usize = 500;
 pub struct Selection {
     /// The model or frame of a file that has several. The default is the first.
     pub model: Option<u32>,
-    /// `Frames` gives every model, in its place.
+    /// Take every model, in place of `model`. Only `Frames` can.
     pub all_models: bool,
-    /// By their authors' names. None stands for all.
+    /// By their authors' names. If it is empty, all are taken.
     pub chains: Vec<String>,
     /// The default is the first.
     pub assembly: Option<AssemblyChoice>,
@@ -171,7 +171,7 @@ fn each_model(
     take: TakeModel,
 ) -> Result<usize> {
     let (file, mut count) = (lines.name().to_owned(), 0);
-    let name = |index: usize| format!("{file}, model {}", index + 1);
+    let name = |index: usize| format!("{file}, model {} of {}", index + 1, survey.models);
     let mut take = |index, sample: Sample| survey.check(&sample, &name(index)).and_then(|()| take(index, &sample));
     if let Format::Xyz { title_lines } = survey.format {
         return xyz::read(lines, title_lines, wanted, &mut |index, sample, _| take(index, sample));

@@ -111,6 +111,12 @@ pub(super) fn build(
             let numbers: Vec<_> = assemblies.iter().filter(has_atoms).map(|it| it.number.to_string()).collect();
             let has = if numbers.is_empty() { "none".to_owned() } else { numbers.join(", ") };
             let found = assemblies.iter().filter(has_atoms).find(|assembly| assembly.number == number);
+            let is_listed = assemblies.iter().any(|assembly| assembly.number == number);
+            ensure!(
+                found.is_some() || !is_listed,
+                "--assembly {number} has none of the chains {}; take one of: {has}",
+                listed(chains.iter().copied())
+            );
             Some(found.with_context(|| format!("--assembly {number}: no such assembly; the file has {has}"))?)
         }
         None if !assemblies.is_empty() && !unnamed.is_empty() => {

@@ -1,59 +1,18 @@
-//! A shard's histograms as a part, and the whole job's histograms from all the parts.
+//! Adds the parts of all shards up to the whole job's histograms.
 
-use std::io::Write;
 use std::iter::Peekable;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::grid::{GridOptions, LENGTHS};
-use super::plan::Plan;
-use crate::engines::pp::{TakeHistogram, Term, Terms, check_sum_rule};
-use crate::engines::{Engine, Observer};
-use crate::kernels::pp::{Histogram, MAX_BIN_SHIFT, Particle};
-use crate::support::digest::Digest;
-use crate::support::parts::{JobHashes, PartWriter, Parts};
+use super::{Binning, Model, Share, TermRecord, job_hashes, several};
+use crate::engines::pp::{TakeHistogram, check_sum_rule};
+use crate::kernels::pp::{Histogram, MAX_BIN_SHIFT};
+use crate::scattering::grid::{GridOptions, LENGTHS};
+use crate::scattering::plan::Plan;
+use crate::support::parts::Parts;
 use crate::support::shard::Shard;
 use crate::support::units::figure;
-
-/// How finely a part tells distances apart.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Binning {
-    /// In Å.
-    grid: f64,
-    bin_shift: u32,
-    moments: bool,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Share {
-    bins: Binning,
-    /// The hash of the particles in the order that they were shared out in, which another release may change.
-    order: String,
-}
-
-/// What one model's histograms are of. A part of one model has this in its header.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Model {
-    /// Among all of the command's, from 0.
-    index: usize,
-    job: JobHashes,
-    share: Share,
-}
-
-/// What one shard found for one term. Empty bins at the end are left out.
-#[derive(Default, Serialize, Deserialize)]
-struct TermRecord {
-    /// In a part of several models, a record without pairs opens each.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    model: Option<Model>,
-    sets: [usize; 2],
-    pairs: u64,
-    sums: Vec<i128>,
-    moments: Vec<i128>,
-}
 
 /// What a spectrum asks of bins that were not made for it.
 pub struct BinNeeds {
@@ -66,81 +25,6 @@ pub struct BinNeeds {
 
 /// Makes the command's plan for other grid flags.
 pub type Replan<'a> = &'a dyn Fn(GridOptions) -> Result<Plan>;
-
-impl Binning {
-    fn of(plan: &Plan) -> Self {
-        Self { grid: plan.grid.step, bin_shift: plan.grid.bin_shift, moments: plan.terms.moments }
-    }
-
-    fn width(self) -> f64 {
-        self.grid * f64::from(self.bin_shift).exp2()
-    }
-
-    fn options(self) -> GridOptions {
-        GridOptions { grid: Some(self.grid), bin_width: Some(self.width()) }
-    }
-
-    fn flags(self) -> String {
-        format!("--grid {} --bin-width {}{}", self.grid, self.width(), if self.moments { " --moments" } else { "" })
-    }
-}
-
-/// Writes a shard's part, as the plans of its models come.
-pub struct PairWriter<'a> {
-    /// The header waits for the first plan.
-    sink: Option<&'a mut dyn Write>,
-    part: Option<PartWriter<'a>>,
-    command: &'a str,
-    shard: Shard,
-    /// How many the whole command has.
-    models: usize,
-    pairs: u64,
-}
-
-fn several(models: usize) -> JobHashes {
-    JobHashes::new([("the number of models", models.to_string())])
-}
-
-impl<'a> PairWriter<'a> {
-    pub fn new(sink: &'a mut dyn Write, command: &'a str, shard: Shard, models: usize) -> Self {
-        Self { sink: Some(sink), part: None, command, shard, models, pairs: 0 }
-    }
-
-    /// Computes the shard's pairs of one model. Without any, no device is opened.
-    pub fn add(&mut self, index: usize, plan: &Plan, engine: &mut Engine, observer: &dyn Observer) -> Result<()> {
-        let (terms, bins) = (&plan.terms, Binning::of(plan));
-        let model = Model { index, job: job_hashes(terms, bins)?, share: Share { bins, order: hash(&terms.sets) } };
-        if let Some(sink) = self.sink.take() {
-            let (job, share) = match self.models {
-                1 => (model.job.clone(), model.share.clone()),
-                models => (several(models), Share { bins, order: String::new() }),
-            };
-            self.part = Some(PartWriter::new(sink, self.command, self.shard, job, share)?);
-        }
-        let part = self.part.as_mut().context("the part has no header")?;
-        if self.models > 1 {
-            part.record(&TermRecord { model: Some(model), ..TermRecord::default() })?;
-        }
-        let share = self.shard.of_job(index, self.models, terms.pairs());
-        let counts: Vec<u64> = terms.pieces_of(share.clone()).iter().map(|piece| terms.pairs_of(piece)).collect();
-        let (total, mut counts, mut written) = (counts.iter().sum::<u64>(), counts.into_iter(), Ok(()));
-        if total > 0 {
-            plan.run(engine, share, observer, &mut |Term { first, second }, found| {
-                if let (Some(pairs @ 1..), Ok(())) = (counts.next(), &written) {
-                    let [sums, moments] = [found.sums, found.moments].map(without_last_zeros);
-                    written = part.record(&TermRecord { model: None, sets: [first, second], pairs, sums, moments });
-                }
-            })?;
-        }
-        self.pairs += total;
-        written
-    }
-
-    /// Says how many pairs there were.
-    pub fn finish(self) -> Result<u64> {
-        self.part.context("no model falls to this shard")?.finish(self.pairs).map(|()| self.pairs)
-    }
-}
 
 /// All the parts of a `histogram` or a `spectrum`.
 pub struct PairParts {
@@ -300,29 +184,6 @@ impl Held<'_> {
     fn made_with(&self) -> String {
         format!("{}: made with {}", self.name, self.bins().flags())
     }
-}
-
-/// A histogram does not depend on the order within a set, so neither does the hash.
-fn job_hashes(terms: &Terms, bins: Binning) -> Result<JobHashes> {
-    let sorted = terms.sets.iter().cloned().map(|mut set| {
-        set.par_sort_unstable_by_key(|particle| (particle.place(), particle.weight));
-        set
-    });
-    Ok(JobHashes::new([("particles", hash(sorted)), ("bins", Digest::of_json(&bins)?)]))
-}
-
-fn hash(sets: impl IntoIterator<Item = impl AsRef<[Particle]>>) -> String {
-    let mut digest = Digest::default();
-    for set in sets {
-        let words = set.as_ref().iter().map(|it| [it.x, it.y, it.z, it.weight.cast_unsigned()].map(u32::to_le_bytes));
-        digest.add(Vec::from_iter(words).as_flattened().as_flattened());
-    }
-    digest.hex()
-}
-
-fn without_last_zeros(mut values: Vec<i128>) -> Vec<i128> {
-    values.truncate(values.iter().rposition(|value| *value != 0).map_or(0, |last| last + 1));
-    values
 }
 
 /// Each 2^`shift` of the fine bins make one of the totals.
