@@ -78,8 +78,9 @@ template <class _A, class _B, __form (*_Rule)(__form, __form)> struct __result {
 
 template <class _T> using __if_number = std::enable_if_t<__form_of<_T>.__sort != __no_number, int>;
 template <class _T> using __if_ap = std::enable_if_t<__form_of<_T>.__sort >= __integer, int>;
-template <class _A, class _B> using __if_mixed = std::enable_if_t<
-    __form_of<_A>.__sort && __form_of<_B>.__sort && __logic(__form_of<_A>, __form_of<_B>).__sort >= __integer, int>;
+template <class _A, class _B> constexpr bool __are_mixed =
+    __form_of<_A>.__sort && __form_of<_B>.__sort && __logic(__form_of<_A>, __form_of<_B>).__sort >= __integer;
+template <class _A, class _B> using __if_mixed = std::enable_if_t<__are_mixed<_A, _B>, int>;
 template <class _A, class _B> using __if_assigned =
     std::enable_if_t<__form_of<_A>.__sort >= __integer || __form_of<_B>.__sort == __fixed, __if_mixed<_A, _B>>;
 

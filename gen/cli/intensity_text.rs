@@ -124,7 +124,7 @@ fn summary(report: &Report) -> Vec<Vec<String>> {
 fn explanation(report: &Report) -> String {
     let columns = if report.streams.is_empty() { 5 } else { 6 };
     let names = row!["arithmetic", "comparison", "indexing", "read", "written", "streamed"];
-    let mut rows = vec![[&row!["line", "case"], &names[..columns], &row!["source"]].concat()];
+    let mut rows = vec![[row!["line", "case"], names[..columns].to_vec(), row!["source"]].concat()];
     let mut add = |place: &str, cases: &Cases, source: &str| {
         for (index, (label, tally)) in labels(cases).iter().zip(cases).enumerate() {
             let amounts = [

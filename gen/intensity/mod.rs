@@ -28,7 +28,7 @@ use clang::Index;
 use kernel::Kernel;
 pub use report::{Cases, Report, Tally};
 pub use request::{Define, Parameter, Request, Sizes, Trips};
-use source::{Source, words};
+use source::{Library, Source, words};
 
 /// Lowering and counting recurse as deep as the documented limits allow. Only the pages that are used cost memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -53,16 +53,17 @@ pub struct Findings {
 
 pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Findings> {
     // SAFETY: only the command calls this, and it has started no thread.
-    unsafe { source::prefer_own_library()? };
+    let library = unsafe { Library::find()? };
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(STACK_BYTES);
-        let counting = builder.spawn_scoped(scope, || count_all(paths, request)).context("cannot start a thread")?;
+        let counting =
+            builder.spawn_scoped(scope, || count_all(&library, paths, request)).context("cannot start a thread")?;
         counting.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }
 
-fn count_all(paths: &[PathBuf], request: &Request) -> Result<Findings> {
-    let clang = source::load_clang()?;
+fn count_all(library: &Library, paths: &[PathBuf], request: &Request) -> Result<Findings> {
+    let clang = library.load()?;
     let index = Index::new(&clang, false, false);
     let (mut reports, mut headers, mut uses, mut errors) = (Vec::new(), Vec::new(), Uses::default(), Vec::new());
     let mut count_file = |path| -> Result<()> {

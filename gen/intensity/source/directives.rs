@@ -28,7 +28,9 @@ pub fn read(expanded: &str, lines: &mut Lines, request: &Request) -> Result<Dire
         let blank = || " ".repeat(whole.len() - 1) + "\n";
         let is_kept = KEPT.iter().any(|kept| text.starts_with(kept));
         let code = if text.starts_with('#') { &blank() } else { whole };
-        found.for_clang += if is_kept { whole } else { code };
+        // Later versions of clang refuse the octal escapes that they write in a file's name.
+        let kept = || whole.replace("\\\"", "__").replace('\\', "_");
+        found.for_clang += &if is_kept { kept() } else { code.to_owned() };
         found.code += code;
         if let Some((number, file, flags)) = line_marker(text) {
             line = Line { file: lines.file_number(&file, flags.contains('3')), number };

@@ -6,29 +6,27 @@
 mod directives;
 mod faults;
 mod headers;
+mod library;
 mod lines;
 mod preprocess;
 mod syntax;
 
-use std::env;
-use std::fs::DirEntry;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use clang::{Clang, Entity, Index, TranslationUnit};
+use anyhow::{Context, Result, ensure};
+use clang::{Entity, Index, TranslationUnit};
 
 use directives::Directives;
 use faults::Faults;
+pub use library::Library;
 pub use lines::{Line, Lines};
 use preprocess::{Dialect, Language, Scratch};
 pub use syntax::{Syntax, words};
 
 use super::request::Request;
 use crate::support::text;
-use crate::support::tools::Tool;
 
 const LIMIT_MIB: u64 = 2;
-const LIBRARY_VARIABLE: &str = "LIBCLANG_PATH";
 
 pub struct Source<'c> {
     unit: TranslationUnit<'c>,
@@ -38,32 +36,6 @@ pub struct Source<'c> {
     /// What follows each `#pragma`, by its offset.
     pub pragmas: Vec<(usize, String)>,
     faults: Faults,
-}
-
-/// Points the loader at the library that came with `clang`, unless the user has named one.
-///
-/// # Safety
-/// It sets a variable of the environment, so no other thread may be running.
-pub unsafe fn prefer_own_library() -> Result<()> {
-    let resources = PathBuf::from(Tool::CLANG.command().arg("-print-resource-dir").run()?.trim_end());
-    let is_library = |entry: DirEntry| entry.file_name().to_string_lossy().starts_with("libclang.so");
-    let has_library = |folder: &&Path| folder.read_dir().is_ok_and(|entries| entries.flatten().any(is_library));
-    if let Some(folder) =
-        resources.ancestors().nth(2).filter(|_| env::var_os(LIBRARY_VARIABLE).is_none()).filter(has_library)
-    {
-        // SAFETY: the caller's promise.
-        unsafe { env::set_var(LIBRARY_VARIABLE, folder) };
-    }
-    Ok(())
-}
-
-pub fn load_clang() -> Result<Clang> {
-    Clang::new().map_err(|_| {
-        anyhow!(
-            "clang and its library are needed, but libclang was not found; install them (on Debian or Ubuntu: \
-             sudo apt-get install clang), or name the library's folder in {LIBRARY_VARIABLE}"
-        )
-    })
 }
 
 impl<'c> Source<'c> {

@@ -94,7 +94,13 @@ impl<'a> Scratch<'a> {
         paths.extend((dialect.language == Language::OpenCl).then(|| ("-isystem", own("opencl"))));
         paths.extend(dialect.has_prelude.then(|| ("-include", own("hls/<prelude>.h"))));
         // -dD keeps the #define lines, to show which of them override a -D.
-        let command = clang().args(dialect.flags()).args(["-E", "-dD", "-Wfatal-errors", "-D__SYNTHESIS__"]);
+        let command = clang().args(dialect.flags()).args([
+            "-E",
+            "-dD",
+            "-Wfatal-errors",
+            "-D__SYNTHESIS__",
+            "-D_GLIBCXX_NO_ASSERTIONS",
+        ]);
         let command = command.args(paths.into_iter().flat_map(|(flag, path)| [OsString::from(flag), path.into()]));
         let command = command.args(self.request.defines.iter().map(|define| format!("-D{}", define.text)));
         let finished = command.arg(own(NESTING).join("<input>")).output()?;
