@@ -53,12 +53,14 @@ ifdef HDLGEN_SHARED
 endif
 
 lint: $(VENV)/lint.installed
-	@scripts/need c++
+	@scripts/need c++ clang
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	c++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only testbench/driver.cpp testbench/dram/main.cpp
 	cc -Wall -Wextra -Werror -fsyntax-only bench/replay.c
+	printf '#include <%s>\n' $(notdir $(wildcard hls-headers/*)) | clang -x c++ -std=gnu++14 -Wall -Wextra -Werror -fsyntax-only \
+		-Xclang -fnative-half-type -Xclang -fnative-half-arguments-and-returns -I hls-headers -
 
 # The checks use the binary that `make test` has built, which saves CI a release build.
 test-binary:

@@ -37,7 +37,8 @@ public:
     void operator<<(const _T &__from) { write(__from); }
 };
 
-template <class _T, int _Depth> struct stream : stream<_T, 0> {
+template <class _T, int _Depth> class stream : public stream<_T, 0> {
+public:
     stream();
     stream(const char *);
 };
