@@ -45,7 +45,9 @@ def driver(tree: Node, source: str, name: str, scalars: Mapping[str, int]) -> st
         str(scalars.get(port, f'argument<{k}>({top}, "{port}", {place(modes.get(port, set()))})'))
         for k, port in enumerate(parameters)
     ]
-    arrays = [n["name"] for n in syntax.children(tree) if n["kind"] == "VarDecl" and "[" in syntax.type_of(n)]
+    # Every kernel here is HLS code, to which a global with listed values is a ROM.
+    variables = [node for node in syntax.children(tree) if node["kind"] == "VarDecl" and "init" not in node]
+    arrays = [node["name"] for node in variables if "[" in syntax.type_of(node)]
     watched = [f'watch("{a}", DRAM, {NAMESPACE}::{a}, sizeof {NAMESPACE}::{a});' for a in arrays if not modes]
     steps = ["using namespace ports;", "filling = std::atoi(words[1]);", *watched, "tally::counts = {};"]
     return "\n    ".join(["int main(int, char **words) {", *steps, f"{top}({', '.join(arguments)});", "report();\n}\n"])

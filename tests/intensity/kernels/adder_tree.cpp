@@ -1,4 +1,5 @@
-// A matrix times a vector, through trees that templates unroll. Without interface pragmas, the global table is DRAM's.
+// A matrix times a vector, through trees that templates unroll. With no interface pragma, a global array is DRAM's,
+// but a table is a ROM.
 #include <ap_int.h>
 
 namespace shape {
@@ -7,7 +8,8 @@ constexpr int round_up(int n, int to) { return (n + to - 1) / to * to; }
 constexpr int COLUMNS = 11;
 } // namespace shape
 
-int biases[4] = {3, -1, 4, -1};
+int biases[4];
+const int order[4] = {3, 1, 0, 2};
 
 namespace tree {
 template <class T, int N> struct Sum {
@@ -40,6 +42,6 @@ void adder_tree(const ap_int<12> *matrix, const ap_int<12> *vector, const int *o
     for (int row = 0; row < round_up(rows, 4); row++) {
         const ap_int<28> sum = dot<ap_int<28>>(&matrix[row * round_up(COLUMNS, 8)], x);
         const int offset = tree::Sum<int, 5>::of(offsets + row);
-        y[row] = tree::total(sum.to_int(), tree::power<5>(offset), biases[row % 4], 1 << log2(COLUMNS));
+        y[row] = tree::total(sum.to_int(), tree::power<5>(offset), biases[order[row % 4]], 1 << log2(COLUMNS));
     }
 }
