@@ -9,10 +9,10 @@ use serde::Deserialize;
 
 use super::board::{self, ClockFlag};
 use super::command::Command;
-use super::intensity_text::{self, CASES, limit};
+use super::intensity_text::{self, CASES};
 use super::{intensity_json, output};
 use crate::boards::{Board, USUAL_BOARD};
-use crate::estimate::roofline::{Point, Roof, Roofline};
+use crate::estimate::roofline::{Bound, Point, Roof, Roofline};
 use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
 use crate::support::files::Files;
 use crate::support::{plot, text};
@@ -140,6 +140,12 @@ impl IntensityArgs {
             ));
         }
     }
+}
+
+/// What a board allows a case. Its bytes may all pass through fewer ports than there are channels.
+pub fn limit(report: &Report, case: usize, roof: &Roof) -> (f64, Bound) {
+    let share = report.channels_used(case, roof.channels) / roof.channels as f64;
+    roof.attainable(report.total[case].intensity() * share)
 }
 
 /// The point of a design that `hdlgen estimate --json` predicted, and its board.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{intensity_text, output};
+use super::{intensity, output};
 use crate::boards::Clock;
 use crate::estimate::roofline::{Bound, Roof};
 use crate::intensity::{Cases, Report, Tally};
@@ -18,7 +18,7 @@ pub fn print(reports: &[Report], roofs: &[Roof], clock: Clock, explain: bool) ->
 
 fn kernel<'a>(report: &'a Report, roofs: &'a [Roof], clock: Clock, explain: bool) -> KernelJson<'a> {
     let limit = |roof: &Roof, case| {
-        let (attainable_gops, bound) = intensity_text::limit(report, case, roof);
+        let (attainable_gops, bound) = intensity::limit(report, case, roof);
         LimitJson { attainable_gops, bound }
     };
     let [best, worst] = [0, 1].map(|case| {

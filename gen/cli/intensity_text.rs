@@ -1,5 +1,6 @@
 //! What `hdlgen intensity` prints: one kernel in full, or several versions in one table.
 
+use super::intensity::limit;
 use super::table::{row, table};
 use crate::boards::Clock;
 use crate::estimate::roofline::{Bound, Point, Roof};
@@ -7,12 +8,6 @@ use crate::intensity::{Cases, Report, Tally};
 use crate::support::units::{counted, figure, grouped};
 
 pub const CASES: [&str; 2] = ["best", "worst"];
-
-/// What a board allows a case. Its bytes may all pass through fewer ports than there are channels.
-pub fn limit(report: &Report, case: usize, roof: &Roof) -> (f64, Bound) {
-    let share = report.channels_used(case, roof.channels) / roof.channels as f64;
-    roof.attainable(report.total[case].intensity() * share)
-}
 
 pub fn kernel(report: &Report, roofs: &[Roof], clock: Clock, explain: bool) -> String {
     let items = report.work_items.as_ref().map(|sizes| format!(", over {sizes} work-items")).unwrap_or_default();

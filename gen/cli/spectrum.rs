@@ -131,10 +131,9 @@ impl Command for SpectrumArgs {
         )?;
         if is_alone {
             output::note(best.particle());
-            best.computed
-                .fitted
-                .iter()
-                .for_each(|_| output::note(format_args!("fit: {}", best.parameter_lines().join(", "))));
+            if best.computed.fitted.is_some() {
+                output::note(format_args!("fit: {}", best.parameter_lines().join(", ")));
+            }
         }
         // The plot comes first, or a closed pipe would take it with the table.
         if let Some(path) = &self.plot {

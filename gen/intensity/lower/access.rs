@@ -108,8 +108,7 @@ impl<'a> Lowerer<'a> {
 
     /// A member that is not among the class's own is somewhere in a base.
     pub(super) fn field_of(&mut self, whole: &Place, member: Entity<'a>) -> Place {
-        let ty = self.type_of(member);
-        let ty = if is_reference(member.get_type()) { ty.pointer() } else { ty };
+        let ty = self.member_type(member);
         let inherited = Place { ty, address: Expr::Within(vec![whole.address.clone()]), contents: Contents::Data };
         named_field(whole, &member.name()).filter(|own| own.ty.is(&inherited.ty)).unwrap_or(inherited)
     }

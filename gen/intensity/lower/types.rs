@@ -39,7 +39,6 @@ pub struct Record {
 pub struct Field {
     /// Empty for an anonymous struct or union.
     pub name: String,
-    /// A pointer, for a reference.
     pub ty: Type,
     pub offset: u64,
     pub is_bit_field: bool,
@@ -144,6 +143,12 @@ impl<'a> Lowerer<'a> {
         self.convert(node.get_type())
     }
 
+    /// A member that is a reference is held as a pointer.
+    pub(super) fn member_type(&mut self, member: Entity<'a>) -> Type {
+        let ty = self.type_of(member);
+        if is_reference(member.get_type()) { ty.pointer() } else { ty }
+    }
+
     pub(super) fn convert(&mut self, ty: Option<clang::Type<'a>>) -> Type {
         use TypeKind::*;
         let Some(ty) = ty.map(|ty| ty.get_canonical_type()) else { return Type::Void };
@@ -184,14 +189,11 @@ impl<'a> Lowerer<'a> {
         else {
             return converted;
         };
-        let field = |member: Entity<'a>| {
-            let ty = self.type_of(member);
-            Field {
-                name: if member.name().contains('(') { String::new() } else { member.name() },
-                ty: if is_reference(member.get_type()) { ty.pointer() } else { ty },
-                offset: member.get_offset_of_field().unwrap_or(0) as u64 / 8,
-                is_bit_field: member.is_bit_field(),
-            }
+        let field = |member: Entity<'a>| Field {
+            name: if member.name().contains('(') { String::new() } else { member.name() },
+            ty: self.member_type(member),
+            offset: member.get_offset_of_field().unwrap_or(0) as u64 / 8,
+            is_bit_field: member.is_bit_field(),
         };
         let fields: Vec<Field> = ty.get_fields().unwrap_or_default().into_iter().map(field).collect();
         let mut bases = definition(class).get_children();
