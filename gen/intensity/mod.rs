@@ -65,7 +65,7 @@ pub fn count_files(paths: &[PathBuf], request: &Request) -> Result<Findings> {
 fn count_all(library: &Library, paths: &[PathBuf], request: &Request) -> Result<Findings> {
     let clang = library.load()?;
     let index = Index::new(&clang, false, false);
-    let (mut reports, mut headers, mut uses, mut errors) = (Vec::new(), Vec::new(), Uses::default(), Vec::new());
+    let (mut reports, mut headers, mut uses) = (Vec::new(), Vec::new(), Uses::default());
     let mut count_file = |path| -> Result<()> {
         let source = Source::read(&index, path, request)?;
         let is_in_flag = |name: &str| request.defines.iter().any(|it| words(&it.text).skip(1).any(|word| word == name));
@@ -78,7 +78,8 @@ fn count_all(library: &Library, paths: &[PathBuf], request: &Request) -> Result<
         }
         Ok(())
     };
-    errors.extend(paths.iter().filter_map(|path| count_file(path).err()).map(|error| format!("{error:#}")));
+    let errors: Vec<String> =
+        paths.iter().filter_map(|path| count_file(path).err()).map(|error| format!("{error:#}")).collect();
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
     uses.check(request)?;
     let names = request.defines.iter().map(|define| define.name.clone());

@@ -56,7 +56,9 @@ impl<'a> Subject<'a> {
         job.options.check_for(&sample, name)?;
         let sorted = scatterer::sort(&sample, job.options.c2 != Some(0.0));
         ensure!(!sorted.is_empty(), "{name}: no particles but hydrogens without their atoms");
-        let weighted = |group: &'_ Group| group.members.clone().into_iter().zip(group.weights.clone());
+        fn weighted(group: &Group) -> impl Iterator<Item = (usize, f64)> {
+            group.members.iter().copied().zip(group.weights.iter().copied())
+        }
         let water: HashMap<usize, f64> = sorted.get(&Scatterer::Hydration).into_iter().flat_map(weighted).collect();
         let with_water = |(scatterer, group): (&Scatterer, &Group)| match scatterer {
             Scatterer::Dissolved(_) => {

@@ -11,12 +11,12 @@ use super::types::{Type, is_qualified, is_reference};
 use super::{Books, Lowerer};
 use crate::intensity::interface::Route;
 use crate::intensity::ir::Expr;
-use crate::intensity::source::Syntax;
+use crate::intensity::source::{Syntax, offset};
 
 impl<'a> Lowerer<'a> {
     /// Of a variable, a member or a parameter. The other expressions in a declaration are part of its type.
     pub(super) fn initializer(&self, declaration: Entity<'a>) -> Option<Entity<'a>> {
-        let name = declaration.get_location().map_or(0, |at| at.get_file_location().offset as usize);
+        let name = declaration.get_location().map_or(0, offset);
         let is_length =
             |last: &Entity| self.source.after(*last).starts_with(']') || self.source.before(*last).ends_with(':');
         declaration.parts().pop().filter(|last| last.start() >= name && !is_length(last))

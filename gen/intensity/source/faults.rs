@@ -32,8 +32,8 @@ pub struct Faults {
     all: Vec<Fault>,
     /// For each name, the fault that spoilt it.
     spoilt: HashMap<String, usize>,
-    /// A fault outside every declaration. It may have cost the file any of them.
-    stray: Option<usize>,
+    /// Whether a fault lies outside every declaration. It may have cost the file any of them.
+    has_stray: bool,
 }
 
 impl Faults {
@@ -99,11 +99,11 @@ impl Faults {
             }
             EntityVisitResult::Continue
         });
-        let is_stray = |index: &usize| {
-            let Fault { at, message } = &self.all[*index];
-            !covered.contains(index) && !lines.is_library(lines.at(*at)) && message != "expected namespace name"
+        let is_stray = |index: usize| {
+            let Fault { at, message } = &self.all[index];
+            !covered.contains(&index) && !lines.is_library(lines.at(*at)) && message != "expected namespace name"
         };
-        self.stray = (0..self.all.len()).find(is_stray);
+        self.has_stray = (0..self.all.len()).any(is_stray);
     }
 
     fn within(&self, offsets: Range<usize>) -> Range<usize> {
@@ -133,7 +133,7 @@ impl Faults {
     }
 
     pub fn check_strays(&self, lines: &Lines) -> Result<()> {
-        self.stray.map_or(Ok(()), |_| self.report((0..self.all.len()).collect(), lines))
+        if self.has_stray { self.report((0..self.all.len()).collect(), lines) } else { Ok(()) }
     }
 
     pub fn check(&self, definition: Entity, code: &str, lines: &Lines) -> Result<()> {

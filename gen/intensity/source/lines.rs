@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Error, anyhow};
 
@@ -23,6 +23,8 @@ pub struct Lines {
     /// The files that are the system's headers, or ours.
     libraries: BTreeSet<usize>,
     main_text: String,
+    /// The working folder. A file that `--link` named is included by its whole path, and shown from here.
+    here: PathBuf,
     /// The offset in the parsed text at which each line starts.
     starts: Vec<(usize, Line)>,
 }
@@ -30,7 +32,8 @@ pub struct Lines {
 impl Lines {
     pub(super) fn new(main_file: &Path, main_text: String) -> Lines {
         let files = vec![main_file.display().to_string()];
-        Lines { files, libraries: BTreeSet::new(), main_text, starts: Vec::new() }
+        let here = std::env::current_dir().unwrap_or_default();
+        Lines { files, libraries: BTreeSet::new(), main_text, here, starts: Vec::new() }
     }
 
     /// The number of a file that the preprocessor names.
@@ -38,8 +41,7 @@ impl Lines {
         if name == MAIN_FILE {
             return 0;
         }
-        let here = std::env::current_dir().unwrap_or_default();
-        let linked = Path::new(name).strip_prefix(here).ok().and_then(Path::to_str).filter(|_| !is_library);
+        let linked = Path::new(name).strip_prefix(&self.here).ok().and_then(Path::to_str).filter(|_| !is_library);
         let name = linked.or(name.strip_prefix("./")).unwrap_or(name);
         let number = self.files.iter().position(|known| known == name).unwrap_or_else(|| {
             self.files.push(name.to_owned());

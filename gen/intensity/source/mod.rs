@@ -21,7 +21,7 @@ use faults::Faults;
 pub use library::Library;
 pub use lines::{Line, Lines};
 use preprocess::{Dialect, Language, Scratch};
-pub use syntax::{Syntax, words};
+pub use syntax::{Syntax, offset, words};
 
 use super::request::Request;
 use crate::support::text;
