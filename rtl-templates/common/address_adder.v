@@ -1,4 +1,4 @@
-// Adds an offset to an address, in two halves. The low 32 bits hold one cycle after the inputs do, and the rest two.
+// Adds an offset to an address, in two halves. With steady inputs the low half is right after 1 cycle, all after 2.
 module <{ name }>_address_adder (
   input  wire        clk,
   input  wire [63:0] address_i,

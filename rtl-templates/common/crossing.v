@@ -1,4 +1,4 @@
-// Delays signals by <{ CROSSING_CYCLES }> cycles on their way to or from an array, which may lie up to two SLRs away.
+// Delays signals by <{ CROSSING_CYCLES }> cycles on their way to or from an array, which may lie up to two SLRs (dies) away.
 // The attributes keep every stage a flip-flop of its own, for the placer to spread along the way.
 (* keep_hierarchy = "yes" *)
 module <{ name }>_crossing #(

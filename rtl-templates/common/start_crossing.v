@@ -1,5 +1,5 @@
 // Carries a start over a crossing, and the idle that answers it back.
-// idle_i falls in the cycle after start_o. So does idle_o after start_i, although the answer is then still on its way.
+// It assumes that idle_i falls in the cycle after start_o. idle_o falls as soon after start_i, ahead of that answer.
 module <{ name }>_start_crossing (
   input  wire clk,
   input  wire start_i,

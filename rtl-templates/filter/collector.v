@@ -7,13 +7,13 @@ module <{ name }>_collector (
   input  wire queued_i,  // one has left it
   input  wire room_i,
   output reg  room_o,
-  output reg  turn_o,    // with a target's first word
+  output reg  turn_o,    // with a target's first word, which the first section fills in
   output reg  valid_o
 );
   localparam BITS = <{ shape.queue_targets().ilog2() }>;
 
-  reg [BITS-1:0] owed_q;
-  reg [BITS:0] waiting_q;  // less one: the sign says none
+  reg [BITS-1:0] owed_q;  // targets that have entered the chain and are not yet called for
+  reg [BITS:0] waiting_q;  // those of them that have left it, less one: the sign says none
   reg [<{ shape.word_index_bits() - 1 }>:0] word_q;
   reg queued_q;
   wire begins = !waiting_q[BITS] && room_i && !valid_o;

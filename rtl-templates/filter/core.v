@@ -1,4 +1,6 @@
 // The Smith-Waterman filter: <{ design.pes }> cells a cycle, in one chain that never stalls.
+// It reports no scores, only marks: a bit for each target and segment, set if the score passed the query's limit.
+// The queries arrive as a profile, a table for each PE of what its letter costs against each target letter.
 //
 //   profile ---------------------.
 //   targets -> intake -> feeder -> section -> section ... -> marks
@@ -34,7 +36,8 @@ module <{ name }>_core (
     if (accepted_q) next_address_q <= 5'd0;
     else if (profile_valid_i) next_address_q <= next_address_q + 1'b1;
     for (j = 0; j < <{ SEGMENT_PES }>; j = j + 1) fields_q[j*BITS+:BITS] <= ~profile_data_i[8*j+:BITS];
-    if (&next_address_q) fields_q[3*BITS:2*BITS] <= {profile_data_i[24], profile_data_i[16+:BITS]};  // the settings that are no costs
+    // Of the settings, the limit and the start flag are not costs, and so are not inverted.
+    if (&next_address_q) fields_q[3*BITS:2*BITS] <= {profile_data_i[24], profile_data_i[16+:BITS]};
 
     {push_q, marks_q} <= {running && valid[SECTIONS], word[SECTIONS]};
   end

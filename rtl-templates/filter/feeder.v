@@ -38,7 +38,7 @@ module <{ name }>_feeder (
   always @(posedge clk) begin
     if (start_i) flush_q <= <{ shape.flush_bits() + 1 }>'d<{ shape.flush_cycles() }>;  // <{ shape.segments }> x <{ SEGMENT_CYCLES }>, and the registers around them
     else if (!flush_q[SIGN]) flush_q <= flush_q - 1'b1;
-    if (ended_o || !running_o) pause_q <= <{ SECTION_SEGMENTS.ilog2() + 1 }>'d<{ SECTION_SEGMENTS - 4 }>;  // three cycles pass in other registers
+    if (ended_o || !running_o) pause_q <= <{ SECTION_SEGMENTS.ilog2() + 1 }>'d<{ SECTION_SEGMENTS - 4 }>;  // <{ SECTION_SEGMENTS }> - 4: a cycle to turn negative, 3 in other registers
     else if (!pause_q[<{ SECTION_SEGMENTS.ilog2() }>]) pause_q <= pause_q - 1'b1;
     counts_q <= start_i || ended_o;
     if (start_i) wanted_q <= {1'b0, count_i};

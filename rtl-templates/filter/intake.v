@@ -1,5 +1,5 @@
-// Checks the targets' bytes, and queues them so that no handshake crosses from the chain to the bus.
-// While open_i is high it follows the last byte with one entry that is only a stop.
+// Checks the targets' bytes, and queues them so that no ready signal runs from the chain to the bus.
+// While open_i is high it follows the last byte with one more entry, which has stop_o set and no letter.
 module <{ name }>_intake (
   input  wire clk,
   input  wire rst,

@@ -1,11 +1,11 @@
-// One query letter's column, a cell a cycle. A row reaches the next PE two cycles later.
+// One query letter's column, a cell a cycle. A row, which is one target letter, reaches the next PE two cycles later.
 //
 //   pair  = max(0, pair, closed) of the cell up and to the left, less the letters' cost
 //   best  = max(0, pair, gap of the cell to the left, gap of the cell above)
 //   gap   = best - extend          closed = best - open
 //
-// One gap serves both directions, so it may turn a corner for nothing. That can only raise a score, and seldom does.
-// A pair above the limit marks its row. Scores that overflow have marked theirs, so it does not matter what follows.
+// One gap serves both directions, so a gap may change direction without opening again. That can only raise a score.
+// A pair above limit_i sets its row's flag, marked. A score that overflows has set it too, so what follows is harmless.
 // Costs come inverted, because `~cost - ~score` is `score - cost` with the score's multiplexer in the adder's own LUTs.
 (* keep_hierarchy = "yes" *)
 module <{ name }>_pe (

@@ -1,6 +1,7 @@
-// Up to <{ SECTION_SEGMENTS }> segments, and a queue that keeps their word of marks for each target until the last section has its own.
+// Up to <{ SECTION_SEGMENTS }> segments, and a queue for their marks. Each target's word waits there until the last section has its own.
 // It assumes that targets end at least <{ SECTION_SEGMENTS }> cycles apart. A row that both advances and clears empties the queue.
-// A target's words pass at a section a cycle. This one puts its own in at turn_i, and the next section's is the one after.
+// A target's words then pass along word_i and word_o, a section a cycle. turn_i marks the word that this section
+// fills in; turn_o marks the word after it, for the next section.
 module <{ name }>_section #(
   parameter SEGMENTS = <{ SECTION_SEGMENTS }>
 ) (

@@ -21,7 +21,7 @@ module <{ name }>_segment (
   reg is_loaded_q, write_q, starts_q, seen_q;
   reg [BITS-1:0] not_open_q, not_extend_q, limit_q;
   reg [ROW-1:0] row_q;
-  reg [<{ SEGMENT_CYCLES - 1 }>:0] results_q;
+  reg [<{ SEGMENT_CYCLES - 1 }>:0] results_q;  // delays the earlier segments' marks by as long as a row takes here
   wire [ROW-1:0] row [0:PES];
   wire [4:0] address = line_o[PES*BITS+:5];
   wire advance, clear, marked;

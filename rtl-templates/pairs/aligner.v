@@ -52,7 +52,7 @@ module <{ name }>_aligner (
 
   always @(posedge clk) begin
     restart_q <= rst || start_i;
-    if (restart_q) flush_q <= <{ s.flush_bits + 1 }>'d<{ s.flush_cycles - 1 }>;
+    if (restart_q) flush_q <= <{ s.flush_bits + 1 }>'d<{ s.flush_cycles - 1 }>;  // <{ d.pes }> PEs, and the registers around them
     else if (!is_flushed) flush_q <= flush_q - 1'b1;
     {push_best_q, best_q} <= {ended && is_flushed, best};
     if (pair_valid != recorded_i) pending_q <= pending_q + {{6{recorded_i}}, 1'b1};

@@ -1,5 +1,6 @@
 // <{ d.pes }> PEs in a row, which take a row of cells in every cycle, pair after pair.
-// The inputs describe one step: a letter of each sequence, or none. first_i marks a pair's first, and must follow a step without letters.
+// The inputs describe one step: a letter of each sequence, or none. first_i marks a pair's first step, and must follow
+// a step without letters.
 // Each pair gives one pulse of ended_o, with its best cell. All its directions can be read from then on.
 module <{ name }>_array (
   input  wire clk,

@@ -1,5 +1,6 @@
 // Smith-Waterman on lists of pairs: <{ d.arrays }> x <{ d.pes }> PEs, and a walker for each array, so that no direction leaves the chip.
-// The start goes from array to array with the addresses of their parts of the buffers, and so does the end, with their errors.
+// The start passes from array to array, with the addresses of each one's list and results. Done and the errors pass
+// along the same way.
 // A job that is refused touches no memory.
 module <{ name }>_core (
 <{ ports }>
@@ -43,7 +44,7 @@ module <{ name }>_core (
       end
       assign {start[a+1], done[a+1], error[a+1]} = {start_q, done_q, error_q};
 
-      // The arguments hold for some cycles before the start, so the addresses' late halves are still ahead of it.
+      // The arguments hold for some cycles before the start, so the adders' upper halves are ready in time.
       <{ name }>_address_adder next_list (
         .clk(clk), .address_i(list_address[a]), .offset_i({32'd0, list_bytes_i[31:6], 6'd0}), .address_o(list_address[a+1]));
       <{ name }>_address_adder next_results (

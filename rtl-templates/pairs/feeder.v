@@ -17,9 +17,10 @@ module <{ name }>_feeder (
 );
   localparam SIGN = <{ w.row_bits + 1 }>;
   localparam [SIGN:0] RING = <{ s.ring }>;
-  localparam [SIGN:0] EXTRA = <{ SEGMENT_PES }>;  // words for a pair beside its rows. One is that which the rings are writing
+  localparam [SIGN:0] EXTRA = <{ SEGMENT_PES }>;  // words that a pair takes beyond its rows, with the one being written
 
-  // Running totals of words, which may wrap: those claimed so far and the next pair's EXTRA, and those ever free.
+  // Running totals of ring words, which may wrap. claimed_q: those taken so far, and the next pair's EXTRA.
+  // granted_q: the ring, and all that were given back. The next pair fits if spare_q is not negative.
   reg [SIGN:0] claimed_q, wanted_q, returned_q, granted_q, spare_q;
   reg [1:0] settled_q;  // wanted_q, and then spare_q, are this pair's
   reg may_begin_q, first_q;

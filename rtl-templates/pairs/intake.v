@@ -1,5 +1,6 @@
 // Checks a list's steps and measures its pairs, a step a cycle. A pair is announced once all of it is queued,
 // so the array never waits in mid-pair. After an error it drops the rest of the list.
+// A step is the next letter of the query and of the target. A tile is a pair whose path must end in its last cell.
 module <{ name }>_intake (
   input  wire clk,
   input  wire restart_i,

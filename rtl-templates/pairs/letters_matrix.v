@@ -1,4 +1,4 @@
-// The substitution matrix, as logic. A code that is no letter scores <{ w.lowest_pair }>, the least that matters.
+// The substitution matrix, as logic. A code that is no letter gets the lowest score, <{ w.lowest_pair }>.
 // Each score has <{ w.open }> added, as the cells need it. It stays a module of its own, so that it is synthesised only once.
 (* keep_hierarchy = "yes" *)
 module <{ name }>_matrix (

@@ -1,6 +1,7 @@
 // Up to <{ SEGMENT_PES }> PEs, and the ring of block RAM that keeps their directions. Nothing stalls.
 // A PE takes the broadcast letter as load_i passes it, unless the query has ended further left.
-// The ring takes a word in every cycle, and keeps it if live_i is high. So PE j's direction for a row is j words after PE 0's.
+// The ring writes a word of directions in every cycle, and moves on if the flow's live bit is high.
+// PE j sees a row j cycles after PE 0, so its direction for that row lies j words later.
 module <{ name }>_segment #(
   parameter PES = <{ SEGMENT_PES }>
 ) (
@@ -35,7 +36,7 @@ module <{ name }>_segment #(
 
   genvar j;
   generate
-    for (j = 0; j < <{ w.letter_bits }>; j = j + 1) begin : g_broadcast
+    for (j = 0; j < <{ w.letter_bits }>; j = j + 1) begin : g_broadcast  // here the relays fan out the query letter, not an enable
       <{ name }>_relay relay (.clk(clk), .d_i(query_i[j]), .q_o(broadcast[j]));
     end
     for (j = 0; j < PES; j = j + 1) begin : g_pe

@@ -1,6 +1,7 @@
-// Follows a pair's directions back from its end, and gives the words of its record: score, ends, and the runs, last first.
-// A direction takes six cycles to fetch, so it guesses that the run goes on, and fetches a cell a cycle. A turn costs seven more.
-// Every step takes a letter away, so it ends whatever the rings hold. The inputs stay until walked_o.
+// Follows a pair's directions back from its end, and gives the words of its record: score, ends, and the runs, last
+// first. A run is a stretch of the path in one direction. A direction takes six cycles to fetch, so it guesses that the
+// run goes on, and fetches a cell a cycle. A change of direction (a turn) costs seven more cycles.
+// Every step uses up a letter, so the walk ends even if the rings hold garbage. The inputs must hold until walked_o.
 module <{ name }>_walker (
   input  wire clk,
   input  wire restart_i,

@@ -1,7 +1,7 @@
 // Adds to one bin in every cycle, modulo 2^BITS. Hits on one bin may follow each other: nothing stalls.
 //
 // Cycle 0 takes address_i and clear_i, and cycle 3 takes increment_i. With clear_i the bin becomes zero instead.
-// In cycle 3, value_o is the bin as it was before, but for the operation just ahead of this one. In cycle 4,
+// In cycle 3, value_o is the bin's old value, which lacks what the operation one cycle ahead added to it. In cycle 4,
 // result_o is the bin as this operation leaves it.
 // There is no reset: a bin means something once it has been cleared.
 module <{ name }>_accumulator #(
@@ -18,7 +18,7 @@ module <{ name }>_accumulator #(
 );
   reg [ADDRESS_BITS-1:0] address1_q, address2_q, address3_q, address4_q;
   reg clear1_q, clear2_q, clear3_q;
-  // The four operations ahead have not reached the RAM when this one reads it. The nearest on the same bin counts.
+  // The four operations ahead have not reached the RAM when this one reads it. The latest on its bin is forwarded.
   wire same_as_1, same_as_2, same_as_3, same_as_4;
   reg unlike_1_q;
   reg [1:0] source_q;

@@ -1,10 +1,9 @@
 // The lanes in a row. Each talks to its neighbours only, so nothing fans out and the clock holds as the row grows.
 // In each cycle, or turn, one thing enters: a particle, nothing, or a bin to read out and clear (a sweep).
-// <{ shape.array_latency() }> cycles later the sums over
-// all lanes of a swept bin come out, and swept_o says so two cycles before. missed_o is right once a sweep has begun
-// to come out. Assumes one idle cycle before each sweep.
+// <{ shape.array_latency() }> cycles later the sums over all lanes of a swept bin come out, and swept_o says so two cycles before.
+// missed_o is right once a sweep has begun to come out. Assumes one idle cycle before each sweep.
 <%- if shape.spills %>
-// The same goes for each spill. Spills are at least <{ shape::SPILL_TURNS }> turns apart, and a sweep is followed by idle cycles only, for <{ shape.sweep_lag() }> cycles.
+// Assumes one before each spill too, that spills are at least <{ shape::SPILL_TURNS }> turns apart, and <{ shape.sweep_lag() }> idle cycles after a sweep.
 <%- endif %>
 module <{ name }>_array (
   input  wire clk,
@@ -59,7 +58,7 @@ module <{ name }>_array (
 
   // The window's lowest distance. Its top bit, which no distance has, stands for all that do not fit.
   reg [ROOT_BITS+30:0] lowest_q;
-  // Digit n is n mod BIN_BITS. A divider here would set the clock.
+  // Digit n is n mod BIN_BITS. A divider here would be the critical path.
   localparam [127:0] ROTATIONS = 128'h<{ "{:032x}"|format(shape.rotations()) }>;
   reg [3:0] rotation_q;
   wire [31:0] window_bin = first_bin_i >> BIN_BITS << BIN_BITS;

@@ -1,7 +1,8 @@
 // Runs one job: a sweep to clear the bins, the rows of particles, a last sweep and the report.
+// In a row, the lanes each hold a particle and the others pass them. A sweep moves every bin's sums into the totals.
 <%- if shape.spills %>
 // Two of every <{ shape::SPILL_TURNS }> cycles go to a spill, which keeps the lanes' <{ shape.sum.lane_bits }>-bit sums from overflowing.
-// A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a reservoir's <{ shape.reservoir_bits() }>-bit sum can:
+// A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a reservoir's <{ shape.reservoir_bits() }>-bit sum can overflow:
 <%- else %>
 // A sweep also interrupts the rows every 2^<{ shape.period_bits }> cycles, before a lane's <{ shape.sum.lane_bits }>-bit sum can overflow:
 <%- endif %>

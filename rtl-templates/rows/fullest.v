@@ -1,11 +1,13 @@
 // Picks the bin that a lane empties next. Emptying one bin into a wider reservoir, a spill, keeps it from overflowing.
 // Of the bins that the lane touched between its last two spills, it picks the one furthest from zero,
 // judged by <{ shape::LEVEL_BITS }> bits. A bin that is already picked does not compete.
-// address_i and clear_i are an accumulator's, and top_i is the top of its result_o. Assumes one idle cycle before each spill.
+// address_i and clear_i are an accumulator's, and top_i is the top of its result_o.
+// Assumes one idle cycle before each spill.
 //
-// That keeps every bin within 2^<{ shape::HEADROOM_BITS }> of the largest product, whatever the particles. Take that product as the unit, and add
-// up exp(|bin| / 363) - 1 over the bins. Picking a bin takes away all but at most 1 of what <{ shape::SPILL_TURNS - 2 }> pairs can have added,
-// and a sweep empties all bins after at most 2^14 spills. So a bin is below 363 ln(2^14) + 2 x <{ shape::SPILL_TURNS - 2 }> = 4031 when it spills.
+// That keeps every bin below 2^<{ shape::HEADROOM_BITS }> times the largest product, whatever the particles. Take that product as the unit,
+// and add up exp(|bin| / 363) - 1 over the bins. Picking a bin takes away all but at most 1 of what the <{ shape::SPILL_TURNS - 2 }> pairs
+// between spills can have added; 363 is a scale for which that holds. All bins are cleared after at most 2^14 spills.
+// So a bin is below 363 ln(2^14) + 2 x <{ shape::SPILL_TURNS - 2 }> = 4031 when it spills.
 module <{ name }>_fullest #(
   parameter ADDRESS_BITS = <{ shape.bin_bits }>,
   parameter LEVEL_BITS = <{ shape::LEVEL_BITS }>

@@ -4,7 +4,8 @@
 // The chain, which is sweep, address and sum, takes two cycles instead.
 <%- endif %>
 //
-// A particle's parts arrive when they are needed, which saves each lane their delay. After its flags and position:
+// A turn is one cycle's input to the array. Its parts arrive when they are needed, which saves each lane their delay.
+// Counted from its flags and position:
 //   <{ shape.sweep_cycle() }> cycles  sweep_i and address_i, for a turn that reads out and clears a bin and has no particle
 <%- if shape.spills %>
 //   <{ shape.sweep_cycle() }> cycles  spill_i, for a turn that does the same to the lane's fullest bin
@@ -15,10 +16,11 @@
 module <{ name }>_lane (
   input  wire clk,
   input  wire rst,
-  // Which bits of a distance count, and their values above the window's own bits. Neither changes during a job.
+  // The window is the range of bins that a job fills. kept_i masks off a distance's bits below bin_shift, and
+  // window_i is what its bits above the bin's number must be. Neither changes during a job.
   input  wire [<{ shape.root_bits - 1 }>:0] kept_i,
   input  wire [<{ shape.root_bits }>:0] window_i,
-  input  wire first_i,  // the particle begins a row: every lane lets go of its own
+  input  wire first_i,  // a new set of particles to hold begins: every lane becomes empty
   output reg  first_o,
   input  wire claim_i,  // the first empty lane is to hold it
   output wire claim_o,

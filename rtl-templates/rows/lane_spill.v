@@ -22,7 +22,7 @@
   // Offset to be unsigned, so that the bits above it cost no logic. The array takes the offsets off again.
   wire [BITS-1:0] offset_sum = {~taken_q[BITS-1], taken_q[BITS-2:0]};
 
-  // A sum takes two cycles a lane and the order to spill one, so the lanes' spilled bins never meet on the chain.
+  // A sum moves a lane in two cycles, and spill_i in one, so the lanes' spilled bins never meet on the chain.
   always @(posedge clk) begin
     spill_o <= spill_i;
     sweep_q <= rst ? 2'b00 : {sweep_q[0], sweep_i};

@@ -1,4 +1,5 @@
-// Wide bins for the overflow of up to <{ shape::SPILL_TURNS }> lanes. They add up what those lanes spill, and give it to the next sweep.
+// Wide bins for the overflow of up to <{ shape::SPILL_TURNS }> lanes. They add up what those lanes spill, and give it to the next sweep,
+// which reads out and clears every bin in order.
 // It stands in the chain that carries sums from lane to lane, and lengthens it by one cycle:
 // sum_i follows sweep_i and address_i by six cycles, and each output follows its input by one.
 // Outside a sweep, the low bits of sum_i are a spilled bin or zero.

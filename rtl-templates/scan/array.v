@@ -36,7 +36,7 @@ module <{ name }>_array (
       localparam [31:0] FIRST = s * SEGMENT;
       localparam COUNT = s == SEGMENTS - 1 ? PES - FIRST : SEGMENT;
 <%- if w.local %>
-      // No cell lies further below its row's peak than a gap from the left border would take it.
+      // A cell trails its row's peak by at most the cost of one gap from the array's left edge to its column.
       localparam LEAD = $clog2(<{ w.open }> + (FIRST + COUNT - 1) * <{ w.extend }> + 1);
       localparam LEAD_BITS = LEAD < <{ w.difference_bits }> ? <{ w.difference_bits }> : LEAD > <{ w.lead_bits }> ? <{ w.lead_bits }> : LEAD;
       localparam COLUMN_BITS = PES == 1 ? 1 : $clog2(FIRST + COUNT);

@@ -1,6 +1,6 @@
 // The Smith-Waterman core: <{ d.arrays }> x <{ d.pes }> cells a cycle, on one stream of targets.
-// The arrays stall as a whole. The feeder decides on a step three cycles before the PEs take it, so nothing that
-// leaves them can be refused: the feeder waits until every output stream has room for the steps under way.
+// In each step the arrays take a row: one target letter. The feeder decides on it three cycles ahead, and only if
+// every output stream has room for the steps under way. So the arrays stall as a whole, and no output is ever refused.
 module <{ name }>_core (
 <{ ports }>
 );
@@ -121,7 +121,7 @@ module <{ name }>_core (
   assign {advance, holding_seen, leaving_seen} = {advance_now, holding_now, leaving_now};
 <%- endif %>
 
-  // What comes out counts only if a row of the targets made it, and not the borders that fill and flush the arrays.
+  // The *_counts flags mark outputs that come from a row of the targets, not from the rows that fill and flush.
   wire link_counts, best_counts;
   reg found_q;
   reg [ARRAYS*BEST-1:0] bests_q;

@@ -1,5 +1,6 @@
 <# The part of the core that runs a long query in stripes. #>
-  // Each stripe reads the border and the results of the one before, and overwrites them behind itself.
+  // Each stripe reads what the one before wrote, and overwrites it in place: that one's last column is its left_border,
+  // and the best results so far are the stream earlier.
   wire first_stripe, last_stripe, border_ready, entering, leaving;
   wire [<{ w.length_bits - 1 }>:0] first_column;
 <%- if w.directions %>

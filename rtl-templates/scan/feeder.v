@@ -15,7 +15,7 @@ module <{ name }>_feeder (
   input  wire targets_valid_i,
   output wire targets_ready_o,
   input  wire [7:0] targets_data_i,
-  input  wire border_valid_i,
+  input  wire border_valid_i,  // the row's left border is at hand
   output wire border_ready_o,
   output reg  advance_o,
   output reg  load_o,

@@ -1,4 +1,4 @@
-// Checks that every byte of the input is a letter or an end mark. Its errors hold from two cycles after the last until restart_i.
+// Checks that every byte of the input is a letter or an end mark. Latency 2; errors hold until restart_i.
 module <{ name }>_inspector (
   input  wire clk,
   input  wire restart_i,

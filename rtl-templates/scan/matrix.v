@@ -1,6 +1,6 @@
 // Broadcasts the substitution matrix to the PEs, an entry a cycle, while sweep_i is high. Latency 2.
-// All <{ w.sweep_steps() }> pairs of codes are sent; one that is no letter scores <{ w.lowest_pair }>, the least that matters.
-// Each score has <{ w.open }> added, as the cells need it.
+// All <{ w.sweep_steps() }> pairs of codes are sent; a code that is no letter gets the lowest score, <{ w.lowest_pair }>.
+// Each score has <{ w.open }> added, the cost of opening a gap, which puts it on the scale of a cell's candidates.
 module <{ name }>_matrix (
   input  wire clk,
   input  wire sweep_i,

@@ -1,4 +1,4 @@
-// Refuses an impossible job, or runs its passes one after the other. A pass ends when all its writes are in memory.
+// Refuses an impossible job, or runs its passes one after the other. A pass reads all the targets once.
 module <{ name }>_sequencer (
   input  wire clk,
   input  wire rst,
@@ -7,9 +7,9 @@ module <{ name }>_sequencer (
   input  wire [31:0] target_bytes_i,
   input  wire [31:0] target_count_i,
   input  wire write_directions_i,
-  input  wire quiet_i,  // nothing of a pass is at work
+  input  wire quiet_i,  // the pass is over: all its writes are in memory
   input  wire last_i,   // this pass is the job's last
-  output reg  next_o,   // on to the next stripe
+  output reg  next_o,   // on to the next stripe: the query letters that the PEs hold in one pass
   output reg  pass_o,   // a pass begins, two cycles after start_i or next_o
   output reg  done_o,
   output reg  [3:0] refusals_o  // {more targets than bytes, no directions, too many bytes, query too long}

@@ -1,4 +1,5 @@
 // Counts a job's stripes of <{ d.pes }> query letters. The outputs hold from two cycles after restart_i or next_i.
+// A query that is longer than the array takes several passes over the targets, each with one stripe in the PEs.
 module <{ name }>_stripes (
   input  wire clk,
   input  wire restart_i,

@@ -4,8 +4,8 @@ module <{ name }>_anchor (
   input  wire clk,
   input  wire advance_i,
   input  wire clear_i,
-  input  wire [<{ w.difference_bits - 1 }>:0] down_i,
-  output wire [<{ w.height_bits - 1 }>:0] height_o
+  input  wire [<{ w.difference_bits - 1 }>:0] down_i,  // this cell - up
+  output wire [<{ w.height_bits - 1 }>:0] height_o  // the score, as the _height module codes it
 );
   reg  [<{ w.score_bits - 1 }>:0] score_q;
   wire [<{ w.score_bits - 1 }>:0] score;

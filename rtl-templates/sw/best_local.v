@@ -25,7 +25,7 @@ module <{ name }>_best (
       row_q <= row_q + <{ w.row_bits }>'d1;
       if (peak_q > best_o[<{ w.score_bits - 1 }>:0]) best_o <= {row_q, column_q, peak_q};
     end
-    // Outside the enable, this is the flip-flops' own reset, and takes no gate for each.
+    // The clearing stands outside the enable, so that it maps to the flip-flops' reset pins and takes no LUTs.
     if (advance_i && complete_o) {row_q, best_o} <= {<{ w.row_bits }>'d1, <{ w.best_bits() }>'d0};
   end
 endmodule

@@ -44,7 +44,7 @@ module <{ name }>_cell (
 <%- endif %>
   reg  [SIGN:0] diagonal_q;
 <% if w.local %>
-  // The zero floor joins the pair's score a step early, outside the loop: no pair costs more than is there.
+  // The zero floor is applied a step early, outside the loop: a pair's score is raised to -height if it is lower.
   localparam LOW = <{ self.low_height_bits() }>;  // the bits of a height that the worst pair can take below zero
   localparam [SIGN:0] WORST = <{ self.candidate(w.lowest_pair) }>;
   wire [SIGN:0] floors [0:(1 << LOW)-1];
@@ -66,7 +66,7 @@ module <{ name }>_cell (
   reg  [SIGN:0] down_q;  // this cell - up
   wire [SIGN:0] left = left_i[SIGN:0];
 <%- if w.affine %>
-  // The gaps are kept inverted. Then the subtraction that ends their loop absorbs the choice before it.
+  // The gaps are kept inverted, so that the multiplexer before their last subtraction fits that subtraction's LUTs.
   reg  [SIGN:0] not_up_gap_q, not_left_gap_q;
   wire [SIGN:0] not_left_gap = left_i[2*SIGN+1:SIGN+1];
   wire [SIGN:0] via_up = ~not_up_gap_q, via_left = ~not_left_gap;

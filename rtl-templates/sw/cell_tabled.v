@@ -1,5 +1,5 @@
 // The recurrence for one column, a row a step, on differences between neighbouring scores: two LUTs deep.
-// A difference lies in -1..3, and is coded {is negative, the value or 0}: to the maximum, -1 and 0 are the same.
+// A difference lies in -1..3, and is coded {is negative, the value or 0}: the recurrence's max() treats -1 as 0.
 module <{ name }>_cell (
   input  wire clk,
   input  wire advance_i,
@@ -11,7 +11,7 @@ module <{ name }>_cell (
   input  wire [2:0] left_i,    // left - diagonal
   output reg  [2:0] right_o,   // this cell - up
 <%- if w.directions %>
-  output wire [1:0] source_o,
+  output wire [1:0] source_o,  // where the score came from: 1 up, 2 diagonal, 3 left
 <%- endif %>
   output reg  [2:0] across_o   // this cell - left, which is up - diagonal for the next row
 );
@@ -32,7 +32,7 @@ module <{ name }>_cell (
   always @(posedge clk) if (advance_i) {right_o, across_o} <= {right, across};
 <%- if w.directions %>
 
-  // A side that is above the diagonal by more than this wins over a mismatch.
+  // Up or left beats a mismatch if it is more than this above the diagonal: the gap of 1, less the mismatch's cost.
   localparam [1:0] HARMLESS = 2'd<{ 1 + w.lowest_pair }>;
   reg from_diagonal_q;
 

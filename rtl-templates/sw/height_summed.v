@@ -1,7 +1,7 @@
 // How far a cell's score is above zero (its height), from that of the cell on its left.
 // PEs keep differences only, and need this much of the score itself to stop it falling below zero.
-// A height is {far, the score's low <{ w.height_bits - 1 }> bits}. A score that outgrows those bits is far until the next anchor, which
-// is too near for the floor to matter again.
+// A height is {far, the score's low <{ w.height_bits - 1 }> bits}. A score that outgrows those bits is far until the next anchor (a PE
+// that keeps its whole score), which is too near for the score to have fallen back to the zero floor.
 module <{ name }>_height (
   input  wire clk,
   input  wire advance_i,

@@ -1,7 +1,7 @@
 // How far a cell's score is above zero (its height), from that of the cell on its left.
 // PEs keep differences only, and need this much of the score itself to stop it falling below zero.
-// A height is {the score is zero, the score up to 6 or else 7}. Once 7, it stays 7 until the next anchor, which is
-// too near for the score to have fallen to zero.
+// A height is {the score is zero, the score up to 6 or else 7}. Once 7, it stays 7 until the next anchor (a PE that
+// keeps its whole score), which is too near for the score to have fallen to zero.
 module <{ name }>_height (
   input  wire clk,
   input  wire advance_i,

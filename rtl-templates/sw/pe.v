@@ -2,13 +2,13 @@
 // A row's letter comes <{ w.lookahead }> <% if w.lookahead == 1 %>step<% else %>steps<% endif %> ahead of its clear_i and link_i, and its summary_i one step behind them.
 // Each goes on to the next PE one step later.<% if w.directions %> The row's direction appears two steps after its link_i.<% endif %>
 module <{ name }>_pe <% if w.local %>#(
-  parameter ANCHOR = 1,
+  parameter ANCHOR = 1,  // 1 keeps the whole score; 0 works out a height from the PE on the left
   parameter LEAD_BITS = <{ w.lead_bits }>,
   parameter COLUMN_BITS = <{ w.column_bits }>
 ) <% endif %>(
   input  wire clk,
-  input  wire advance_i,
-  input  wire load_i,
+  input  wire advance_i,  // a step is a cycle in which this is high
+  input  wire load_i,  // take query_i as this column's letter
 <%- if w.local %>
   input  wire [<{ w.column_bits - 1 }>:0] column_i,
 <%- endif %>

@@ -1,6 +1,6 @@
-// Carries a row's best cell along the array. It travels as {its column, ~(its score - this cell's)}. Latency 1.
-// Inverted, that lead overflows exactly when this cell is higher, so one adder does all; taking over is a set or a
-// reset of each register, which costs no logic. Near the array's start few of the bits can vary.
+// Carries a row's best cell along the array. This peak is {its column, ~lead}; lead = its score - this cell's.
+// Latency 1. Adding across_i to ~lead carries out exactly when this cell is higher, so one adder also compares, and a
+// new peak only sets or resets each register. The parameters drop the bits that cannot vary near the array's start.
 module <{ name }>_peak #(
   parameter LEAD_BITS = <{ w.lead_bits }>,
   parameter COLUMN_BITS = <{ w.column_bits }>

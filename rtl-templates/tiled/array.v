@@ -23,7 +23,7 @@ module <{ name }>_array (
   always @(posedge clk) begin
     last_bin_q <= bin_count_i[BIN_BITS-1:0] - 1'b1;
     errors_q <= errors;
-    // The shell waits for the rest of the report.
+    // Idle from the report's first word: the _run module waits for the rest to reach memory.
     idle_q <= rst || report_valid_o || (idle_q && !start_i);
   end
 

@@ -1,4 +1,5 @@
-// A lane's ring of counters. A turn adds one to a counter, or takes its count and clears it, or does nothing.
+// A lane's ring of counters: bin b has counter b modulo 2**RING_BITS, so the ring holds any one command's window.
+// In each cycle, or turn, it adds one to a counter (a hit), reads out and clears one (a drain), or does nothing.
 // Hits on one counter may follow each other: nothing stalls. Two cycles after a turn, count_o is what it found.
 // It assumes two idle turns between a hit and a drain, in either order, and between two drains of one counter.
 // There is no reset: a counter means something once it has been drained.
@@ -12,7 +13,7 @@ module <{ name }>_counters #(
   input  wire                 drain_i,
   input  wire [RING_BITS-1:0] drain_address_i,
   output reg  [BITS-1:0]      count_o,
-  output wire                 half_full_o  // a hit found its counter so
+  output wire                 half_full_o  // a hit found its counter at half its range or more
 );
   (* ram_style = "block" *) reg [BITS-1:0] counts[0:2**RING_BITS-1];
   reg [RING_BITS-1:0] address1_q, address2_q;
@@ -21,7 +22,7 @@ module <{ name }>_counters #(
   reg hit1_q, hit2_q, hit3_q, drain1_q, write_q;
   wire [RING_BITS-1:0] address = drain_i ? drain_address_i : hit_address_i;
 
-  // The two hits ahead have not reached the RAM when this one reads it, so it counts them again.
+  // The two hits ahead have not reached the RAM when this one reads it, so step_q adds those on its counter too.
   wire same_as_1, same_as_2;
   <{ name }>_equal #(RING_BITS) ahead1 (.clk(clk), .a_i(hit_address_i), .b_i(address1_q), .equal_o(same_as_1));
   <{ name }>_equal #(RING_BITS) ahead2 (.clk(clk), .a_i(hit_address_i), .b_i(address2_q), .equal_o(same_as_2));

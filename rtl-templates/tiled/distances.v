@@ -1,11 +1,12 @@
-// The squared distances, inverted, from a passing particle p = (x, y, z) to the two that it holds, u and v,
-// <{ shape::DISTANCE_LATENCY }> cycles later and modulo 2^(2 BITS). Three multipliers do the work of six:
+// The squared distances, inverted, from a passing particle to the two that it holds. Those are p = (x, y, z), u and v.
+// The latency is <{ shape::DISTANCE_LATENCY }>, and results are modulo 2^(2 BITS). Three multipliers do the work of six:
 //
 //   A = (x + u.y)(y + u.x - v.x)     B = (x + u.z)(z + v.x)     C = (y + v.z - u.z)(z + v.y)
 //   |p - u|^2 = norm + k(u) - 2 (A + B)                         norm = |p|^2 + 2x(y + z)
 //   |p - v|^2 = norm + k(v) - 2 (B + C + skew)                  skew = xy - yz
+//   k(u) = |u|^2 + 2 (u.z v.x + u.y (u.x - v.x))                k(v) = |v|^2 + 2 (u.z v.x + v.y (v.z - u.z))
 //
-// The head works out all that is the same for every lane. skew_i follows its particle by a cycle, and the norm by two.
+// The _head module works out norm, skew and k. skew_i follows its particle by a cycle, and the norm by two.
 // With load_i, and in the cycle after, the inputs are what is to be held: (u.y, u.x - v.x, u.z) with k(u) as the
 // norm, and then (v.x, v.z - u.z, v.y) with k(v). It assumes an idle cycle before the next particle.
 module <{ name }>_distances #(

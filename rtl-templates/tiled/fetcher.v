@@ -1,5 +1,6 @@
 // Reads an array's commands ahead of it. It checks each, asks for its particles, and passes it on as an order.
-// From a command that is wrong on, it drops them all. The last order is END.
+// An order is a decoded command; a command that holds and pairs makes two. The last order has the flag `ends`.
+// After a wrong command it drops all the rest.
 module <{ name }>_fetcher (
   input  wire clk,
   input  wire rst,
@@ -46,7 +47,7 @@ module <{ name }>_fetcher (
   wire is_dropped = bad_command_o || (is_wrong_q && !is_centre);
 
   assign commands_ready_o = state_q == TAKE;
-  // A transfer starts on a multiple of 64 bytes, and is whole such groups of 8 particles.
+  // A transfer starts on a multiple of 64 bytes, and is a whole number of groups of 8 particles (64 bytes).
   assign particles_count_o = {groups_q, 3'd0};
   <{ name }>_address_adder first_group (
     .clk(clk), .address_i(set_q), .offset_i({41'd0, first[19:3], 6'd0}), .address_o(particles_address_o)

@@ -1,15 +1,15 @@
 // Works out, once for all lanes, what <{ name }>_distances wants of a particle. Flags and position come out
 // <{ shape::HEAD_LATENCY }> cycles later, the skew a cycle after them, and the norm a cycle after that.
 //
-// Particles to hold go out two at a time, when the second has come. If the last is the first of two, whatever follows it
-// fills the other lane, which stays stopped. It assumes three idle cycles after the last.
+// Particles to hold go out two at a time, when the second has come. If their number is odd, the last twin's other
+// lane loads whatever follows, and does not pair. It assumes three idle cycles after the last.
 module <{ name }>_head (
   input  wire clk,
   input  wire rst,
   input  wire first_i,  // of its command
   input  wire last_i,
   input  wire hold_i,
-  input  wire own_i,    // it is held, and pairs with those before it
+  input  wire own_i,    // a held particle, sent again to pair with those held before it
   input  wire pair_i,
   input  wire [<{ design.coord_bits - 1 }>:0] x_i, y_i, z_i,
   output wire first_o,

@@ -24,7 +24,7 @@ module <{ name }>_sequencer #(
   output reg  [<{ design.coord_bits - 1 }>:0] centre_x_o, centre_y_o, centre_z_o,
   output reg  [<{ shape.bin_bits - 1 }>:0] low_o, high_o,
   output reg  drain_o,
-  output reg  clear_o,  // what the drain finds is left over, and the bin's total becomes 0
+  output reg  clear_o,  // a job's first drain: the counts are stale, and the bin's total becomes 0
   output reg  [<{ shape.bin_bits - 1 }>:0] bin_o
 );
   localparam BITS = <{ design.coord_bits }>;
@@ -44,7 +44,7 @@ module <{ name }>_sequencer #(
   reg is_past_last_q;
   reg [8:0] timer_q;
 
-  wire ends, feeds, holds, is_own, leaves, moves;
+  wire ends, feeds, holds, is_own, leaves, moves;  // leaves: drain all the old window; moves: only its bins below low
   wire [PAYLOAD_BITS-1:0] payload;
   wire [BIN_BITS-1:0] low, high;
   wire [12:0] last_item;

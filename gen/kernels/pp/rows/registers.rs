@@ -85,7 +85,7 @@ fn arguments(design: &RowsDesign, shape: &Shape) -> Vec<Argument> {
             "set_a against set_b if 1, else each pair within set_a once".into(),
         ),
         (0x40, "bin_shift", scalar, format!("a pair's bin is floor(distance) >> bin_shift; 0 to {MAX_BIN_SHIFT}")),
-        (0x48, "first_bin", scalar, format!("the window's first bin, a multiple of {bins}")),
+        (0x48, "first_bin", scalar, format!("the lowest bin that this job fills, a multiple of {bins}")),
     ]
     .into_iter()
     .map(|(offset, name, kind, description)| Argument { offset, name: name.to_owned(), kind, description })

@@ -111,11 +111,14 @@ fn arguments(design: &TiledDesign) -> Vec<Argument> {
         }
     }
     let commands = format!(
-        "command_count0 commands of 64 bits. Bits 1:0 are the kind: 0 sets the centre, laid out as a particle;\n\
-         1 holds up to {} of set_a; 2 also pairs those with each other; 3 pairs some of set_b with those held.\n\
-         Then come the first particle (21:2), the count less one (33:22), and the lowest (48:34) and highest (63:49)\n\
-         of at most {} bins. In whole bins from the centre, if the farthest held particle is at r,\n\
-         they must cover d - r - 1 to d + r + 1 for each particle at d that is paired",
+        "command_count0 commands of 64 bits. Bits 1:0 are the kind:\n\
+         0 sets the centre, a point near the particles to hold, laid out as a particle;\n\
+         1 holds up to {} of set_a in the lanes; 2 also pairs those with each other;\n\
+         3 pairs some of set_b with those held.\n\
+         Kinds 1 to 3 give the first particle (21:2), the count less one (33:22), and a window of\n\
+         at most {} bins: its lowest (48:34) and highest (63:49).\n\
+         In whole bins from the centre, if the farthest held particle is at r, the window\n\
+         must cover d - r - 1 to d + r + 1 for each particle at d that is paired",
         design.lanes, design.window
     );
     for array in 0..design.arrays {

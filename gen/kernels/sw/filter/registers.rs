@@ -73,15 +73,17 @@ fn arguments(design: &FilterDesign) -> Vec<Argument> {
         (ArgumentKind::Scalar { bits: 32 }, ArgumentKind::Pointer { port: 0 }, Shape::of(design));
     let (costs, highest) = (1 << (COST_BITS - 1), design.highest_score());
     let profile = format!(
-        "{SEGMENT_LINES} lines of {SEGMENT_PES} bytes for each of the {} segments. In line c, byte j is what PE j's letter\n\
-         costs against the target code c: minus its score, -{costs} to {}. Line {SETTINGS_LINE} holds the segment's settings:\n\
-         what opening a gap costs, what each of its letters costs, the highest score that is not marked\n\
-         (each 0 to {highest}), and 1 if a query starts here or 0 if one goes on",
+        "the queries, each in whole segments of {SEGMENT_PES} PEs.\n\
+         {SEGMENT_LINES} lines of {SEGMENT_PES} bytes for each of the {} segments. In line c, byte j is what\n\
+         PE j's letter costs against the target code c: minus its score, -{costs} to {}.\n\
+         Line {SETTINGS_LINE} holds the segment's settings, a byte each: what opening a gap costs, what each of\n\
+         its letters costs, the limit, which is the highest score that is not marked (each 0 to {highest}),\n\
+         and 1 if a query starts here or 0 if one goes on",
         shape.segments,
         costs - 1
     );
     let marks = format!(
-        "{} bytes for each target. Bit s is set if segment s, or an earlier one of its query, passed its limit",
+        "{} bytes for each target.\nBit s is set if segment s, or an earlier one of its query, passed its limit",
         shape.mark_bytes()
     );
     let targets = format!("each target's codes, a byte each and below {SETTINGS_LINE}, and then 0xff");

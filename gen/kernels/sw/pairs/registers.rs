@@ -89,20 +89,23 @@ fn arguments(design: &PairsDesign) -> Vec<Argument> {
     let (bits, alphabet) = (Shape::of(design).field_bits, String::from_utf8_lossy(design.scoring.alphabet()));
     let end = (1 << (2 * bits)) - 1;
     let lists = format!(
-        "a list for each array. A step is a code of the target in the low {bits} bits, and one of the query above them:\n\
-         its place in {alphabet}, from 0, or all ones past the sequence's end. {end:#x} ends a pair, {:#x} a tile,\n\
-         and further {end:#x} are padding",
+        "a list of pairs for each array, list_bytes apart. A pair is a series of steps. Step i has\n\
+         the target's letter i in its low {bits} bits, and the query's above them. A letter is\n\
+         its place in {alphabet}, from 0, or all ones past the sequence's end.\n\
+         {end:#x} ends a pair, and further {end:#x} are padding.\n\
+         {:#x} ends a tile: a pair whose path must end in its last cell",
         end - 1
     );
-    let results = "for each array a record for each pair, and then zeros. In 16-bit words: the score's two, the query's end,\n\
-                   the target's end, the runs from the last to the first, and zeros. A run is its length, plus 0x4000 if it\n\
-                   is of the target alone, 0x8000 of both, or 0xc000 of the query alone";
+    let results = "for each array, result_bytes apart: a record for each pair, and then zeros.\n\
+                   A record is 16-bit words: two of score, the query's end, the target's end, the path's runs\n\
+                   from the last to the first, and zeros. A run is its length, plus 0x4000 if it takes letters\n\
+                   of the target alone, 0x8000 of both, or 0xc000 of the query alone";
     [
         (0x10, LISTS, pointer, &*lists),
-        (0x18, LIST_BYTES, scalar(32), "of each list: a multiple of 64"),
+        (0x18, LIST_BYTES, scalar(32), "the bytes of each list, a multiple of 64"),
         (0x20, RESULTS, pointer, results),
-        (0x28, RESULT_BYTES, scalar(32), "of each array's results: a multiple of 64"),
-        (0x30, RECORD_WORDS, scalar(16), "of each record. One whose last word is not 0 may have lost runs"),
+        (0x28, RESULT_BYTES, scalar(32), "the bytes of each array's results, a multiple of 64"),
+        (0x30, RECORD_WORDS, scalar(16), "a record's words. If its last is not 0, it may have lost runs"),
     ]
     .map(|(offset, name, kind, text)| Argument { offset, name: name.to_owned(), kind, description: text.to_owned() })
     .into()
