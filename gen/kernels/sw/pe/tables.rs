@@ -79,7 +79,9 @@ fn difference(widths: &PeWidths) -> TruthTable {
     let coder = widths.clone();
     TruthTable {
         name: "difference_table",
-        contract: comment("The cell less one neighbour: rise_i - 1 - side_i, or on the top border its step."),
+        contract: comment(
+            "The cell less one neighbour: rise_i - 1 - side_i. In the top border, the change from one cell to the next.",
+        ),
         row: Port { name: "rise", bits: 2 },
         column: Port { name: "side", bits: 3 },
         output: Port { name: "difference", bits: 3 },
