@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -21,6 +22,9 @@ BINARY = ROOT / os.environ.get("HDLGEN", "target/release/hdlgen")
 TIMEOUT_SECONDS = 3600
 
 NEXTPNR_FLAGS = ["--85k", "--package", "CABGA381", "--speed", "8", "--out-of-context", "--seed", "1"]
+
+# Unwinding ends the tool that is running, which the default of dying at once would leave behind.
+signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 Argument = str | int | float | Path
 Source = Literal["simulated", "synthesised", "predicted", "measured", "published"]

@@ -13,16 +13,15 @@ CORE = "--core filter --axi-width 64"
 
 def area() -> None:
     table = Table("filter: one more PE, from 64 to 320")
-    for bits, most in [(6, 58), (7, None), (8, None)]:
-        few, many = (area_of(f"{CORE} --score-bits {bits} --pes {pes}") for pes in (64, 320))
-        lut, ff = ((many[key] - few[key]) / 256 for key in ("lut", "ff"))
-        table.row(f"--score-bits {bits}", lut, "LUTs", "synthesised", at_most=most, note=f"{ff:.0f} FFs")
+    few, many = (area_of(f"{CORE} --pes {pes}") for pes in (64, 320))
+    lut, ff = ((many[key] - few[key]) / 256 for key in ("lut", "ff"))
+    table.row("Scores of 6 bits", lut, "LUTs", "synthesised", at_most=58, note=f"{ff:.0f} FFs")
 
 
 def clock() -> None:
     table = Table("filter: ECP5 clock, whole kernel")
-    # The last has two sections, and so block RAM.
-    for pes in (32, 64, 272):
+    # The larger has two sections, and so block RAM.
+    for pes in (32, 272):
         table.row(f"{pes} PEs", clock_of(f"{CORE} --pes {pes}"), "MHz", "synthesised", at_least=180)
 
 

@@ -6,7 +6,6 @@ from bench.common import Table, clock, hdlgen, report, synthesised
 
 TOP = "hdlgen_pp"
 PARTICLES = 20_000
-NARROW = ["--bins", "1024", "--coord-bits", "10"]
 
 
 def verilog(lanes: int, *flags: str) -> str:
@@ -23,12 +22,9 @@ def throughput() -> None:
 
 def lane_area() -> None:
     table = Table("pp: one more lane, from 4 lanes to 12, on a 64-bit bus")
-    for name, flags in [("Default", []), (" ".join(NARROW), NARROW)]:
-        few, many = (synthesised("pp", "--lanes", lanes, "--axi-width", 64, *flags) for lanes in (4, 12))
-        for key, most in [("lut", 450), ("ff", None), ("dsp", 4), ("bram36", 4)]:
-            table.row(name, (many[key] - few[key]) / 8, key.upper(), "synthesised", at_most=None if flags else most)
-        whole = f"{many['ff']:,} FFs, {many['dsp']} DSPs, {many['bram36']:g} BRAM36"
-        table.row(f"{name}, whole kernel of 12 lanes", many["lut"], "LUTs", "synthesised", note=whole)
+    few, many = (synthesised("pp", "--lanes", lanes, "--axi-width", 64) for lanes in (4, 12))
+    for key, most in [("lut", 450), ("ff", None), ("dsp", 4), ("bram36", 4)]:
+        table.row("Default", (many[key] - few[key]) / 8, key.upper(), "synthesised", at_most=most)
 
 
 def clocks() -> None:

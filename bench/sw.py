@@ -54,7 +54,6 @@ def default_clock() -> None:
     table.row("32 PEs", few, "MHz", "synthesised", at_least=150)
     many = clock_of("--pes 256 --axi-width 64")
     table.row("256 PEs", many, "MHz", "synthesised", at_least=0.85 * few, note="within 15% of 32 PEs")
-    table.row("32 PEs, --axi-width 512", clock_of("--pes 32"), "MHz", "synthesised")
 
 
 def affine() -> None:
