@@ -21,7 +21,7 @@ use crate::support::{plot, text};
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("roofline").multiple(true).args(["board", "plot"]))]
 #[command(
-    after_help = "Example:\n  hdlgen intensity matmul.c --param n=4096 --explain --board ku3 --plot roofline.svg"
+    after_help = "Example:\n  hdlgen intensity examples/intensity/matmul.c --param n=4096 --board ku3 --plot roofline.svg"
 )]
 pub struct IntensityArgs {
     /// The kernel's source; several versions give one table, and a point each on the roofline

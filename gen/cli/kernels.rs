@@ -175,11 +175,11 @@ pub fn any_stored(file: &DesignFile) -> Result<std::sync::Arc<dyn Core>> {
 // The subcommands of a command that each kernel has.
 #[derive(clap::Subcommand)]
 pub enum Kernels<Sw: clap::Args + Command, Pp: clap::Args + Command> {
-    /// A Smith-Waterman array
-    #[command(after_help = example::<Sw>("sw", "--pes 64", "--query-length 64 --target-length 10000"))]
+    /// A Smith-Waterman array, for aligning DNA and proteins
+    #[command(after_help = example::<Sw>("sw", "--pes 16", "--query-length 16 --target-length 10000"))]
     Sw(Box<Sw>),
-    /// A pair-distance histogram
-    #[command(after_help = example::<Pp>("pp", "--lanes 8", "--particles 2000"))]
+    /// A pair-distance histogram, for X-ray spectra
+    #[command(after_help = example::<Pp>("pp", "--lanes 4", "--particles 2000"))]
     Pp(Box<Pp>),
 }
 

@@ -13,6 +13,7 @@ mod estimate;
 mod explore;
 mod export;
 mod generate;
+mod help;
 mod histogram;
 mod intensity;
 mod intensity_json;
@@ -41,14 +42,20 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::command::Command;
 use crate::support::errors::{HardwareFault, Usage};
 
+const AFTER_HELP: &str = "\
+Each command's --help ends with an example. Those that name examples/ run in hdlgen's source folder.
+
+Example:
+  hdlgen sw --pes 256 > sw.v";
+
 /// Generates FPGA accelerators as Verilog, checks them in simulation and predicts their speed.
 #[derive(Parser)]
-#[command(name = "hdlgen", version, after_help = "Example:\n  hdlgen sw --pes 256 > sw.v")]
+#[command(name = "hdlgen", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Subcommands,
@@ -77,7 +84,8 @@ enum Subcommands {
 
 /// Runs the process's command line and gives its exit code.
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let line = Cli::from_arg_matches(&help::grouped_by_task(Cli::command()).get_matches());
+    match run(line.unwrap_or_else(|error| error.exit())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_stdout(&error) => ExitCode::SUCCESS,
         Err(error) => {

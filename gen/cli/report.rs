@@ -20,7 +20,7 @@ use crate::support::units::{counted, figure};
 
 /// Read Vivado's utilization and timing reports, and set them beside the estimate
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hdlgen report sw-project")]
+#[command(after_help = "Example, once `make ooc` has run in an exported folder:\n  hdlgen report sw-project")]
 pub struct ReportArgs {
     /// A folder from `hdlgen export`, a Vivado project, or any folder with the two reports
     #[arg(value_name = "DIR", required_unless_present_all = ["utilization", "timing"])]

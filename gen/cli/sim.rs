@@ -26,7 +26,7 @@ const DEFAULT_SEED: u64 = 1;
 /// With a size, seeded work of that size runs behind the board's memory. Without, the kernel's boundary cases run under
 /// several stall patterns and buffer placements, and bus errors, resets and other faults strike. A failure exits with 3.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hdlgen sim sw --pes 64")]
+#[command(after_help = "Example:\n  hdlgen sim sw --pes 32")]
 pub struct SimArgs {
     #[command(subcommand)]
     pub kernel: Kernels<SimKernel<SwFlags>, SimKernel<PpFlags>>,

@@ -29,7 +29,7 @@ use crate::support::shard::Shard;
 
 const COMMAND: &str = "spectrum";
 
-/// Compute a structure's X-ray spectrum, P(r) or G(r), and fit the spectrum to a measured curve
+/// Compute a structure's X-ray spectrum, P(r) or G(r), and fit it to a measured curve
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hdlgen spectrum examples/gold.xyz --fit examples/gold.dat --plot fit.svg")]
 pub struct SpectrumArgs {

@@ -13,7 +13,7 @@ use crate::support::files::Files;
 
 /// Write a table of particles spread at random through a sphere
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hdlgen sphere --particles 20000 | hdlgen histogram - --grid 1 --bin-width 1")]
+#[command(after_help = "Example:\n  hdlgen sphere --particles 2000 | hdlgen histogram - --grid 1 --bin-width 1")]
 pub struct SphereArgs {
     /// How many
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=read::PARTICLE_LIMIT as i64))]

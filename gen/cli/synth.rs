@@ -18,7 +18,7 @@ use crate::support::files::Files;
 
 /// Run Yosys, and print its counts beside the estimate, and the longest path
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hdlgen synth sw --pes 64")]
+#[command(after_help = "Example:\n  hdlgen synth sw --pes 16 --axi-width 64")]
 pub struct SynthArgs {
     #[command(subcommand)]
     pub kernel: Kernels<SynthKernel<SwFlags>, SynthKernel<PpFlags>>,

@@ -56,27 +56,36 @@ fn blocks_are_read_by_the_convention() {
     assert_eq!(steps(markdown), [step("hdlgen a b", vec![]), step("hdlgen d", vec!["one two".to_owned()])]);
 }
 
-fn root() -> &'static Path {
+pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-fn run_commands_of(page: &str) {
+pub fn with_examples() -> Folder {
     let folder = Folder::new();
     Command::new("cp").arg("-R").arg(root().join("examples")).arg(folder.root()).assert().success();
+    folder
+}
+
+/// The standard output of a line of bash that must succeed, with the binary on its path.
+pub fn bash(folder: &Folder, line: &str) -> String {
     let binaries = Path::new(env!("CARGO_BIN_EXE_hdlgen")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+    let mut shell = Command::new("bash");
+    shell.args(["-o", "pipefail", "-ec", line]).current_dir(folder.root()).env("PATH", &path);
+    String::from_utf8_lossy(&shell.assert().success().get_output().stdout).into_owned()
+}
 
-    let steps = steps(&fs::read_to_string(root().join(page)).unwrap());
+pub fn run_commands_of(page: &str) -> Folder {
+    let (folder, steps) = (with_examples(), steps(&fs::read_to_string(root().join(page)).unwrap()));
     assert!(steps.iter().any(|step| step.command.starts_with("hdlgen ")), "{page} has no command to run");
     for Step { command, shows } in steps {
-        let mut shell = Command::new("bash");
-        shell.args(["-o", "pipefail", "-ec", &command]).current_dir(folder.root()).env("PATH", &path);
-        let printed = String::from_utf8_lossy(&shell.assert().success().get_output().stdout).into_owned();
+        let printed = bash(&folder, &command);
         let mut lines = printed.lines().map(squeezed);
         for shown in shows {
             assert!(lines.any(|line| line == shown), "`{command}` does not print `{shown}`, but:\n{printed}");
         }
     }
+    folder
 }
 
 #[test]
@@ -91,7 +100,13 @@ fn the_commands_for_the_filter_work() {
 
 #[test]
 fn the_commands_for_lists_of_pairs_work() {
-    ["docs/lists.md", "docs/pairs.md"].into_iter().for_each(run_commands_of);
+    run_commands_of("docs/lists.md");
+    run_commands_of("docs/pairs.md");
+}
+
+#[test]
+fn the_commands_for_choosing_work() {
+    run_commands_of("docs/choosing.md");
 }
 
 #[test]

@@ -1,14 +1,34 @@
 //! The help and the completions, for every subcommand at every depth.
 
+use std::fs;
+
+use super::commands::{bash, root, with_examples};
 use super::common::{fails, stdout};
+
+/// The names that a help lists under its headings for commands.
+fn listed(help: &str) -> Vec<&str> {
+    let is_other = |section: &&str| ["Usage", "Options", "Arguments", "Example"].iter().any(|it| section.starts_with(it));
+    let sections = help.split("\n\n").take_while(|section| !section.starts_with("Options")).filter(|it| !is_other(it));
+    let names = sections.flat_map(str::lines).filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| name.starts_with(char::is_lowercase) && *name != "help").collect()
+}
 
 /// Every command below `path`, and itself, with its help.
 fn commands(path: &[&str]) -> Vec<(String, String)> {
     let help = stdout(&[path, &["--help"]].concat());
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let below = names.filter(|name| !["", "help"].contains(name)).flat_map(|name| commands(&[path, &[name]].concat()));
+    let below = listed(&help).into_iter().flat_map(|name| commands(&[path, &[name]].concat()));
     below.chain([([&["hdlgen"], path].concat().join(" "), help.clone())]).collect()
+}
+
+#[test]
+fn the_help_lists_every_command_once_under_a_task() {
+    let (help, completions) = (stdout(&["--help"]), stdout(&["completions", "bash"]));
+    let known = completions.lines().filter_map(|line| line.trim().strip_prefix("hdlgen,")?.strip_suffix(')'));
+    let (mut known, mut listed): (Vec<_>, _) = (known.filter(|name| *name != "help").collect(), listed(&help));
+    known.sort();
+    listed.sort();
+    assert_eq!(listed, known);
+    assert!(help.contains("\nAlign sequences:\n  align "), "{help}");
 }
 
 /// The command lines under the help's last heading, with wrapped ones joined again.
@@ -35,15 +55,31 @@ fn every_help_ends_with_an_example_of_its_command() {
     }
 }
 
-#[test]
-fn every_example_uses_flags_that_exist() {
-    for example in commands(&[]).iter().flat_map(|(_, help)| examples(help)) {
-        let words = shlex::split(&example).expect("an example is a shell command");
-        let after_name = words.iter().map(String::as_str).skip_while(|word| *word != "hdlgen").skip(1);
-        let arguments: Vec<_> = after_name.take_while(|word| !["|", ">", "<", "&&"].contains(word)).collect();
-        // clap reads from the left, so it refuses an unknown flag before it gets to --help.
-        stdout(&[&arguments[..], &["--help"]].concat());
+/// Runs the examples for which `is_chosen` holds, each in a folder of its own.
+fn run_examples(is_chosen: impl Fn(&str) -> bool) {
+    for example in commands(&[]).iter().flat_map(|(_, help)| examples(help)).filter(|example| is_chosen(example)) {
+        let folder = with_examples();
+        if example.starts_with("hdlgen report") {
+            fs::create_dir(folder.path("sw-project")).unwrap();
+            folder.tool("cp", &["-R", root().join("tests/export/reports").to_str().unwrap(), "sw-project"]);
+        }
+        bash(&folder, &example);
     }
+}
+
+fn may_build(example: &str) -> bool {
+    ["sim", "synth", "align", "histogram", "spectrum"].iter().any(|name| example.contains(&format!("hdlgen {name} ")))
+}
+
+#[test]
+fn every_example_that_needs_no_verilator_or_yosys_works() {
+    run_examples(|example| !may_build(example));
+}
+
+#[test]
+#[ignore = "slow: `make verify` runs it"]
+fn every_other_example_works() {
+    run_examples(may_build);
 }
 
 #[test]

@@ -41,12 +41,12 @@ Without a score flag, the letters choose --preset dna or protein. A threshold th
 and a list of pairs --core pairs. --pes and --max-query are sized from the longest query, unless given.
 
 Examples:
-  hdlgen align reads.fastq.gz genome.fa --format sam -o reads.sam
-  hdlgen align reads_1.fq genome.fa --mates reads_2.fq --candidates hits.paf --format sam --engine model
-  hdlgen align protein.fa database.fa --top 5
-  hdlgen align proteins.fa database.fa --max-evalue 0.001 --format blast --engine model";
+  hdlgen align examples/reads.fastq examples/reference.fa --format sam -o reads.sam
+  hdlgen align examples/reads.fastq examples/reference.fa --candidates examples/hits.paf
+  hdlgen align examples/protein.fa examples/proteins.fa --top 2 --engine model
+  hdlgen align examples/protein.fa examples/proteins.fa --max-evalue 0.001 --format blast";
 
-/// Align every query to every target, or a list of pairs, on the Smith-Waterman kernel
+/// Align every query to every target, or a list of pairs
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct AlignArgs {
