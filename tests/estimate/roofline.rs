@@ -44,9 +44,9 @@ fn each_command_draws_the_slope_the_roof_and_its_points() {
 fn the_chart_in_the_docs_is_what_its_command_draws() {
     let read = |name: &str| fs::read_to_string(format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let page = read("estimating.md").replace("\\\n", "");
-    let command = page.lines().find_map(|line| line.strip_suffix("--plot docs/roofline.svg")).unwrap();
+    let command = page.lines().find_map(|line| line.strip_suffix("--plot docs/figures/roofline.svg")).unwrap();
     let arguments = shlex::split(command).unwrap();
-    assert!(chart("", &arguments.iter().skip(1).map(String::as_str).collect::<Vec<_>>()) == read("roofline.svg"));
+    assert!(chart("", &arguments.iter().skip(1).map(String::as_str).collect::<Vec<_>>()) == read("figures/roofline.svg"));
 }
 
 #[test]

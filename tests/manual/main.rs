@@ -7,3 +7,5 @@ mod commands;
 mod files;
 mod help;
 mod layers;
+mod links;
+mod tutorial;
