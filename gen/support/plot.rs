@@ -1,5 +1,7 @@
 //! What every SVG plot shares: the canvas, the type, the colours and the axes.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::ValueFormatter;
@@ -60,9 +62,11 @@ where
     X: Ranged<ValueType = f64> + ValueFormatter<f64>,
     Y: Ranged<ValueType = f64> + ValueFormatter<f64>,
 {
+    let (across, up) = (chart.x_range(), chart.y_range());
+    let (x_label, y_label) = (|x: &f64| tick_label(*x, &across), |y: &f64| tick_label(*y, &up));
     let mut mesh = chart.configure_mesh();
     mesh.x_desc(x_name).y_desc(y_name).label_style(font()).axis_style(INK);
-    mesh.bold_line_style(GRID).max_light_lines(0).x_label_formatter(&tick).y_label_formatter(&tick);
+    mesh.bold_line_style(GRID).max_light_lines(0).x_label_formatter(&x_label).y_label_formatter(&y_label);
     Ok(mesh.draw()?)
 }
 
@@ -71,6 +75,16 @@ pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-fn tick(value: &f64) -> String {
-    compact(*value, 6)
+/// plotters finds linear ticks by adding up steps, so the one at zero may be off by a rounding error.
+fn tick_label(value: f64, axis: &Range<f64>) -> String {
+    let is_zero = axis.contains(&0.0) && value.abs() < 1e-9 * (axis.end - axis.start);
+    compact(if is_zero { 0.0 } else { value }, 6)
+}
+
+#[test]
+fn a_rounding_error_is_labelled_zero_and_a_small_tick_is_not() {
+    assert_eq!([2.2e-16, -2.2e-16, 0.5].map(|value| tick_label(value, &(-1.1..1.1))), ["0", "0", "0.5"]);
+    assert_eq!(tick_label(2e-20, &(-1e-19..1e-19)), "2e-20");
+    // The foot of a logarithmic axis.
+    assert_eq!(tick_label(1e-12, &(1e-12..10.0)), "1e-12");
 }
