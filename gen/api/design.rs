@@ -54,7 +54,7 @@ impl<Size: 'static> Design<Size> {
     /// For a job of this size. No tool is run.
     pub fn estimate(&self, size: &Size, target: &Target) -> Result<Estimate> {
         let found = Prediction::new(self.0.clone(), size, target)?;
-        let Resources { lut, ff, bram36, dsp, .. } = found.area.total();
+        let Resources { lut, ff, bram36, dsp, .. } = found.needs.whole;
         Ok(Estimate {
             lut,
             ff,

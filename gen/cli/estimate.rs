@@ -68,8 +68,8 @@ impl<K: Workload> Command for EstimateKernel<K> {
                 report["devices"] = json!(devices);
                 report["shared_seconds"] = json!(shared_seconds);
             }
-            report["parts"] = json!(prediction.area.parts().collect::<Vec<_>>());
-            report["floorplan"] = json!(whole.floorplan(&*prediction.design));
+            report["parts"] = json!(prediction.needs.area.parts().collect::<Vec<_>>());
+            report["floorplan"] = json!(whole.floorplan(&prediction.needs));
             report["advice"] = json!(advice);
             report["left_out"] = json!(prediction.left_out());
             return output::json(None, &report);
@@ -89,16 +89,14 @@ impl<K: Workload> Command for EstimateKernel<K> {
 }
 
 fn area(prediction: &Prediction, room: &Room) -> String {
-    let mut rows = Vec::new();
-    let channels = room.channel_demand(prediction.design.interface().ports);
-    for demand in room.demands(prediction.area.total()).into_iter().chain([channels]) {
+    let (needs, mut rows) = (&prediction.needs, Vec::new());
+    for demand in room.all_demands(needs) {
         let share = if demand.available > 0.0 { format!("{:.1}%", 100.0 * demand.share()) } else { String::new() };
         rows.push(row![format!("  {}", demand.resource), amount(demand.needed), "of", amount(demand.available), share]);
     }
     let verdict = if prediction.fits { "fits" } else { "does not fit" };
     let is_chain = prediction.design.arrays().is_some_and(|arrays| arrays.is_chain);
-    let floorplan =
-        room.floorplan(&*prediction.design).map(|plan| format!("  Floorplan: {}\n", plan.describe(is_chain)));
+    let floorplan = room.floorplan(needs).map(|plan| format!("  Floorplan: {}\n", plan.describe(is_chain)));
     format!("Area: {verdict} {}\n{}{}", room.name(), table("lrlrr", &rows), floorplan.unwrap_or_default())
 }
 

@@ -89,7 +89,7 @@ fn ranking(best: &[Prediction], board: &Board) -> String {
     let (room, rate) = (Room::whole(board), format!("G{}s/s", best[0].design.kernel().update));
     let mut rows = vec![row!["", "total", "kernel", rate, "bound", "LUT", "FF", "BRAM36", "DSP", "fullest", "command"]];
     for (rank, prediction) in (1..).zip(best) {
-        let resources = prediction.area.total();
+        let resources = prediction.needs.whole;
         let fullest = room.scarcest(resources);
         rows.push(row![
             rank,

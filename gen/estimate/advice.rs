@@ -9,7 +9,7 @@ pub fn lines(present: &Prediction, whole: &Room, usual: &Room, faster: &[Predict
     let mut lines = Vec::from_iter(whole.check(design).err().map(|shortage| shortage.to_string()));
     let within = |room: &Room| design.shrunk(&|design| room.holds(design)).map(|smaller| smaller.command());
     let roomy = within(usual);
-    if !usual.holds(design) && (present.fits || within(whole) != roomy) {
+    if !usual.meets(&present.needs) && (present.fits || within(whole) != roomy) {
         let (room, way) = (usual.name(), roomy.unwrap_or_else(|| format!("try {}", design.wording().smaller)));
         lines.push(format!("to leave room for routing too, stay within {room}: {way}"));
     }

@@ -1,11 +1,15 @@
 //! What a design needs of an FPGA, resource by resource.
 
-use crate::contract::cost::Resources;
+use crate::contract::cost::{Area, Resources};
+use crate::contract::interface::Interface;
 use crate::contract::{Arrays, Core};
 use crate::shell;
 use crate::support::units::figure;
 
 pub struct Needs {
+    /// The core and the shell, part by part.
+    pub area: Area,
+    /// The sum of those parts.
     pub whole: Resources,
     /// The whole without the shell.
     pub core: Resources,
@@ -15,9 +19,15 @@ pub struct Needs {
 
 impl Needs {
     pub fn of(design: &dyn Core) -> Self {
-        let (interface, core) = (design.interface(), design.area());
-        let whole = shell::area_around(core.clone(), design, &interface).total();
-        Self { whole, core: core.total(), ports: interface.ports, arrays: design.arrays() }
+        Self::new(design, &design.interface())
+    }
+
+    /// For a caller that has the design's interface already.
+    pub fn new(design: &dyn Core, interface: &Interface) -> Self {
+        let core_area = design.area();
+        let core = core_area.total();
+        let area = shell::area_around(core_area, design, interface);
+        Self { whole: area.total(), area, core, ports: interface.ports, arrays: design.arrays() }
     }
 }
 

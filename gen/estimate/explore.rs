@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::demand::Demand;
+use super::demand::{Demand, Needs};
 use super::fit::Room;
 use super::prediction::Prediction;
 use super::roofline::{DesignCeiling, Roofline};
 use crate::boards::Target;
-use crate::contract::cost::{Area, Resources};
+use crate::contract::cost::Resources;
 use crate::contract::{Core, Fits, Timed, TimedDesigns};
-use crate::shell;
 use crate::support::units::counted;
 
 /// Designs this close in speed count as equals, and the smallest of them wins.
@@ -38,13 +37,13 @@ impl Explorer<'_> {
         let fits: Fits = &|design| self.room.holds(design);
         let (fitting, oversize): (Vec<_>, Vec<_>) = candidates(fits)?.into_iter().partition(|design| fits(&**design));
         if fitting.is_empty() {
-            let nearest = smallest(oversize.into_iter(), |design| self.size(&shell::area(&**design)));
+            let nearest = smallest(oversize.into_iter(), |design| self.size(&Needs::of(&**design)));
             self.room.check(&*nearest.context("no design has those flags")?)?;
         }
         let predict = |design| Prediction::new(design, work, self.target);
         let (mut left, mut best) = (fitting.into_iter().map(predict).collect::<Result<Vec<_>>>()?, Vec::new());
         while let Some(chosen) = self.take_winner(&mut left).filter(|_| best.len() < most) {
-            left.retain(|other| self.size(&other.area) <= self.size(&chosen.area) * WORTH_LISTING);
+            left.retain(|other| self.size(&other.needs) <= self.size(&chosen.needs) * WORTH_LISTING);
             best.push(chosen);
         }
         best.sort_by(|one, other| one.total_seconds.total_cmp(&other.total_seconds));
@@ -55,7 +54,7 @@ impl Explorer<'_> {
     fn take_winner(&self, among: &mut Vec<Prediction>) -> Option<Prediction> {
         let limit = among.iter().map(|it| it.total_seconds).fold(f64::INFINITY, f64::min) * SAME_SPEED;
         let equals = || (0..among.len()).filter(|&index| among[index].total_seconds <= limit);
-        let size = |&index: &usize| self.size(&among[index].area);
+        let size = |&index: &usize| self.size(&among[index].needs);
         let whole = smallest(equals().filter(|&index| among[index].fits_dram()), size);
         whole.or_else(|| smallest(equals(), size)).map(|index| among.swap_remove(index))
     }
@@ -82,8 +81,8 @@ impl Explorer<'_> {
     }
 
     /// The shares of LUTs, FFs, block RAM and DSPs, added up.
-    fn size(&self, area: &Area) -> f64 {
-        self.room.demands(area.total())[..Resources::PLAIN].iter().map(Demand::share).sum()
+    fn size(&self, needs: &Needs) -> f64 {
+        self.room.demands(needs.whole)[..Resources::PLAIN].iter().map(Demand::share).sum()
     }
 }
 

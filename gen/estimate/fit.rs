@@ -53,9 +53,10 @@ impl Room {
         Demand::each(needed, self.resources)
     }
 
-    /// Each port needs a channel of its own.
-    pub fn channel_demand(&self, ports: usize) -> Demand {
-        Demand { resource: "DRAM channel", needed: ports as f64, available: self.channels as f64 }
+    /// Those on the FPGA, and a DRAM channel for each port.
+    pub fn all_demands(&self, needs: &Needs) -> impl Iterator<Item = Demand> + use<> {
+        let channels = Demand { resource: "DRAM channel", needed: needs.ports as f64, available: self.channels as f64 };
+        self.demands(needs.whole).into_iter().chain([channels])
     }
 
     /// The resource of which the largest share is taken.
@@ -65,18 +66,21 @@ impl Room {
     }
 
     pub fn holds(&self, design: &dyn Core) -> bool {
-        let needs = Needs::of(design);
-        self.short_of(&needs).next().is_none() && self.slrs.as_ref().is_none_or(|slrs| slrs.hold(&needs))
+        self.meets(&Needs::of(design))
+    }
+
+    pub fn meets(&self, needs: &Needs) -> bool {
+        self.short_of(needs).next().is_none() && self.slrs.as_ref().is_none_or(|slrs| slrs.hold(needs))
     }
 
     /// Where the design's parts go, if the FPGA has several SLRs and they hold it.
-    pub fn floorplan(&self, design: &dyn Core) -> Option<Floorplan> {
-        self.slrs.as_ref()?.plan(&Needs::of(design))
+    pub fn floorplan(&self, needs: &Needs) -> Option<Floorplan> {
+        self.slrs.as_ref()?.plan(needs)
     }
 
     /// The resources of which more is needed than there is.
     fn short_of(&self, needs: &Needs) -> impl Iterator<Item = Demand> + use<> {
-        self.demands(needs.whole).into_iter().chain([self.channel_demand(needs.ports)]).filter(Demand::is_short)
+        self.all_demands(needs).filter(Demand::is_short)
     }
 
     /// The error says which resources run out, and what would fit.

@@ -135,7 +135,8 @@ mod tests {
     /// A shell of 10 LUTs.
     fn needs(count: u32, each: u64, is_chain: bool) -> Needs {
         let (core, arrays) = (u64::from(count) * each, Arrays { count, is_chain, instance: |_| String::new() });
-        Needs { whole: luts(core + 10), core: luts(core), ports: 1, arrays: (count > 1).then_some(arrays) }
+        let arrays = (count > 1).then_some(arrays);
+        Needs { area: Default::default(), whole: luts(core + 10), core: luts(core), ports: 1, arrays }
     }
 
     #[test]

@@ -5,21 +5,22 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::demand::Needs;
 use super::fit::Room;
 use super::roofline::{Bound, DesignCeiling, Point, Roof};
 use super::timing::{Limit, Ports, Timing};
 use crate::boards::{Clock, Target};
-use crate::contract::cost::{Area, Feeding, HostWork, Launch};
+use crate::contract::cost::{Feeding, HostWork, Launch};
 use crate::contract::{Core, Timed};
+use crate::runtime;
 use crate::support::units::{counted, figure, grouped, scaled};
-use crate::{runtime, shell};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
 pub const LAUNCH_SECONDS: f64 = 50e-6;
 
 pub struct Prediction {
     pub design: Arc<dyn Core>,
-    pub area: Area,
+    pub needs: Needs,
     pub fits: bool,
     pub roof: Roof,
     pub clock: Clock,
@@ -54,11 +55,11 @@ impl Prediction {
             !counts.contains(&u64::MAX),
             "the job's cycles or bytes are above the limit of 2^64; estimate a part of it"
         );
-        let area = shell::area_around(design.area(), &*design, &interface);
+        let needs = Needs::new(&*design, &interface);
         let (host, hardware_seconds) = (design.host_work(work)?, overlapped_seconds(launches, &timing, target));
         Ok(Self {
-            fits: Room::whole(board).holds(&*design),
-            area,
+            fits: Room::whole(board).meets(&needs),
+            needs,
             roof: Roof::new(board, clock, channels)?,
             clock,
             total_seconds: host.unwrap_or_default().beside(hardware_seconds),
@@ -243,7 +244,7 @@ impl Prediction {
             "pcie_seconds": self.pcie_seconds(), "launch_seconds": self.launch_seconds(),
             "total_seconds": self.total_seconds,
         });
-        self.area.total().add_to(&mut report);
+        self.needs.whole.add_to(&mut report);
         if let Some(host) = self.host {
             let whole = |count: f64| json!(count.round() as u64);
             report["host_pairs"] = whole(host.pairs);

@@ -14,6 +14,7 @@ pub use self::host::header;
 use crate::boards::{Board, Clock, MemoryKind, Target};
 use crate::contract::interface::Interface;
 use crate::contract::{Core, design_file};
+use crate::estimate::demand::Needs;
 use crate::estimate::fit::Room;
 use crate::estimate::floorplan::Floorplan;
 use crate::shell;
@@ -54,7 +55,8 @@ impl<'a> Project<'a> {
 
     pub fn new(design: &'a dyn Core, Target { board, clock }: &'a Target, command: String) -> Self {
         let interface = design.interface();
-        let (card, floorplan) = (card::find(board, interface.ports), Room::whole(board).floorplan(design));
+        let card = card::find(board, interface.ports);
+        let floorplan = Room::whole(board).floorplan(&Needs::new(design, &interface));
         Self { design, interface, board, clock: *clock, command, card, floorplan }
     }
 
