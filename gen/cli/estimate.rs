@@ -95,8 +95,7 @@ fn area(prediction: &Prediction, room: &Room) -> String {
         rows.push(row![format!("  {}", demand.resource), amount(demand.needed), "of", amount(demand.available), share]);
     }
     let verdict = if prediction.fits { "fits" } else { "does not fit" };
-    let is_chain = prediction.design.arrays().is_some_and(|arrays| arrays.is_chain);
-    let floorplan = room.floorplan(needs).map(|plan| format!("  Floorplan: {}\n", plan.describe(is_chain)));
+    let floorplan = room.floorplan(needs).map(|plan| format!("  Floorplan: {}\n", plan.describe(needs)));
     format!("Area: {verdict} {}\n{}{}", room.name(), table("lrlrr", &rows), floorplan.unwrap_or_default())
 }
 

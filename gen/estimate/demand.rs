@@ -45,6 +45,12 @@ impl Demand {
         std::array::from_fn(|at| Self { resource: needed[at].0, needed: needed[at].1, available: available[at].1 })
     }
 
+    /// The resource of which the largest share is taken.
+    pub fn scarcest(needed: Resources, available: Resources) -> Self {
+        let [first, others @ ..] = Self::each(needed, available);
+        others.into_iter().fold(first, |most, it| if it.share() > most.share() { it } else { most })
+    }
+
     pub fn share(&self) -> f64 {
         if self.needed == 0.0 { 0.0 } else { self.needed / self.available }
     }

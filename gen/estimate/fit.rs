@@ -59,10 +59,8 @@ impl Room {
         self.demands(needs.whole).into_iter().chain([channels])
     }
 
-    /// The resource of which the largest share is taken.
     pub fn scarcest(&self, needed: Resources) -> Demand {
-        let [first, others @ ..] = self.demands(needed);
-        others.into_iter().fold(first, |most, it| if it.share() > most.share() { it } else { most })
+        Demand::scarcest(needed, self.resources)
     }
 
     pub fn holds(&self, design: &dyn Core) -> bool {

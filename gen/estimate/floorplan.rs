@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::demand::{Demand, Needs};
+use crate::contract::Arrays;
 use crate::contract::cost::{Resources, largest};
 use crate::support::units::counted;
 
@@ -29,28 +30,30 @@ pub struct Floorplan {
 
 impl Slrs {
     pub fn hold(&self, needs: &Needs) -> bool {
-        let has_places = |count| self.places(needs, count) >= u64::from(count);
-        self.whole(needs).any(|plan| plan.fullest <= 1.0) || needs.arrays.is_some_and(|arrays| has_places(arrays.count))
+        self.unspread(needs).any(|plan| plan.fullest <= 1.0) || self.spreadable(needs).is_some()
     }
 
     pub fn plan(&self, needs: &Needs) -> Option<Floorplan> {
-        let emptiest = || self.whole(needs).min_by(|one, other| one.fullest.total_cmp(&other.fullest));
-        let plan = self.whole(needs).find(Floorplan::is_roomy).or_else(|| self.spread(needs)).or_else(emptiest);
+        let emptiest = || self.unspread(needs).min_by(|one, other| one.fullest.total_cmp(&other.fullest));
+        let plan = self.unspread(needs).find(Floorplan::is_roomy).or_else(|| self.spread(needs)).or_else(emptiest);
         plan.filter(|plan| plan.fullest <= 1.0)
     }
 
     /// All of the design in each SLR in turn.
-    fn whole(&self, needs: &Needs) -> impl Iterator<Item = Floorplan> {
-        self.limits.iter().enumerate().map(|(shell, &limit)| {
-            let fullest = Demand::each(needs.whole, limit).iter().map(Demand::share).fold(0.0, f64::max);
-            Floorplan { shell, arrays: Vec::new(), fullest }
-        })
+    fn unspread(&self, needs: &Needs) -> impl Iterator<Item = Floorplan> {
+        let shares = self.limits.iter().map(|&limit| Demand::scarcest(needs.whole, limit).share());
+        shares.enumerate().map(|(shell, fullest)| Floorplan { shell, arrays: Vec::new(), fullest })
+    }
+
+    /// The design's arrays, if it has any and each of them finds room.
+    fn spreadable(&self, needs: &Needs) -> Option<Arrays> {
+        needs.arrays.filter(|arrays| self.places(needs, arrays.count) >= u64::from(arrays.count))
     }
 
     /// Why they do not hold a design that the FPGA as a whole would.
     pub fn shortage(&self, needs: &Needs) -> String {
         if let Some(arrays) = needs.arrays {
-            let (kind, places) = (if arrays.is_chain { "section" } else { "array" }, self.places(needs, arrays.count));
+            let (kind, places) = (array_noun(needs), self.places(needs, arrays.count));
             return format!("no {kind} may lie in two SLRs, and so {places} of its {} have room", arrays.count);
         }
         let largest = self.limits.iter().max_by_key(|limit| limit.lut).copied().unwrap_or_default();
@@ -58,7 +61,8 @@ impl Slrs {
         format!("its array must lie in one SLR, where it needs {}", Demand::describe(short).unwrap_or_default())
     }
 
-    /// The lowest from which the crossings reach the top one. The memory and PCIe lie low.
+    /// The shell's SLR in a spread design: the lowest from which the crossings reach the top one.
+    /// The memory and PCIe lie low.
     fn shell(&self) -> usize {
         self.limits.len().saturating_sub(3)
     }
@@ -81,7 +85,7 @@ impl Slrs {
 
     /// Each array goes where it leaves the most room.
     fn spread(&self, needs: &Needs) -> Option<Floorplan> {
-        let arrays = needs.arrays.filter(|arrays| self.places(needs, arrays.count) >= u64::from(arrays.count))?;
+        let arrays = self.spreadable(needs)?;
         let mut held = vec![0; self.limits.len()];
         for _ in 0..arrays.count {
             let with_one_more = |&slr: &usize| self.fullness(needs, arrays.count, slr, held[slr] + 1);
@@ -106,23 +110,26 @@ impl Floorplan {
     }
 
     /// Such as `the shell in SLR1, 2 arrays in SLR0, 1 array in SLR1; the fullest SLR is 60% full`.
-    pub fn describe(&self, is_chain: bool) -> String {
+    pub fn describe(&self, needs: &Needs) -> String {
         let percent = 100.0 * self.fullest;
         if self.arrays.is_empty() {
             return format!("all of it in SLR{}, which is {percent:.0}% full", self.shell);
         }
         let held = |slr| self.arrays.iter().filter(|&&other| other == slr).count() as u64;
-        let describe =
-            |slr| format!(", {} in SLR{slr}", counted(held(slr), if is_chain { "section" } else { "array" }));
+        let describe = |slr| format!(", {} in SLR{slr}", counted(held(slr), array_noun(needs)));
         let arrays: String = BTreeSet::from_iter(self.arrays.iter().copied()).into_iter().map(describe).collect();
         format!("the shell in SLR{}{arrays}; the fullest SLR is {percent:.0}% full", self.shell)
     }
 }
 
+/// What messages call one of the design's arrays.
+fn array_noun(needs: &Needs) -> &'static str {
+    if needs.arrays.is_some_and(|arrays| arrays.is_chain) { "section" } else { "array" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contract::Arrays;
 
     fn luts(lut: u64) -> Resources {
         Resources { lut, ..Resources::default() }
@@ -161,7 +168,7 @@ mod tests {
         assert_eq!([plan(1, 85), plan(1, 91)], [whole(1, 0.95), None]);
         assert_eq!(plan(5, 30), Some(Floorplan { shell: 0, arrays: vec![0, 1, 1, 2, 2], fullest: 0.8 }));
         let spread = "the shell in SLR0, 1 array in SLR1, 1 array in SLR2; the fullest SLR is 45% full";
-        assert_eq!(plan(2, 45).unwrap().describe(false), spread);
+        assert_eq!(plan(2, 45).unwrap().describe(&needs(2, 45, false)), spread);
     }
 
     #[test]
