@@ -145,7 +145,7 @@ fn speed(prediction: &Prediction, cards: usize, shared_seconds: f64) -> String {
         row!["  PCIe", pcie],
         row!["  launches", launches],
     ];
-    let host = prediction.host_share();
+    let host = prediction.describe_host_share();
     let parts = if host.is_some() { "kernel, PCIe, launches and host" } else { "kernel, PCIe and launches" };
     rows.extend(host.map(|share| row!["  host", share]));
     rows.push(row![

@@ -115,7 +115,10 @@ fn ranking(best: &[Prediction], board: &Board) -> String {
 fn beyond_the_kernel(first: &Prediction) -> String {
     let [pcie, launches] = [first.pcie_seconds(), first.launch_seconds()].map(|time| scaled(time, "s"));
     let warnings: String = first.warnings().iter().flat_map(|line| ["  ", line, "\n"]).collect();
-    let host = first.host_share().map(|share| format!("Its total includes the host's {share}.\n")).unwrap_or_default();
+    let host = first
+        .describe_host_share()
+        .map(|share| format!("Its total includes the host's {share}.\n"))
+        .unwrap_or_default();
     let rate = first.describe_pair_rate().map(|rate| format!("It aligns {rate}.\n")).unwrap_or_default();
     format!("For the first, PCIe takes {pcie} and launches {launches}.\n{host}{rate}{warnings}")
 }

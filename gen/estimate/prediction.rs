@@ -13,7 +13,7 @@ use crate::boards::{Clock, Target};
 use crate::contract::cost::{Feeding, HostWork, Launch};
 use crate::contract::{Core, Timed};
 use crate::runtime;
-use crate::support::units::{counted, figure, grouped, scaled};
+use crate::support::units::{counted, figure};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
 pub const LAUNCH_SECONDS: f64 = 50e-6;
@@ -88,7 +88,7 @@ impl Prediction {
         self.clock.seconds(self.timing.cycles())
     }
 
-    /// With those of the queries that the host takes whole.
+    /// The hardware's updates, and those of the queries that the host takes whole.
     pub fn all_updates(&self) -> u64 {
         self.updates + self.host.map_or(0, |host| host.scanned_cells as u64)
     }
@@ -152,79 +152,11 @@ impl Prediction {
         self.passes as f64 * LAUNCH_SECONDS
     }
 
-    pub fn left_out(&self) -> &'static str {
-        match self.host {
-            Some(HostWork { feeding: Some(_), .. }) => "unpacking gzip",
-            Some(_) => "the host's reading and writing of files",
-            None => self.design.kernel().host_work,
-        }
-    }
-
     /// For a list: its pairs a second, all told, and the cores on which the host keeps up with the card, if any number will.
-    fn pair_rate(&self) -> Option<(f64, Option<u64>)> {
+    pub(super) fn pair_rate(&self) -> Option<(f64, Option<u64>)> {
         let Feeding { pairs, thread_seconds, serial_seconds } = self.host?.feeding?;
         let cores = (thread_seconds / self.hardware_seconds).ceil() as u64;
         Some((pairs as f64 / self.total_seconds, Some(cores).filter(|_| serial_seconds <= self.hardware_seconds)))
-    }
-
-    pub fn describe_pair_rate(&self) -> Option<String> {
-        let (rate, cores) = self.pair_rate()?;
-        let unfed = || "no number of cores feeds the card, for one thread's part of the reading is too slow".to_owned();
-        let feeding = cores.map_or_else(unfed, |cores| format!("it takes {} to feed the card", counted(cores, "core")));
-        Some(format!("{} pairs a second; {feeding}", grouped(rate as u64)))
-    }
-
-    /// What the host does in the hardware's place, if anything.
-    pub fn host_share(&self) -> Option<String> {
-        let host = self.host.filter(|host| host.seconds > 0.0)?;
-        let kinds = [
-            (host.scored_cells, "scoring marked pairs"),
-            (host.scanned_cells, "scanning what the hardware does not take"),
-            (host.traced_cells, "tracing back"),
-        ];
-        let cells = kinds.into_iter().filter(|(cells, _)| *cells > 0.0);
-        let cells: Vec<_> = cells.map(|(cells, kind)| format!("{} {kind}", scaled(cells, "cells"))).collect();
-        let aligned = (!cells.is_empty())
-            .then(|| format!("{}: {}", counted(host.pairs.round() as u64, "pair"), cells.join(", ")));
-        let tasks: Vec<_> =
-            host.feeding.map(|_| "reading, packing and writing".to_owned()).into_iter().chain(aligned).collect();
-        Some(format!(
-            "{} on {} for {}",
-            scaled(host.seconds, "s"),
-            counted(host.threads as u64, "thread"),
-            tasks.join(", and for ")
-        ))
-    }
-
-    /// What stands between the kernel's time and the user's.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut lines = Vec::from_iter(self.assumption.map(str::to_owned));
-        if !self.fits_dram() {
-            let [needed, there] = [self.footprint_bytes, self.channel_bytes].map(|bytes| scaled(bytes as f64, "B"));
-            lines.push(format!(
-                "one pass needs {needed} of a DRAM channel, which holds {there}; cut the job into parts"
-            ));
-        }
-        if self.pcie_seconds() > self.seconds() {
-            lines.push("PCIe takes longer than the kernel, so only moving fewer bytes gains much".to_owned());
-            lines.extend(self.design.fewer_bytes().map(str::to_owned));
-        }
-        if let Some(host) = self.host.filter(|host| host.seconds > self.seconds()) {
-            let way_out = match host.feeding {
-                Some(it) if it.serial_seconds >= host.seconds => {
-                    "one thread's part sets the pace, so only several runs at once would gain"
-                }
-                Some(_) => "more --threads would gain",
-                None => "more --threads, or a stricter threshold, would gain",
-            };
-            let threads = counted(host.threads as u64, "thread");
-            lines.push(format!("the host's share takes longer than the kernel on {threads}; {way_out}"));
-        }
-        if self.launch_seconds() > self.seconds() {
-            let way_out = if self.passes > 1 { "only fewer passes gain" } else { "no design gains" };
-            lines.push(format!("launching takes longer than the kernel, so {way_out} much"));
-        }
-        lines
     }
 
     pub fn fits_dram(&self) -> bool {

@@ -1,5 +1,8 @@
 //! The roofline: what a board's DRAM and logic allow at each operational intensity.
 
+mod space;
+mod svg;
+
 use std::fmt;
 
 use anyhow::{Result, ensure};

@@ -6,20 +6,19 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::roofline::{Point, Roofline};
+use super::space::{LINE_HEIGHT, Pixel, Space};
+use super::{Point, Roofline};
 use crate::support::plot::{self, Canvas, INK};
 use crate::support::units::figure;
 
 const WIDTH: u32 = 900;
 const CHART_HEIGHT: u32 = 500;
-const LINE_HEIGHT: i32 = 19;
+const DOT_RADIUS: i32 = 4;
 /// Generous, since the viewer chooses the font.
 const LETTER_WIDTH: i32 = 7;
 const LONGEST_LABEL: usize = 56;
 /// The least factor between a value and the chart's edge.
 const MARGIN: f64 = 1.5;
-
-type Pixel = (i32, i32);
 
 impl Roofline {
     pub fn svg(&self) -> Result<String> {
@@ -68,15 +67,19 @@ impl Roofline {
         point.gops.map_or_else(on_roofs, |gops| vec![gops])
     }
 
-    fn draw_chart(&self, area: &Canvas) -> Result<()> {
-        let steepest = self.steepest();
+    /// The intensities and the GOPS that the axes must span.
+    fn ranges(&self) -> (Range<f64>, Range<f64>) {
         let knees = self.roofs.iter().map(|roof| roof.ridge());
-        let knees = knees.chain(self.ceilings.iter().map(|ceiling| ceiling.gops / steepest));
+        let knees = knees.chain(self.ceilings.iter().map(|ceiling| ceiling.gops / self.steepest()));
         let across = decades(self.points.iter().map(|point| point.intensity).chain(knees).chain([1.0]));
         let lines = self.roofs.iter().flat_map(|roof| [roof.gops, roof.gb_per_s * across.start * MARGIN]);
         let lines = lines.chain(self.ceilings.iter().map(|ceiling| ceiling.gops));
         let up = decades(self.points.iter().flat_map(|point| self.heights(point)).chain(lines));
+        (across, up)
+    }
 
+    fn draw_chart(&self, area: &Canvas) -> Result<()> {
+        let (across, up) = self.ranges();
         let mut chart = plot::frame(area, "Roofline (predicted)")
             .build_cartesian_2d(across.clone().log_scale(), up.clone().log_scale())?;
         plot::axes(&mut chart, "operations a byte of DRAM traffic", "GOPS")?;
@@ -96,28 +99,32 @@ impl Roofline {
             lines.push(ends);
         }
         for (index, ceiling) in self.ceilings.iter().enumerate() {
-            let ends = [ceiling.gops / steepest, across.end].map(|x| (x, ceiling.gops));
+            let ends = [ceiling.gops / self.steepest(), across.end].map(|x| (x, ceiling.gops));
             chart.draw_series(DashedLineSeries::new(ends, 7, 5, self.ceiling_colour(index).stroke_width(2)))?;
             lines.push(ends);
         }
 
         let pixel =
             |(x, y): (f64, f64)| chart.backend_coord(&(x.clamp(across.start, across.end), y.clamp(up.start, up.end)));
-        let (across_pixels, up_pixels) = chart.plotting_area().get_pixel_range();
-        let mut space = Space { across: across_pixels, up: up_pixels, ink: Vec::new(), labels: Vec::new() };
+        let mut space = Space::new(chart.plotting_area().get_pixel_range());
         lines.into_iter().for_each(|ends| space.add_line(ends.map(pixel)));
+        self.draw_points(area, space, pixel)
+    }
+
+    /// The dots, the arrows of a sequence, and a label for each point where `space` is free.
+    fn draw_points(&self, area: &Canvas, mut space: Space, pixel: impl Fn((f64, f64)) -> Pixel) -> Result<()> {
         let dots = |point: &Point| self.heights(point).into_iter().map(|y| pixel((point.intensity, y))).collect();
         let dots: Vec<Vec<Pixel>> = self.points.iter().map(dots).collect();
         let lowest = |dots: &Vec<Pixel>| dots.iter().copied().max_by_key(|(_, y)| *y);
         let stops: Vec<Pixel> = dots.iter().filter(|_| self.is_sequence).filter_map(lowest).collect();
         for (shaft, head) in stops.windows(2).filter_map(|ends| arrow(ends[0], ends[1])) {
-            space.ink.extend(&shaft);
+            space.add_ink(&shaft);
             area.draw(&PathElement::new(shaft, INK))?;
             area.draw(&Polygon::new(head, INK))?;
         }
-        for &(x, y) in dots.iter().flatten() {
-            area.draw(&Circle::new((x, y), 4, INK.filled()))?;
-            space.labels.push((x - 4..x + 4, y - 4..y + 4));
+        for &dot in dots.iter().flatten() {
+            area.draw(&Circle::new(dot, DOT_RADIUS, INK.filled()))?;
+            space.add_dot(dot, DOT_RADIUS);
         }
         for (point, dots) in self.points.iter().zip(&dots) {
             let Some(dot) = lowest(dots) else { continue };
@@ -178,40 +185,4 @@ fn decades(values: impl Iterator<Item = f64>) -> Range<f64> {
     // A hair wider, so that rounding cannot drop the ticks at the ends.
     let decade = |exponent: f64| 10f64.powf(exponent);
     decade(((low.min(high) / MARGIN).log10() + 1e-3).floor() - 1e-6)..decade((high * MARGIN).log10().ceil() + 1e-6)
-}
-
-/// The chart's pixels, and what already covers them.
-struct Space {
-    across: Range<i32>,
-    up: Range<i32>,
-    ink: Vec<Pixel>,
-    labels: Vec<(Range<i32>, Range<i32>)>,
-}
-
-impl Space {
-    fn add_line(&mut self, [from, to]: [Pixel; 2]) {
-        const STEPS: i32 = 100;
-        let between = |from: i32, to: i32, step: i32| from + (to - from) * step / STEPS;
-        self.ink.extend((0..=STEPS).map(|step| (between(from.0, to.0, step), between(from.1, to.1, step))));
-    }
-
-    /// Takes the nearest free place for a label. Gives the middle of its edge towards the dot.
-    fn place(&mut self, dot: Pixel, width: i32) -> Pixel {
-        let overlap = |a: &Range<i32>, b: &Range<i32>| a.start < b.end && b.start < a.end;
-        let rows = (0..12).flat_map(|row| [row * LINE_HEIGHT + 2, -(row + 1) * LINE_HEIGHT - 2]);
-        let corners = rows.flat_map(|down| [(dot.0 + 12, dot.1 + down), (dot.0 - 12 - width, dot.1 + down)]);
-        let extent = |(x, y): Pixel| (x..x + width, y..y + LINE_HEIGHT);
-        let harm = |corner: &Pixel| {
-            let (across, up) = extent(*corner);
-            let outside = across.start < self.across.start
-                || across.end > self.across.end
-                || up.start < self.up.start
-                || up.end > self.up.end;
-            let on_labels = self.labels.iter().any(|other| overlap(&across, &other.0) && overlap(&up, &other.1));
-            (outside, on_labels, self.ink.iter().any(|(x, y)| across.contains(x) && up.contains(y)))
-        };
-        let corner = corners.min_by_key(harm).unwrap_or(dot);
-        self.labels.push(extent(corner));
-        (if corner.0 > dot.0 { corner.0 } else { corner.0 + width }, corner.1 + LINE_HEIGHT / 2)
-    }
 }
