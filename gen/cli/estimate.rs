@@ -47,7 +47,7 @@ impl<K: Workload> Command for EstimateKernel<K> {
     }
 
     fn run(mut self) -> Result<()> {
-        K::adopt(&mut self.job, &mut self.design.flags);
+        K::take_job_flags(&mut self.job, &mut self.design.flags);
         let target = &self.design.target(&self.job.board)?.target;
         let (board, whole) = (&target.board, Room::whole(&target.board));
         let explorer = Explorer { target, room: Room::share(board, USUAL_FILL_PERCENT) };

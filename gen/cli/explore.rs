@@ -50,7 +50,7 @@ impl<K: Workload> Command for ExploreKernel<K> {
     }
 
     fn run(mut self) -> Result<()> {
-        K::adopt(&mut self.job, &mut self.design.flags);
+        K::take_job_flags(&mut self.job, &mut self.design.flags);
         let named = self.design.target(&self.job.board)?;
         let (board, clock) = (&named.target.board, named.target.clock);
         let explorer = Explorer { target: &named.target, room: Room::share(board, self.fill) };

@@ -49,16 +49,17 @@ impl Prediction {
 }
 
 impl Cards<'_> {
-    fn room(&self) -> u64 {
+    /// What one job's buffers may take of a DRAM channel.
+    fn job_bytes(&self) -> u64 {
         runtime::job_bytes(&self.design.interface(), self.target.board.memory.channel_bytes())
     }
 
-    /// Jobs that any card can take.
+    /// The seconds for launches that any card can take, and so are shared evenly.
     fn evenly(&self, launches: &[Launch]) -> f64 {
         self.seconds(launches) / self.count as f64
     }
 
-    /// Of one piece.
+    /// The time on one card.
     fn seconds(&self, launches: &[Launch]) -> f64 {
         let timing = Ports::new(&self.design.interface(), &self.target.board.memory, self.target.clock).time(launches);
         overlapped_seconds(launches, &timing, self.target)
@@ -68,7 +69,7 @@ impl Cards<'_> {
 impl Shared for Terms {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
         let design = PpDesign::of(cards.design)?;
-        let launches = design.launches(self, cards.room())?;
+        let launches = design.launches(self, cards.job_bytes())?;
         rehearse(self, self.pieces(Shard::WHOLE), cards.count, |_, piece| {
             Ok(cards.seconds(&launches(std::slice::from_ref(piece))?))
         })
@@ -84,7 +85,8 @@ impl Shared for PpSize {
             PpDesign::Rows(design) => design,
             // A piece of the ball is taken to be as quick, pair for pair, as all of it.
             PpDesign::Tiled(design) => {
-                let each = cards.seconds(&design.launches(self, cards.room())?) / triangle.cost(&all).max(1) as f64;
+                let each =
+                    cards.seconds(&design.launches(self, cards.job_bytes())?) / triangle.cost(&all).max(1) as f64;
                 return rehearse(&triangle, vec![all], cards.count, |_, piece| Ok(each * triangle.cost(piece) as f64));
             }
         };
@@ -99,14 +101,14 @@ impl Shared for PpSize {
 impl Shared for SwSize {
     fn seconds_on(&self, cards: &Cards) -> Result<f64> {
         if let Ok(design) = cards.design.concrete::<PairsDesign>() {
-            return Ok(cards.evenly(&design.launches(self, cards.room())?));
+            return Ok(cards.evenly(&design.launches(self, cards.job_bytes())?));
         }
-        let (core, room) = (SwCore::of(cards.design)?, cards.room());
+        let (core, job_bytes) = (SwCore::of(cards.design)?, cards.job_bytes());
         let (design, round): (&dyn Timed<Self>, _) = match &core {
             SwCore::Scan(design) => (design, design.arrays.into()),
             SwCore::Filter(design) => (design, EvenJob::new(design, self)?.in_chain),
         };
-        let cells: u64 = design.launches(self, room)?.iter().map(|launch| launch.updates).sum();
+        let cells: u64 = design.launches(self, job_bytes)?.iter().map(|launch| launch.updates).sum();
         let (queries, targets) = (self.queries.unwrap_or(1), self.targets.unwrap_or(1));
         let by_queries = shares_queries(queries.div_ceil(round) as usize, targets as usize, cards.count);
         let (all, step) = if by_queries { (queries, round) } else { (targets, 1) };
@@ -117,7 +119,7 @@ impl Shared for SwSize {
         rehearse(&row, vec![whole], cards.count, |card, piece| {
             let some = Some(before(piece.end) - before(piece.start));
             let part = if by_queries { SwSize { queries: some, ..*self } } else { SwSize { targets: some, ..*self } };
-            let mut launches = design.launches(&part, room)?;
+            let mut launches = design.launches(&part, job_bytes)?;
             if std::mem::replace(&mut has_targets[card], by_queries) {
                 // They are there from its first piece, and the queries are next to nothing.
                 launches.iter_mut().for_each(|launch| (launch.upload_bytes, launch.resident_bytes) = (0, 0));
@@ -135,7 +137,7 @@ impl Shared for SearchPlan {
         let rows: Vec<_> =
             groups.iter().map(|group| Row::new(group.iter().map(|pass| stripes(pass.longest)))).collect();
         let all: u64 = rows.iter().map(|row| row.cost(&row.whole())).sum();
-        let each = cards.seconds(&self.scans(&core, &groups, cards.room())) / all.max(1) as f64;
+        let each = cards.seconds(&self.scans(&core, &groups, cards.job_bytes())) / all.max(1) as f64;
         // A query's tracebacks are seldom enough to share.
         let mut seconds =
             if let SwCore::Scan(design) = &core { cards.seconds(&self.tracebacks(design).0) } else { 0.0 };
@@ -159,7 +161,7 @@ impl Shared for ListPlan {
         // `scan` takes one pair at a time, on one card.
         let cards = Cards { count: if let ListDesign::Scan(_) = design { 1 } else { cards.count }, ..*cards };
         let design = design.timed();
-        Ok(design.host_work(self)?.unwrap_or_default().beside(cards.evenly(&design.launches(self, cards.room())?)))
+        Ok(design.host_work(self)?.unwrap_or_default().beside(cards.evenly(&design.launches(self, cards.job_bytes())?)))
     }
 }
 

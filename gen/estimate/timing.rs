@@ -89,11 +89,11 @@ impl<'a> Ports<'a> {
                 }
                 for transfers in &step.transfers {
                     let route = self.route(&transfers.stream);
-                    let total = match route.path.stream.flow {
+                    let total = match route.shape.stream.flow {
                         Flow::Read => &mut timing.bytes_read,
                         Flow::Write => &mut timing.bytes_written,
                     };
-                    let bytes = route.beats(transfers).saturating_mul((route.path.axi_width / 8).into());
+                    let bytes = route.beats(transfers).saturating_mul((route.shape.axi_width / 8).into());
                     *total = total.saturating_add(bytes.saturating_mul(launch.repeats));
                 }
             }
@@ -111,7 +111,7 @@ impl<'a> Ports<'a> {
         let Interface { streams, axi_width, .. } = self.interface;
         let stream = streams.iter().find(|stream| stream.name == name).expect("a step uses its kernel's own streams");
         let round = streams.iter().filter(|other| (other.port, other.flow) == (stream.port, stream.flow)).count();
-        Route { path: StreamShape { stream, axi_width: *axi_width }, channel: self.channel, round: round as f64 }
+        Route { shape: StreamShape { stream, axi_width: *axi_width }, channel: self.channel, round: round as f64 }
     }
 
     /// The waits for reads also pass during the `stalls` that the step's own transfers cause.
@@ -137,8 +137,8 @@ impl<'a> Ports<'a> {
         let moving = step.transfers.iter().filter(|transfers| transfers.count > 0 && transfers.items > 0);
         let routes = moving.map(|transfers| (self.route(&transfers.stream), transfers));
         let (inward, outward): (Vec<_>, Vec<_>) = routes
-            .filter(|(route, _)| route.path.stream.port == port)
-            .partition(|(route, _)| route.path.stream.flow == Flow::Read);
+            .filter(|(route, _)| route.shape.stream.port == port)
+            .partition(|(route, _)| route.shape.stream.flow == Flow::Read);
         let reads: Vec<_> = inward.iter().map(|(route, transfers)| route.read(transfers)).collect();
         // An item that is wider than the bus is gathered a beat a cycle, even from a full buffer.
         let core = reads.iter().map(|read| read.beats).fold(step.cycles as f64, f64::max);
@@ -221,7 +221,7 @@ impl<'a> Ports<'a> {
         for (route, transfers) in reads {
             let (count, beats) = (transfers.count as f64, route.beats(transfers) as f64);
             all += beats;
-            room += beats.min(count * f64::from(route.path.beats()));
+            room += beats.min(count * f64::from(route.shape.beats()));
             time = time.max(count * (ahead as f64 - route.first_item()));
         }
         all - f64::min(room, time / self.channel.read_beat.max(1.0))

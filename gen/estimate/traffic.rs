@@ -26,7 +26,7 @@ pub struct Channel {
 
 /// A stream's way to the DRAM.
 pub struct Route<'a> {
-    pub path: StreamShape<'a>,
+    pub shape: StreamShape<'a>,
     pub channel: Channel,
     /// A port's arbiter offers its streams a cycle each, in turn. These are the cycles of one such round.
     pub round: f64,
@@ -54,14 +54,14 @@ pub struct Traffic<'a> {
 
 impl<'a> Route<'a> {
     pub fn beats(&self, transfers: &Transfers) -> u64 {
-        transfers.beats(self.path.stream.item_bits, self.path.axi_width)
+        transfers.beats(self.shape.stream.item_bits, self.shape.axi_width)
     }
 
     /// The cycles from a read's start to its first item.
     pub fn first_item(&self) -> f64 {
-        let path = &self.path;
-        let buffer = path.storage().delay().min(path.words());
-        let conversion = if path.stream.item_bits == path.axi_width { 0 } else { path.beats_per_item() };
+        let shape = &self.shape;
+        let buffer = shape.storage().delay().min(shape.words());
+        let conversion = if shape.stream.item_bits == shape.axi_width { 0 } else { shape.beats_per_item() };
         READ_START + (self.round - 1.0) / 2.0 + self.channel.latency as f64 + f64::from(buffer + conversion)
     }
 
@@ -73,13 +73,13 @@ impl<'a> Route<'a> {
 
     /// A read asks only for what its buffer has room for, so each further bufferful costs a round trip.
     pub fn read(&self, transfers: &Transfers) -> Traffic<'a> {
-        let (path, count, beats) = (&self.path, transfers.count as f64, self.beats(transfers) as f64);
-        let items_a_beat = f64::from(path.axi_width) / f64::from(path.stream.item_bits);
-        let (buffered, burst) = (f64::from(path.beats()) * items_a_beat, f64::from(path.burst_beats()));
+        let (shape, count, beats) = (&self.shape, transfers.count as f64, self.beats(transfers) as f64);
+        let items_a_beat = f64::from(shape.axi_width) / f64::from(shape.stream.item_bits);
+        let (buffered, burst) = (f64::from(shape.beats()) * items_a_beat, f64::from(shape.burst_beats()));
         let taking = burst * items_a_beat.max(1.0) - 1.0;
         let trip = self.in_whole_rounds(self.channel.latency as f64 + READ_REFILL + taking);
         // While the core leaves the stream alone, one more item waits in the register that converts its width.
-        let converted = f64::from(path.stream.item_bits != path.axi_width);
+        let converted = f64::from(shape.stream.item_bits != shape.axi_width);
         let refills = |items: f64| (((items - converted) / buffered).ceil() - 1.0).max(0.0);
         let items = transfers.items as f64 - (transfers.shrink * (transfers.count - 1)) as f64 / 2.0;
         // The buffer refills in the pauses between pieces. A read that feeds a write is drained without such pauses.
@@ -92,7 +92,7 @@ impl<'a> Route<'a> {
             (piece, Some(_)) => (refills(items), refills(piece)),
         };
         Traffic {
-            stream: &path.stream.name,
+            stream: &shape.stream.name,
             feeds: transfers.feeds,
             beats,
             bursts: count * (beats / count / burst).ceil(),
@@ -105,12 +105,12 @@ impl<'a> Route<'a> {
 
     /// Transfers whose items the core makes in `core` cycles.
     pub fn write(&self, transfers: &Transfers, core: f64) -> Traffic<'a> {
-        let (path, count, all_beats) = (&self.path, transfers.count as f64, self.beats(transfers) as f64);
-        let (beats, burst) = (all_beats / count, f64::from(path.burst_beats()));
-        let (has_fifo, word_beats) = (path.storage() != Storage::Registers, f64::from(path.beats_per_item()));
+        let (shape, count, all_beats) = (&self.shape, transfers.count as f64, self.beats(transfers) as f64);
+        let (beats, burst) = (all_beats / count, f64::from(shape.burst_beats()));
+        let (has_fifo, word_beats) = (shape.storage() != Storage::Registers, f64::from(shape.beats_per_item()));
         let mut beat = self.in_whole_rounds(BURST_INTERVAL) / burst;
         if !has_fifo {
-            let packing = f64::from(path.items_per_beat()) * (1.0 + transfers.gap);
+            let packing = f64::from(shape.items_per_beat()) * (1.0 + transfers.gap);
             beat = beat.max(self.in_whole_rounds(packing + WRITE_HANDOVER) / word_beats);
         }
         let (made, sent) = (core / all_beats, self.channel.write_beat.max(1.0));
@@ -119,13 +119,13 @@ impl<'a> Route<'a> {
         let last = (beats - 1.0) % burst + 1.0;
         let queued = if beats > burst { (burst * sent - last * made).max(0.0) } else { 0.0 };
         Traffic {
-            stream: &path.stream.name,
+            stream: &shape.stream.name,
             feeds: None,
             beats: all_beats,
             bursts: count * (beats / burst).ceil(),
             pieces: all_beats / piece.max(1.0),
             turns: if has_fifo { 0.0 } else { all_beats / word_beats },
-            backlog: if has_fifo { count * beats.min(path.beats().into()) / burst } else { 0.0 },
+            backlog: if has_fifo { count * beats.min(shape.beats().into()) / burst } else { 0.0 },
             head: count * burst.max(piece).min(beats) * made,
             alone: count * (beats - 1.0) * beat,
             tail: count * (queued + last * sent).max((piece - 1.0) * beat),

@@ -118,7 +118,7 @@ impl StreamShape<'_> {
         bits_for(self.beats().into())
     }
 
-    fn unpadded_size_bits(&self) -> u32 {
+    pub(super) fn unpadded_size_bits(&self) -> u32 {
         self.stream.count_bits + self.beats_per_item().ilog2()
     }
 

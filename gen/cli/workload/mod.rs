@@ -89,8 +89,8 @@ pub trait Workload: KernelFlags<Size: Shared> {
     /// The files that those arguments name.
     fn input_files(input: &Self::Input) -> Files;
 
-    /// Moves the design flags that belong to the job instead.
-    fn adopt(_: &mut JobArgs<Self>, _: &mut Self) {}
+    /// Moves to the job those design flags that describe it, such as the scores.
+    fn take_job_flags(_: &mut JobArgs<Self>, _: &mut Self) {}
 
     /// Those that `explore` tries for a SIZE.
     fn cores_for_size(&self) -> Result<Cores<'_, Self>> {

@@ -132,7 +132,7 @@ impl Workload for SwFlags {
             .and(input.list.files())
     }
 
-    fn adopt(job: &mut JobArgs<Self>, flags: &mut Self) {
+    fn take_job_flags(job: &mut JobArgs<Self>, flags: &mut Self) {
         if job.input.query_file.is_some() || job.size.pairwise {
             job.input.job = JobFlags::take(flags);
         }

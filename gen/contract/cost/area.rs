@@ -55,7 +55,7 @@ pub struct Part {
 
 #[derive(Clone, Default)]
 pub struct Area {
-    fits: Vec<&'static Coefficients>,
+    coefficients: Vec<&'static Coefficients>,
     counted: Vec<Part>,
     bram18: u64,
     dsp: u64,
@@ -105,7 +105,7 @@ fn slices_read(width: u32, slice_bits: u32, is_read: impl Fn(u32) -> bool) -> u3
 impl Area {
     /// Scales the parts that these coefficients name.
     pub fn scaled_by(mut self, coefficients: &'static Coefficients) -> Self {
-        self.fits.push(coefficients);
+        self.coefficients.push(coefficients);
         self
     }
 
@@ -178,7 +178,8 @@ impl Area {
     /// The parts, scaled by their coefficients. A part that was never fitted stands as it was counted.
     pub fn parts(&self) -> impl Iterator<Item = Part> {
         self.counted.iter().map(|part| {
-            let scale = self.fits.iter().find_map(|fit| fit.of(part.name)).unwrap_or(Factors { lut: 1.0, ff: 1.0 });
+            let scale =
+                self.coefficients.iter().find_map(|table| table.of(part.name)).unwrap_or(Factors { lut: 1.0, ff: 1.0 });
             Part { name: part.name, lut: part.lut * scale.lut, ff: part.ff * scale.ff }
         })
     }

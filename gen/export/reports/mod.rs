@@ -34,7 +34,7 @@ impl Header {
         let values = |key: &'static str| {
             report.lines().filter_map(move |(number, line)| {
                 let (name, value) = line.strip_prefix('|')?.split_once(':')?;
-                is(name, key).then(|| (number, value.split_whitespace().collect::<Vec<_>>().join(" ")))
+                same_words(name, key).then(|| (number, value.split_whitespace().collect::<Vec<_>>().join(" ")))
             })
         };
         if let Some((number, _)) = values("tool version").nth(1) {
@@ -46,12 +46,13 @@ impl Header {
             design: first("design"),
             device: first("device"),
             state: first("design state"),
-            is_partial: first("command").is_some_and(|command| command.split(' ').any(|word| is(word, "-cells"))),
+            is_partial: first("command")
+                .is_some_and(|command| command.split(' ').any(|word| same_words(word, "-cells"))),
         })
     }
 
     pub fn is_unplaced(&self) -> bool {
-        self.state.as_deref().is_some_and(|state| is(state, "synthesized") || is(state, "optimized"))
+        self.state.as_deref().is_some_and(|state| same_words(state, "synthesized") || same_words(state, "optimized"))
     }
 
     /// Whether both could be of one run.
@@ -103,7 +104,7 @@ impl<'a> Report<'a> {
 }
 
 /// Compares words, whatever their case and spacing.
-fn is(text: &str, words: &str) -> bool {
+fn same_words(text: &str, words: &str) -> bool {
     let mut found = text.split_whitespace();
     words.split_whitespace().all(|word| found.next().is_some_and(|found| found.eq_ignore_ascii_case(word)))
         && found.next().is_none()

@@ -32,7 +32,15 @@ impl Kind {
 /// The reports nearest to the top of a folder. Those further down belong to other runs.
 pub struct Found<'a> {
     folder: &'a Path,
-    reports: Vec<(Kind, Option<usize>, PathBuf)>,
+    reports: Vec<Candidate>,
+}
+
+/// A file that is named like a report.
+struct Candidate {
+    kind: Kind,
+    /// Its place in `STAGES`, if its name gives one.
+    stage: Option<usize>,
+    path: PathBuf,
 }
 
 impl<'a> Found<'a> {
@@ -58,7 +66,7 @@ impl<'a> Found<'a> {
                     );
                     match entry.path() {
                         path if path.is_dir() => level.push(path),
-                        path => reports.extend(recognise(&path).map(|(kind, stage)| (kind, stage, path))),
+                        path => reports.extend(recognise(path)),
                     }
                 }
             }
@@ -72,11 +80,11 @@ impl<'a> Found<'a> {
     /// The report of this kind from the latest stage of the run.
     pub fn report(&self, kind: Kind) -> Result<PathBuf> {
         let (folder, name) = (self.folder.display(), kind.name());
-        let of_kind = || self.reports.iter().filter(|report| report.0 == kind);
-        let latest = of_kind().map(|report| report.1).max();
+        let of_kind = || self.reports.iter().filter(|report| report.kind == kind);
+        let latest = of_kind().map(|report| report.stage).max();
         // A name without a stage may be of any.
-        let rivals = of_kind().filter(|report| report.1.is_none() || Some(report.1) == latest);
-        let mut paths: Vec<&PathBuf> = rivals.map(|report| &report.2).collect();
+        let rivals = of_kind().filter(|report| report.stage.is_none() || Some(report.stage) == latest);
+        let mut paths: Vec<&PathBuf> = rivals.map(|report| &report.path).collect();
         paths.sort();
         match paths[..] {
             [path] => Ok(path.clone()),
@@ -93,7 +101,7 @@ impl<'a> Found<'a> {
 }
 
 /// A report's kind and stage, from its name.
-fn recognise(path: &Path) -> Option<(Kind, Option<usize>)> {
+fn recognise(path: PathBuf) -> Option<Candidate> {
     let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
     let name = name.trim_end_matches(".gz");
     let stem = name.strip_suffix(".rpt").or(name.strip_suffix(".txt"))?;
@@ -103,5 +111,5 @@ fn recognise(path: &Path) -> Option<(Kind, Option<usize>)> {
         _ if stem.contains("timing") => Kind::Timing,
         _ => return None,
     };
-    Some((kind, STAGES.iter().rposition(|stage| stem.ends_with(stage))))
+    Some(Candidate { kind, stage: STAGES.iter().rposition(|stage| stem.ends_with(stage)), path })
 }

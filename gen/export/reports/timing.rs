@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Header, Report, decimal, is};
+use super::{Header, Report, decimal, same_words};
 
 /// Each kind of check has four columns: the worst slack, the total, and the failing and all endpoints.
 const COLUMNS_A_CHECK: usize = 4;
@@ -61,8 +61,10 @@ impl TimingReport {
             return Err(report.error(summary[0].0, "the Design Timing Summary has no figures"));
         };
         let check = |title| {
-            let place =
-                titles.iter().filter(|word| word.to_ascii_lowercase().starts_with('w')).position(|it| is(it, title));
+            let place = titles
+                .iter()
+                .filter(|word| word.to_ascii_lowercase().starts_with('w'))
+                .position(|it| same_words(it, title));
             place.map_or(Ok(None), |place| slack(report, *line, figures.get(COLUMNS_A_CHECK * place..).unwrap_or(&[])))
         };
         let unconstrained = || report.error(*line, "no path was timed, so there is no clock to report; constrain one");
@@ -73,7 +75,7 @@ impl TimingReport {
         }
         let pulse_width = check("WPWS(ns)")?;
         // Each clock's paths end with these checks.
-        let has = |title| report.lines().any(|(_, line)| is(line.trim_start_matches('|'), title));
+        let has = |title| report.lines().any(|(_, line)| same_words(line.trim_start_matches('|'), title));
         let is_brief = report.text.contains("-no_detailed_paths");
         if pulse_width.is_some() && !is_brief && !has("Pulse Width Checks") {
             return Err(report.cut_off("the end of its Timing Details"));
@@ -119,7 +121,7 @@ fn clocks(report: &Report) -> Result<Vec<ClockTiming>> {
 fn table<'a>(report: &Report<'a>, title: &str) -> Result<Vec<TimingRow<'a>>> {
     let is_rule = |line: &str| line.chars().all(|letter| "-|".contains(letter) || letter.is_whitespace());
     let mut lines = report.lines().filter(|(_, line)| !is_rule(line));
-    if !lines.any(|(_, line)| line.strip_prefix('|').is_some_and(|boxed| is(boxed, title))) {
+    if !lines.any(|(_, line)| line.strip_prefix('|').is_some_and(|boxed| same_words(boxed, title))) {
         return Err(report.cut_off(&format!("its {title}, or it is not from report_timing_summary")));
     }
     let mut rows = Vec::new();
@@ -136,7 +138,7 @@ fn table<'a>(report: &Report<'a>, title: &str) -> Result<Vec<TimingRow<'a>>> {
 /// The check whose columns start these words, or `None` where Vivado timed nothing.
 fn slack(report: &Report, line: usize, words: &[&str]) -> Result<Option<Slack>> {
     let parsed = match *words {
-        [worst, ..] if is(worst, "NA") || is(worst, "inf") => return Ok(None),
+        [worst, ..] if same_words(worst, "NA") || same_words(worst, "inf") => return Ok(None),
         [worst, total, failing, endpoints, ..] => (|| {
             let (failing_endpoints, endpoints) = (failing.parse().ok()?, endpoints.parse().ok()?);
             Some(Slack { worst: decimal(worst)?, total: decimal(total)?, failing_endpoints, endpoints })

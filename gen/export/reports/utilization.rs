@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{Header, Report, decimal, is};
+use super::{Header, Report, decimal, same_words};
 use crate::contract::cost::Resources;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -33,7 +33,7 @@ impl Utilization {
         check_whole(report)?;
         // The 7 series has slices, and later families CLBs. Registers come in two tables; the first has them all.
         let figures = |names: &[&str], step: f64| {
-            let row = rows(report).find(|row| names.iter().any(|name| is(row.name, name)));
+            let row = rows(report).find(|row| names.iter().any(|name| same_words(row.name, name)));
             row.map(|row| row.figures(report, step)).transpose()
         };
         let required = |names: &[&str], step: f64| match figures(names, step)? {
@@ -81,7 +81,7 @@ fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = UsageRow<'a>> {
             columns = None;
         }
         let cells: Vec<&str> = text.strip_prefix('|')?.strip_suffix('|')?.split('|').map(str::trim).collect();
-        let column = |name| cells.iter().position(|cell| is(cell, name));
+        let column = |name| cells.iter().position(|cell| same_words(cell, name));
         if let Some(used) = column("used") {
             columns = column("available").map(|available| [used, available]);
             return None;
@@ -94,12 +94,12 @@ fn rows<'a>(report: &Report<'a>) -> impl Iterator<Item = UsageRow<'a>> {
 /// The last section in the table of contents must be there, and the last table must be closed.
 fn check_whole(report: &Report) -> Result<()> {
     let lines = report.lines().map(|(_, line)| line);
-    if lines.clone().any(|line| is(line, "table of contents")) {
-        let after_title = lines.clone().skip_while(|line| !is(line, "table of contents"));
+    if lines.clone().any(|line| same_words(line, "table of contents")) {
+        let after_title = lines.clone().skip_while(|line| !same_words(line, "table of contents"));
         let mut sections = after_title.filter(|line| line.starts_with(|first: char| first.is_ascii_digit()));
         let first = sections.next().ok_or_else(|| report.cut_off("its first section"))?;
-        let last = sections.clone().take_while(|section| !is(section, first)).last().unwrap_or(first);
-        if !sections.skip_while(|section| !is(section, first)).any(|section| is(section, last)) {
+        let last = sections.clone().take_while(|section| !same_words(section, first)).last().unwrap_or(first);
+        if !sections.skip_while(|section| !same_words(section, first)).any(|section| same_words(section, last)) {
             return Err(report.cut_off(&format!("its section '{last}'")));
         }
     }

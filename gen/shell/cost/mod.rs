@@ -10,7 +10,7 @@ use crate::support::verilog::bits_for;
 
 /// Of an address, above a buffer's alignment.
 const ADDRESS_BITS: u32 = 58;
-/// The depth of a port's queue of them.
+/// The depth of a port's queue of bursts.
 const BURSTS_IN_FLIGHT: u32 = 32;
 
 static COEFFICIENTS: Coefficients = Coefficients::new(include_str!("coefficients.toml"));
@@ -31,13 +31,13 @@ pub fn area_around(core: Area, design: &dyn Core, interface: &Interface) -> Area
             live: design.live_bits(stream),
         })
         .collect();
-    for path in &streams {
-        path.add_bursts(area);
-        path.add_buffer(area);
-        path.add_conversion(area);
+    for live in &streams {
+        live.add_bursts(area);
+        live.add_buffer(area);
+        live.add_conversion(area);
     }
     for (port, flow) in (0..interface.ports).flat_map(|port| [(port, Flow::Read), (port, Flow::Write)]) {
-        let is_here = |path: &&LiveStream| (path.shape.stream.port, path.shape.stream.flow) == (port, flow);
+        let is_here = |live: &&LiveStream| (live.shape.stream.port, live.shape.stream.flow) == (port, flow);
         add_port(area, flow, streams.iter().filter(is_here).map(LiveStream::live_beat_bits).collect());
     }
     whole
@@ -99,8 +99,8 @@ impl LiveStream<'_> {
 
     fn add_bursts(&self, area: &mut Area) {
         let shape = &self.shape;
-        let size = shape.stream.count_bits + shape.beats_per_item().ilog2();
-        let (length, credit) = (bits_for(shape.burst_beats().into()), bits_for(shape.beats().into()));
+        let (size, credit) = (shape.unpadded_size_bits(), shape.credit_bits());
+        let length = bits_for(shape.burst_beats().into());
         let lut = ADDRESS_BITS + size + 4 * length + 3 * credit + 12;
         area.logic("bursts", 1, lut, ADDRESS_BITS + size + 2 * length + credit + 9);
         let block_shift = (shape.axi_width / 8 * shape.burst_beats()).ilog2();
@@ -118,7 +118,7 @@ impl LiveStream<'_> {
         match shape.storage() {
             Storage::Registers if is_read => return area.logic("buffers", words, 2, live + 1),
             Storage::Registers => return,
-            // Unread bits go only after a RAM is mapped.
+            // Synthesis maps the RAM at its full width, and only then drops the primitives that nothing reads.
             Storage::Distributed => area.partly_read_lut_ram(shape.word_bits(), words, is_used),
             Storage::Block => area.partly_read_block_ram(shape.word_bits(), words, is_used),
         }
