@@ -9,7 +9,7 @@ use super::{LONG_CYCLES, registers};
 use crate::contract::interface::registers::{
     AP_DONE, AP_IDLE, AP_START, CONTROL, MISALIGNED_POINTER, READ_ERROR, WRITE_ERROR,
 };
-use crate::contract::interface::{Argument, ArgumentKind, BUFFER_ALIGNMENT, Flow};
+use crate::contract::interface::{Argument, BUFFER_ALIGNMENT, Flow};
 use crate::contract::job::{Buffer, Case, Outcome};
 use crate::runtime::simulator::{DramSpeed, Stalls};
 use crate::runtime::{Bus, Placement, host};
@@ -134,7 +134,7 @@ impl Scene<'_> {
     }
 
     fn misaligned_pointers(&mut self) -> Result<()> {
-        for pointer in self.interface.arguments.iter().filter(|it| matches!(it.kind, ArgumentKind::Pointer { .. })) {
+        for pointer in self.interface.pointers() {
             for bit in 0..BUFFER_ALIGNMENT.ilog2() {
                 let map = self.upload()?;
                 host::write_pointer(self.simulator, pointer.offset, map.address(&pointer.name) | 1 << bit)?;

@@ -27,8 +27,7 @@ pub fn error_list(errors: &[String]) -> String {
 
 fn first_wrong_bit(expected: &Expected, found: &[u8]) -> Option<usize> {
     expected.bytes.iter().zip(found).enumerate().find_map(|(index, (golden, found))| {
-        let matters = expected.mask.as_ref().and_then(|mask| mask.get(index)).unwrap_or(&u8::MAX);
-        let wrong = (golden ^ found) & matters;
+        let wrong = (golden ^ found) & expected.mask_at(index);
         (wrong != 0).then(|| 8 * index + wrong.trailing_zeros() as usize)
     })
 }

@@ -123,4 +123,11 @@ pub struct Expected {
     pub explain: Explain,
 }
 
+impl Expected {
+    /// The bits that matter in the byte at `index`.
+    pub fn mask_at(&self, index: usize) -> u8 {
+        self.mask.as_ref().and_then(|mask| mask.get(index)).copied().unwrap_or(u8::MAX)
+    }
+}
+
 pub type Explain = Box<dyn Fn(usize, &[u8], &[u8]) -> String>;

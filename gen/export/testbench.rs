@@ -53,16 +53,8 @@ pub fn files(project: &Project, cases: &[Case]) -> Result<[File; 4]> {
         vectors: Vectors::default(),
     };
     for (seed, case) in (1..).zip(cases) {
-        bench.add(
-            case,
-            &MemoryMap::new(
-                interface,
-                &case.job,
-                Placement::AcrossPages(seed),
-                |port| base(port)..base(port + 1),
-                Vec::new(),
-            )?,
-        );
+        let memory = |port| base(port)..base(port + 1);
+        bench.add(case, &MemoryMap::new(interface, &case.job, Placement::AcrossPages(seed), memory, Vec::new())?);
     }
     bench.add_refusal();
     let Vectors { inputs, expected, mask } = &bench.vectors;
@@ -93,9 +85,8 @@ impl Testbench<'_> {
                 steps.push(call("load", append(inputs, contents)));
             }
             if let Some(golden) = case.outputs.iter().find(|golden| golden.argument == *name) {
-                let matters = |at| golden.mask.as_ref().and_then(|mask| mask.get(at)).copied().unwrap_or(u8::MAX);
-                let (bytes, bits): (Vec<u8>, Vec<u8>) =
-                    golden.bytes.iter().enumerate().map(|(at, byte)| (byte & matters(at), matters(at))).unzip();
+                let bits: Vec<u8> = (0..golden.bytes.len()).map(|at| golden.mask_at(at)).collect();
+                let bytes: Vec<u8> = golden.bytes.iter().zip(&bits).map(|(byte, matters)| byte & matters).collect();
                 append(mask, &bits);
                 checks.push(call("compare", append(expected, &bytes)));
             }
@@ -117,7 +108,7 @@ impl Testbench<'_> {
 
     /// The last job again with a misaligned pointer, which shows that errors reach the status register.
     fn add_refusal(&mut self) {
-        let pointer = self.interface.arguments.iter().find(|it| matches!(it.kind, ArgumentKind::Pointer { .. }));
+        let pointer = self.interface.pointers().next();
         let error = self.interface.error_bits().into_iter().find(|error| error.name == MISALIGNED_POINTER);
         self.jobs.extend(pointer.zip(error).map(|(pointer, error)| {
             vec![

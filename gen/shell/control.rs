@@ -24,16 +24,11 @@ pub fn modules(interface: &Interface) -> Result<[String; 2]> {
         name,
         ports: interface.ports as u32,
         moved_bits: bits_for(interface.ports as u64),
-        error_bits: error_bits(interface),
+        error_bits: interface.error_port_bits(),
         first_core_error: FIRST_CORE_ERROR_BIT,
         beat_shift: (interface.axi_width / 8).ilog2(),
     };
     Ok([control.render()?, run.render()?])
-}
-
-/// The width of the core's `error_o`.
-pub fn error_bits(interface: &Interface) -> u32 {
-    interface.errors.len().max(1) as u32
 }
 
 /// An argument as a Verilog vector.

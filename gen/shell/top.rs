@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::column;
 use super::control::{self, Vector};
-use crate::contract::interface::{ArgumentKind, Flow, Interface, Stream};
+use crate::contract::interface::{Flow, Interface, Stream};
 
 pub fn module(interface: &Interface) -> Result<String> {
     let port = |index| {
@@ -22,7 +22,7 @@ pub fn module(interface: &Interface) -> Result<String> {
         pins: axi_pins(interface),
         ports: (0..interface.ports).map(port).collect(),
         arguments: control::arguments(interface),
-        error_bits: control::error_bits(interface),
+        error_bits: interface.error_port_bits(),
     };
     Ok(top.render()?)
 }
@@ -110,8 +110,7 @@ struct Top<'a> {
 impl Top<'_> {
     /// The low bits of every pointer, which must be zero.
     fn pointer_offsets(&self) -> String {
-        let pointers = self.interface.arguments.iter().filter(|a| matches!(a.kind, ArgumentKind::Pointer { .. }));
-        pointers.map(|pointer| format!("arg_{}[5:0]", pointer.name)).collect::<Vec<_>>().join(", ")
+        self.interface.pointers().map(|pointer| format!("arg_{}[5:0]", pointer.name)).collect::<Vec<_>>().join(", ")
     }
 
     fn idle_signals(&self) -> String {

@@ -8,7 +8,7 @@ impl Interface {
     pub fn core_ports(&self) -> String {
         let control = [("clk", None), ("rst", None), ("start_i", None), ("done_o", None)];
         let mut ports = Vec::from(control.map(|(name, bits)| port(name, bits)));
-        ports.push(port("error_o", Some(self.errors.len().max(1) as u32)));
+        ports.push(port("error_o", Some(self.error_port_bits())));
         ports.extend(self.arguments.iter().map(|given| port(&format!("{}_i", given.name), Some(given.kind.bits()))));
         ports.extend(self.streams.iter().flat_map(stream_ports));
         ports.join(",\n")

@@ -30,6 +30,18 @@ pub struct Interface {
     pub errors: Vec<CoreError>,
 }
 
+impl Interface {
+    /// The arguments that are addresses.
+    pub fn pointers(&self) -> impl Iterator<Item = &Argument> {
+        self.arguments.iter().filter(|argument| matches!(argument.kind, ArgumentKind::Pointer { .. }))
+    }
+
+    /// The width of the core's `error_o`, which is there even if it has no errors.
+    pub fn error_port_bits(&self) -> u32 {
+        self.errors.len().max(1) as u32
+    }
+}
+
 /// A parameter of the design that the host can read, and so tell which design a bitstream holds.
 #[derive(Debug, Clone)]
 pub struct Readback {

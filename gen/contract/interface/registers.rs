@@ -28,7 +28,7 @@ pub const AP_DONE: u32 = 1 << 1;
 pub const AP_IDLE: u32 = 1 << 2;
 
 /// What `MAGIC` holds: the letters `HDLG`, first in the lowest byte.
-pub const MAGIC_VALUE: u32 = u32::from_le_bytes(*b"HDLG");
+const MAGIC_VALUE: u32 = u32::from_le_bytes(*b"HDLG");
 
 /// The names of the shell's errors.
 pub const MISALIGNED_POINTER: &str = "misaligned_pointer";
@@ -174,12 +174,12 @@ impl Interface {
     }
 
     /// What `KERNEL` holds: the kernel's name, first letter in the lowest byte.
-    pub fn kernel_id(&self) -> u32 {
+    fn kernel_id(&self) -> u32 {
         self.kernel.bytes().take(4).rev().fold(0, |id, letter| id << 8 | u32::from(letter))
     }
 
     /// What `FINGERPRINT` holds: the first four bytes of the fingerprint's SHA-256, little-endian.
-    pub fn fingerprint_hash(&self) -> u32 {
+    fn fingerprint_hash(&self) -> u32 {
         let hash = Sha256::digest(&self.fingerprint);
         u32::from_le_bytes([hash[0], hash[1], hash[2], hash[3]])
     }
