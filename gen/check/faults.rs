@@ -1,6 +1,7 @@
 //! What can befall any kernel. Each fault ends in the right answer or an error status, and a good job follows it.
 
 use anyhow::{Context, Result};
+use fastrand::Rng;
 
 use super::judge::{error_list, judge};
 use super::scene::Scene;
@@ -11,8 +12,8 @@ use crate::contract::interface::registers::{
 };
 use crate::contract::interface::{Argument, BUFFER_ALIGNMENT, Flow};
 use crate::contract::job::{Buffer, Case, Outcome};
-use crate::runtime::simulator::{DramSpeed, Stalls};
-use crate::runtime::{Bus, Placement, host};
+use crate::runtime::simulator::{DramSpeed, Simulator, Stalls};
+use crate::runtime::{Bus, Device, Placement, host};
 use crate::support::errors::require;
 
 /// Faults strike a job of about this length: long enough to have a middle, short enough to run dozens of times.
@@ -25,12 +26,9 @@ type Fault = Box<dyn Fn(&mut Scene) -> Result<()>>;
 
 pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     let good = || cases.iter().filter(|case| case.errors.is_empty());
+    // The victim uses the most buffers, and among those is the nearest in length.
     let fitness = |case: &&Case| {
-        let used = |buffer: &Buffer| match buffer {
-            Buffer::Input(contents) => !contents.is_empty(),
-            Buffer::Output(bytes) | Buffer::Scratch(bytes) => *bytes > 0,
-        };
-        let buffers = case.job.buffers.iter().filter(|(_, buffer)| used(buffer)).count();
+        let buffers = case.job.buffers.iter().filter(|(_, buffer)| buffer.bytes() > 0).count();
         (buffers, std::cmp::Reverse(case.job.ideal_cycles.abs_diff(VICTIM_CYCLES)))
     };
     let Some(victim) = good().max_by_key(fitness) else { return Vec::new() };
@@ -40,10 +38,7 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     let mut add = |name: String, fault: Fault| {
         let followers = followers.clone();
         trials.push(Trial::new(name, move |device, random, progress| {
-            let interface = &device.interface().clone();
-            let simulator = device.bus().simulator().context("faults need the simulator")?;
-            MEMORIES[0].apply(simulator, random)?;
-            fault(&mut Scene { simulator, interface, random, victim })?;
+            strike(device, random, victim, &fault)?;
             let follower = followers[random.usize(..followers.len())];
             run_case(device, follower, Placement::Aligned, progress)
                 .with_context(|| format!("then '{}'", follower.name))
@@ -73,6 +68,24 @@ pub fn trials(cases: &[Case]) -> Vec<Trial<'_>> {
     trials
 }
 
+/// Lets `fault` strike the victim behind the board's memory, without stalls.
+fn strike(
+    device: &mut Device,
+    random: &mut Rng,
+    victim: &Case,
+    fault: impl FnOnce(&mut Scene) -> Result<()>,
+) -> Result<()> {
+    let interface = &device.interface().clone();
+    let simulator = simulator_of(device)?;
+    MEMORIES[0].apply(simulator, random)?;
+    fault(&mut Scene { simulator, interface, random, victim })
+}
+
+fn simulator_of(device: &mut Device) -> Result<&mut Simulator> {
+    device.bus().simulator().context("faults need the simulator")
+}
+
+/// Whether it is a short job in which the kernel reads what it has written.
 fn reads_back(case: &Case) -> bool {
     let has_scratch = case.job.buffers.iter().any(|(_, buffer)| matches!(buffer, Buffer::Scratch(1..)));
     has_scratch && case.job.ideal_cycles <= 2 * VICTIM_CYCLES
@@ -83,24 +96,14 @@ fn with_trickling_writes(case: &Case) -> Trial<'_> {
     let stalls = Stalls { percent: [0, 0, 0, 97, 0], longest: 1 };
     let memory = MemoryStyle { name: "trickling writes", timing: Some(DramSpeed::PERFECT), stalls };
     Trial::new(format!("{} ({})", case.name, memory.name), move |device, random, progress| {
-        memory.apply(device.bus().simulator().context("faults need the simulator")?, random)?;
+        memory.apply(simulator_of(device)?, random)?;
         run_case(device, case, Placement::Aligned, progress)
     })
 }
 
-/// A kernel that does not stop when its buffers are full loses results.
 fn with_held_writes(victim: &Case) -> Trial<'_> {
     Trial::new(format!("{} (writes held back)", victim.name), move |device, random, _| {
-        let interface = &device.interface().clone();
-        let simulator = device.bus().simulator().context("faults need the simulator")?;
-        MEMORIES[0].apply(simulator, random)?;
-        let mut scene = Scene { simulator, interface, random, victim };
-        let map = scene.upload()?;
-        scene.simulator.set_stalls(Stalls { percent: [0, 0, 100, 100, 0], longest: 1 }, 0)?;
-        scene.start()?;
-        scene.simulator.idle(HELD_CYCLES)?;
-        scene.simulator.set_stalls(Stalls::NONE, 0)?;
-        judge(victim, &scene.finish(&map)?)
+        strike(device, random, victim, |scene| scene.held_writes())
     })
 }
 
@@ -165,6 +168,16 @@ impl Scene<'_> {
         self.simulator.set_stalls(Stalls::NONE, 0)?;
         judge(self.victim, &self.finish(&map)?)?;
         self.expect_rest("after the job")
+    }
+
+    /// A kernel that does not stop when its buffers are full loses results.
+    fn held_writes(&mut self) -> Result<()> {
+        let map = self.upload()?;
+        self.simulator.set_stalls(Stalls { percent: [0, 0, 100, 100, 0], longest: 1 }, 0)?;
+        self.start()?;
+        self.simulator.idle(HELD_CYCLES)?;
+        self.simulator.set_stalls(Stalls::NONE, 0)?;
+        judge(self.victim, &self.finish(&map)?)
     }
 
     fn reset_in_mid_run(&mut self, eighths: u64) -> Result<()> {

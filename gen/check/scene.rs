@@ -37,7 +37,7 @@ impl Scene<'_> {
         Ok(Outcome { outputs: host::download(self.simulator, &self.victim.job, map)?, ..results })
     }
 
-    /// Runs the victim in peace, and gives its cycles.
+    /// Runs the victim without any fault, and gives its cycles.
     pub fn run(&mut self) -> Result<u64> {
         let map = self.upload()?;
         self.start()?;
