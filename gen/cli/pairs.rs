@@ -19,6 +19,7 @@ use crate::scattering::parts::{PairParts, PairWriter};
 use crate::scattering::plan::Plan;
 use crate::scattering::sizing::DesignChoice;
 use crate::support::files::Files;
+use crate::support::json::joined;
 use crate::support::shard::Shard;
 use crate::support::units::counted;
 
@@ -118,8 +119,7 @@ impl PairArgs {
             // Results are in the file's own units, whatever the kernel's weights were.
             "weight_scale": 1.0,
         });
-        let keys = [shared, own].into_iter().filter_map(|keys| keys.as_object().cloned()).flatten();
-        self.run.report(engine.close()?, &named.target, pairs, keys.chain(self.parts.keys()).collect())
+        self.run.report(engine.close()?, &named.target, pairs, joined([shared, own, self.parts.keys()]))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use super::output;
 use super::run::RunArgs;
@@ -40,14 +40,13 @@ impl PartArgs {
         if self.merge.is_empty() { run.engine(target) } else { Ok(Engine::model()) }
     }
 
-    /// What they add to a report, or replace in it.
-    pub fn keys(&self) -> Map<String, Value> {
-        let keys = match (self.shard, self.merge.len()) {
-            (Some(Shard { number, count }), _) => vec![("shard", number.into()), ("shards", count.into())],
-            (None, 0) => Vec::new(),
-            (None, count) => vec![("source", "parts".into()), ("shards", count.into())],
-        };
-        keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    /// The keys that `--shard` or `--merge` adds to a report, or replaces in it.
+    pub fn keys(&self) -> Value {
+        match (self.shard, self.merge.len()) {
+            (Some(Shard { number, count }), _) => json!({ "shard": number, "shards": count }),
+            (None, 0) => json!({}),
+            (None, count) => json!({ "source": "parts", "shards": count }),
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use crate::export::reports::search::{Found, Kind};
 use crate::export::reports::{ClockTiming, TimingReport, Utilization};
 use crate::shell;
 use crate::support::files::Files;
+use crate::support::json::joined;
 use crate::support::units::{counted, figure};
 
 /// Read Vivado's utilization and timing reports, and set them beside the estimate
@@ -214,9 +215,4 @@ fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&Buil
         })
     });
     joined([origin, counts(utilization.used), uram(0), clock(kernel), rest].into_iter().chain(of_design))
-}
-
-/// One object with the keys of all.
-fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
-    Value::Object(objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten().collect())
 }

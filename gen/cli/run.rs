@@ -15,6 +15,7 @@ use crate::engines::{CardSetup, DeviceWork, Driver, Engine, EngineChoice};
 use crate::runtime::simulator::SimSetup;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
+use crate::support::json::keys_of;
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -113,12 +114,12 @@ impl RunArgs {
         work: Vec<DeviceWork>,
         target: &Target,
         updates: u64,
-        extra: Map<String, Value>,
+        extra: Value,
     ) -> Result<Map<String, Value>> {
         let mut report = stats::fields(&work, target, updates);
         report.insert("wall_seconds".to_owned(), json!(self.began.elapsed().as_secs_f64()));
         report.insert("cpu_seconds".to_owned(), json!(cpu_seconds()));
-        report.extend(extra);
+        report.extend(keys_of(extra));
         if let Some(path) = &self.stats {
             output::json(Some(path), &report)?;
         }

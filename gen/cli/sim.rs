@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::command::Command;
 use super::design::DesignArgs;
@@ -106,9 +106,8 @@ impl<K: KernelFlags> Command for SimKernel<K> {
 
         let totals = device.close()?;
         let work = DeviceWork { device: choice.name(), has_failed: false, totals: DeviceTotals::Core(totals) };
-        let extra =
-            [("checks", trials.len() as u64), ("seed", seed)].map(|(key, value)| (key.to_owned(), value.into()));
-        let report = self.run.report(vec![work], &named.target, totals.updates, extra.into_iter().collect())?;
+        let own = json!({ "checks": trials.len(), "seed": seed });
+        let report = self.run.report(vec![work], &named.target, totals.updates, own)?;
         match self.json {
             true => output::json(None, &report),
             false => output::write(None, summary(&design.command(), &report, sized)),

@@ -10,6 +10,7 @@ use super::table::{row, table};
 use crate::scattering::job::Computed;
 use crate::scattering::options::{BIso, Function, SpectrumOptions};
 use crate::scattering::solution::Solvent;
+use crate::support::json::joined;
 use crate::support::units::{compact, counted, figure, rounded};
 
 /// A column's name and values.
@@ -42,7 +43,7 @@ impl Report<'_> {
         format!("particle: {what}, Rg {rg}, Dmax {dmax} A, I(0) {forward}{over}")
     }
 
-    /// Those that this spectrum has.
+    /// The fitted and the given parameters that this spectrum has, by name.
     fn parameters(&self) -> Vec<(&'static str, f64)> {
         let (solvent, fit) = (self.computed.solvent, self.computed.fitted.as_ref().map(|(.., fit)| fit));
         let b_iso = |choice| if let BIso::Given(value) = choice { Some(value) } else { fit.map(|fit| fit.b_iso) };
@@ -77,8 +78,12 @@ impl Report<'_> {
         if self.options.function != Function::Pr {
             keys["q_max"] = json!(self.computed.q_max);
         }
-        self.models.into_iter().for_each(|models| keys["models"] = json!(models));
-        self.parameters().into_iter().for_each(|(name, value)| keys[name] = json!(value));
+        if let Some(models) = self.models {
+            keys["models"] = json!(models);
+        }
+        for (name, value) in self.parameters() {
+            keys[name] = json!(value);
+        }
         keys
     }
 
@@ -133,9 +138,7 @@ pub fn ranking(reports: &[Report]) -> String {
 /// The same as JSON, each with its fit.
 pub fn ranking_json(reports: &[Report]) -> Value {
     let entry = |(rank, report): (usize, &Report)| {
-        let mut keys = Map::from_iter([("rank".to_owned(), json!(rank)), ("file".to_owned(), json!(report.file))]);
-        keys.extend(report.keys().as_object().cloned().unwrap_or_default().into_iter().chain(report.column_keys()));
-        Value::Object(keys)
+        joined([json!({ "rank": rank, "file": report.file }), report.keys(), report.column_keys().into()])
     };
     (1..).zip(reports).map(entry).collect()
 }

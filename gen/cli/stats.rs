@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::boards::Target;
 use crate::engines::{DeviceTotals, DeviceWork};
+use crate::support::json::keys_of;
 
 /// Devices work side by side, so these are the busiest one's. The other figures add up.
 const TIMES: [&str; 2] = ["cycles", "seconds"];
@@ -12,7 +13,7 @@ const COUNTS: [&str; 5] = ["passes", "bytes_read", "bytes_written", "pcie_bytes_
 /// `updates` are the useful cells or pairs of the whole run.
 pub fn fields(work: &[DeviceWork], target: &Target, updates: u64) -> Map<String, Value> {
     let each: Vec<_> = work.iter().map(|it| figures(&it.totals, target)).collect();
-    let mut fields = object(json!({ "source": "model", "updates": updates }));
+    let mut fields = keys_of(json!({ "source": "model", "updates": updates }));
     match &each[..] {
         [] => {}
         // Simulated and measured times do not add up to anything.
@@ -29,7 +30,7 @@ pub fn fields(work: &[DeviceWork], target: &Target, updates: u64) -> Map<String,
     }
     if !matches!(work, [] | [DeviceWork { totals: DeviceTotals::Core(_), .. }]) {
         let named = work.iter().zip(each).map(|(work, figures)| {
-            let mut all = object(json!({ "device": work.device, "failed": work.has_failed }));
+            let mut all = keys_of(json!({ "device": work.device, "failed": work.has_failed }));
             if let DeviceTotals::Gpu(_, name) = &work.totals {
                 all.insert("name".to_owned(), json!(name));
             }
@@ -42,7 +43,7 @@ pub fn fields(work: &[DeviceWork], target: &Target, updates: u64) -> Map<String,
 }
 
 fn figures(totals: &DeviceTotals, Target { board, clock }: &Target) -> Map<String, Value> {
-    object(match totals {
+    keys_of(match totals {
         DeviceTotals::Gpu(totals, _) => {
             json!({ "source": "gpu", "passes": totals.launches, "seconds": totals.seconds })
         }
@@ -69,8 +70,4 @@ fn together(key: &str, each: &[Map<String, Value>]) -> Value {
     }
     let size = |value: &Value| value.as_f64().filter(|_| TIMES.contains(&key)).unwrap_or(0.0);
     values.max_by(|one, other| size(one).total_cmp(&size(other))).cloned().unwrap_or_default()
-}
-
-fn object(value: Value) -> Map<String, Value> {
-    value.as_object().cloned().unwrap_or_default()
 }

@@ -15,6 +15,7 @@ use crate::estimate::synth::path::LongestPath;
 use crate::estimate::synth::{Yosys, area, path};
 use crate::shell;
 use crate::support::files::Files;
+use crate::support::json::joined;
 
 /// Run Yosys, and print its counts beside the estimate, and the longest path
 #[derive(clap::Args)]
@@ -65,15 +66,13 @@ impl<K: KernelFlags> Command for SynthKernel<K> {
             }
         };
         if self.json {
-            let mut estimate = json!({ "source": "predicted" });
-            predicted.add_to(&mut estimate);
-            estimate["parts"] = json!(parts.parts().collect::<Vec<_>>());
-            let mut report = json!({
+            let parts: Vec<_> = parts.parts().collect();
+            let estimate = joined([json!({ "source": "predicted" }), json!(predicted), json!({ "parts": parts })]);
+            let origin = json!({
                 "source": "synthesised", "tool": yosys.name(), "script": area::SYNTHESIS, "flags": design.flags(),
             });
-            resources.add_to(&mut report);
-            (report["longest_path"], report["cells"], report["estimate"]) = (json!(longest), json!(cells), estimate);
-            return output::json(None, &report);
+            let details = json!({ "longest_path": longest, "cells": cells, "estimate": estimate });
+            return output::json(None, &joined([origin, json!(resources), details]));
         }
         let mut rows = vec![row!["", "synthesised", "predicted", "error"]];
         for ((resource, found), (_, expected)) in resources.named().into_iter().zip(predicted.named()) {

@@ -13,6 +13,7 @@ use crate::boards::{Clock, Target};
 use crate::contract::cost::{Feeding, HostWork, Launch};
 use crate::contract::{Core, Timed};
 use crate::runtime;
+use crate::support::json::joined;
 use crate::support::units::{counted, figure};
 
 /// What the host is assumed to spend on starting a run and seeing it end. It was not measured.
@@ -164,7 +165,7 @@ impl Prediction {
     }
 
     pub fn json(&self) -> Value {
-        let mut report = json!({
+        let figures = json!({
             "source": "predicted", "board": self.roof.board, "clock_mhz": self.clock.mhz, "flags": self.design.flags(),
             "command": self.design.command(), "fits": self.fits, "fits_dram": self.fits_dram(),
             "cycles": self.timing.cycles(), "seconds": self.seconds(), "passes": self.passes,
@@ -176,7 +177,7 @@ impl Prediction {
             "pcie_seconds": self.pcie_seconds(), "launch_seconds": self.launch_seconds(),
             "total_seconds": self.total_seconds,
         });
-        self.needs.whole.add_to(&mut report);
+        let mut report = joined([figures, json!(self.needs.whole)]);
         if let Some(host) = self.host {
             let whole = |count: f64| json!(count.round() as u64);
             report["host_pairs"] = whole(host.pairs);

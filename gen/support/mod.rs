@@ -7,6 +7,7 @@ pub mod destination;
 pub mod digest;
 pub mod errors;
 pub mod files;
+pub mod json;
 pub mod ordered;
 pub mod overlap;
 pub mod parts;

@@ -6,7 +6,7 @@ mod output;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use self::output::OutputFlags;
 pub use self::output::OutputFormat;
@@ -30,6 +30,7 @@ use crate::engines::Engine;
 use crate::engines::sw::design::SwCore;
 use crate::kernels::sw::scoring::Scoring;
 use crate::support::files::Files;
+use crate::support::json::joined;
 
 /// What `--secondary` lists for a read without `--top`.
 const MOST_PLACES: usize = 1000;
@@ -177,9 +178,10 @@ impl AlignArgs {
         engine: &mut Engine,
         named: &NamedTarget,
     ) -> Result<Map<String, Value>> {
-        let own = [("queries", queries.into()), ("targets", targets.into()), ("flags", design.flags().into())];
-        let own = own.into_iter().chain(effort.host_pairs.map(|pairs| ("host_pairs", pairs.into())));
-        let own = own.map(|(key, value)| (key.to_owned(), value)).chain(self.parts.keys()).collect();
-        self.run.report(engine.close()?, &named.target, effort.updates, own)
+        let mut own = json!({ "queries": queries, "targets": targets, "flags": design.flags() });
+        if let Some(pairs) = effort.host_pairs {
+            own["host_pairs"] = json!(pairs);
+        }
+        self.run.report(engine.close()?, &named.target, effort.updates, joined([own, self.parts.keys()]))
     }
 }

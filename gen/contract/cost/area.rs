@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::ram;
 
@@ -36,13 +35,6 @@ impl Resources {
     }
 
     pub const PLAIN: usize = 4;
-
-    /// Sets a key of a JSON report for each.
-    pub fn add_to(self, report: &mut Value) {
-        if let (Some(report), Value::Object(counts)) = (report.as_object_mut(), json!(self)) {
-            report.extend(counts);
-        }
-    }
 }
 
 /// All the logic of one kind, such as every lane's square root.
