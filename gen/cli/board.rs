@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::boards::{Board, Clock, Target, USUAL_BOARD};
+use crate::estimate::roofline::Roof;
 use crate::support::files::Files;
 
 #[derive(clap::Args, Debug, Clone)]
@@ -59,6 +60,11 @@ impl BoardFlags {
 /// Those values of `--board` that are files.
 pub fn files<'a>(boards: impl IntoIterator<Item = &'a String>) -> Files {
     Files::default().reads("--board", boards.into_iter().filter_map(|name| Board::file(name)))
+}
+
+/// The roofline of each of these values of `--board`.
+pub fn roofs(boards: &[String], clock: Clock, channels: usize) -> Result<Vec<Roof>> {
+    boards.iter().map(|name| Roof::new(&Board::load(name)?, clock, channels)).collect()
 }
 
 fn parse_clock(text: &str) -> Result<Clock> {

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use super::board::{BoardFlags, NamedTarget, Origin};
 use super::kernels::KernelFlags;
 use crate::api::Design;
-use crate::contract::Core;
 use crate::contract::design_file::DesignFile;
+use crate::contract::{Core, Wording};
 use crate::support::errors::Usage;
 use crate::support::files::Files;
 use crate::support::text::pasteable;
@@ -55,6 +55,12 @@ impl<K: KernelFlags> DesignArgs<K> {
             false => (board, Origin::DesignFile(path.to_owned())),
         });
         flags.target(board, file.clock)
+    }
+
+    /// Whether the flags allow each of these cores.
+    pub fn allows<const N: usize>(&self, cores: [&Wording; N]) -> Result<[bool; N]> {
+        let open = self.flags.open_cores()?;
+        Ok(cores.map(|wanted| open.iter().any(|core| core.name() == wanted.name)))
     }
 
     /// The design, with defaults for the flags that were not given.

@@ -11,7 +11,7 @@ use super::board::{self, ClockFlag};
 use super::command::Command;
 use super::intensity_text::{self, CASES};
 use super::{intensity_json, output};
-use crate::boards::{Board, USUAL_BOARD};
+use crate::boards::USUAL_BOARD;
 use crate::estimate::roofline::{Bound, Point, Roof, Roofline};
 use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
 use crate::support::files::Files;
@@ -86,8 +86,7 @@ impl Command for IntensityArgs {
         if self.board.is_empty() && self.plot.is_some() {
             self.board.push(USUAL_BOARD.to_owned());
         }
-        let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
-        let roofs: Vec<Roof> = self.board.iter().map(roof).collect::<Result<_>>()?;
+        let roofs = board::roofs(&self.board, self.clock.clock, self.channels)?;
         let designs: Vec<_> = self.estimates.iter().map(|path| read_design(path, &roofs)).collect::<Result<_>>()?;
         let request = Request {
             defines: self.defines.clone(),

@@ -18,19 +18,19 @@ pub fn stream<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -> Re
     };
     let destination = Destination::new(path).with_context(|| cannot_write(path))?;
     let sink = Labelled(destination.open().with_context(|| cannot_write(path))?, cannot_write(path));
-    let value = if has_extension(path, &["gz"]) {
-        let mut packer = GzEncoder::new(sink, Compression::default());
-        let value = buffered(&mut packer, produce)?;
-        packer.finish()?;
-        value
-    } else {
-        buffered(sink, produce)?
-    };
+    let value = if has_extension(path, &["gz"]) { gzipped(sink, produce)? } else { buffered(sink, produce)? };
     destination.commit().with_context(|| cannot_write(path))?;
     Ok(value)
 }
 
-pub fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+pub fn gzipped<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut packer = GzEncoder::new(sink, Compression::default());
+    let value = buffered(&mut packer, produce)?;
+    packer.finish()?;
+    Ok(value)
+}
+
+fn buffered<T>(sink: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut sink = BufWriter::new(sink);
     let value = produce(&mut sink)?;
     sink.flush()?;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::board::NamedTarget;
 use super::design::DesignArgs;
-use super::kernels::{KernelFlags, PpFlags};
+use super::kernels::PpFlags;
 use super::output;
 use super::parts::{PartArgs, write_part};
 use super::progress::Terminal;
@@ -45,11 +45,10 @@ impl DesignArgs<PpFlags> {
         if let Some(fixed) = self.fixed()? {
             return PpDesign::of(fixed.core()).map(DesignChoice::Fixed);
         }
-        let open = self.flags.open_cores()?;
-        let is_open = |name| open.iter().any(|core| core.name() == name);
+        let [has_rows, has_tiled] = self.allows([&rows::WORDING, &tiled::WORDING])?;
         Ok(DesignChoice::Open {
-            rows: is_open(rows::WORDING.name).then(|| self.flags.rows_options()),
-            tiled: is_open(tiled::WORDING.name).then(|| self.flags.tiled_options()),
+            rows: has_rows.then(|| self.flags.rows_options()),
+            tiled: has_tiled.then(|| self.flags.tiled_options()),
         })
     }
 

@@ -4,8 +4,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::output;
@@ -55,12 +53,7 @@ pub fn write_part<T>(path: Option<&Path>, produce: impl FnOnce(&mut dyn Write) -
     if path.is_some_and(|path| has_extension(path, &["gz"])) {
         return output::stream(path, produce);
     }
-    output::stream(path, |sink| {
-        let mut packer = GzEncoder::new(sink, Compression::default());
-        let value = output::buffered(&mut packer, produce)?;
-        packer.finish()?;
-        Ok(value)
-    })
+    output::stream(path, |sink| output::gzipped(sink, produce))
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {

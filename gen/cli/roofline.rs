@@ -9,7 +9,6 @@ use super::board::{self, ClockFlag};
 use super::command::Command;
 use super::output;
 use super::table::{row, table};
-use crate::boards::Board;
 use crate::estimate::roofline::{Point, Roof, Roofline};
 use crate::support::files::Files;
 use crate::support::units::figure;
@@ -43,8 +42,7 @@ impl Command for RooflineArgs {
     }
 
     fn run(self) -> Result<()> {
-        let roof = |name: &String| Roof::new(&Board::load(name)?, self.clock.clock, self.channels);
-        let roofs = self.board.iter().map(roof).collect::<Result<_>>()?;
+        let roofs = board::roofs(&self.board, self.clock.clock, self.channels)?;
         let chart = Roofline { roofs, points: self.point, ..Roofline::default() };
         if let Some(path) = &self.plot {
             output::write(Some(path), chart.svg()?)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::design::{self, DesignArgs};
-use super::kernels::{KernelFlags, SwFlags};
+use super::kernels::SwFlags;
 use super::{output, progress};
 use crate::align::listed::sizing::ListChoice;
 use crate::align::mates::interleaved;
@@ -63,8 +63,8 @@ impl JobFlags {
         }
         let mut arrays = flags.scan_options();
         (arrays.scoring, arrays.score_only) = (scoring.clone(), self.score_only);
-        let (open, is_local) = (flags.open_cores()?, filter::check_mode(flags.shared.mode));
-        Ok(match [scan::WORDING.name, filter::WORDING.name].map(|name| open.iter().any(|core| core.name() == name)) {
+        let is_local = filter::check_mode(flags.shared.mode);
+        Ok(match design.allows([&scan::WORDING, &filter::WORDING])? {
             [true, true] if is_local.is_ok() => DesignChoice::Either(arrays, flags.filter_options()),
             [true, _] => DesignChoice::Scan(arrays),
             [false, true] => is_local.map(|()| DesignChoice::Filter(flags.filter_options(), scoring))?,
@@ -79,8 +79,7 @@ impl JobFlags {
             ensure!(scoring == ScoringOptions::default(), design::conflict());
             return ListDesign::of(fixed.core()).map(ListChoice::Stored);
         }
-        let open = flags.open_cores()?;
-        match [pairs::WORDING.name, scan::WORDING.name].map(|name| open.iter().any(|core| core.name() == name)) {
+        match design.allows([&pairs::WORDING, &scan::WORDING])? {
             [true, _] => Ok(ListChoice::Pairs(PairsOptions { scoring, ..flags.pairs_options() })),
             [_, true] => Ok(ListChoice::Scan(Options { scoring, score_only: self.score_only, ..flags.scan_options() })),
             _ => bail!(ListDesign::refusal()),
