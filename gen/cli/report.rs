@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::command::Command;
 use super::table::{row, table};
 use super::{kernels, output};
+use crate::contract::Core;
 use crate::contract::cost::Resources;
 use crate::contract::design_file::DesignFile;
 use crate::estimate::demand::amount;
@@ -40,36 +41,6 @@ pub struct ReportArgs {
     json: bool,
 }
 
-/// What the report needs to know of the design, whichever its kernel.
-struct Built {
-    command: String,
-    flags: Vec<String>,
-    top: String,
-    predicted: Resources,
-    units: u64,
-    unit: &'static str,
-    update: &'static str,
-}
-
-impl Built {
-    fn read(file: &DesignFile) -> Result<Self> {
-        let design = kernels::any_stored(file)?;
-        Ok(Self {
-            command: design.command(),
-            flags: design.flags(),
-            top: design.interface().name,
-            predicted: shell::area(&*design).total(),
-            units: design.units(),
-            unit: design.wording().unit,
-            update: design.kernel().update,
-        })
-    }
-
-    fn peak_updates_per_second(&self, mhz: f64) -> f64 {
-        self.units as f64 * mhz * 1e6
-    }
-}
-
 impl Command for ReportArgs {
     fn files(&self) -> Files {
         let reports = Files::default().reads("--utilization", &self.utilization).reads("--timing", &self.timing);
@@ -91,12 +62,13 @@ impl Command for ReportArgs {
             .check_apart()?;
         let (utilization, timing) = (Utilization::read(&paths[0])?, TimingReport::read(&paths[1])?);
         let file = design.as_deref().map(DesignFile::read).transpose()?;
-        let built = file.as_ref().map(Built::read).transpose()?;
+        let built = file.as_ref().map(kernels::any_stored).transpose()?;
+        let built = built.as_deref();
 
         output::note(format_args!("read {} and {}", paths[0].display(), paths[1].display()));
-        doubts(&utilization, &timing, built.as_ref())
-            .iter()
-            .for_each(|doubt| output::note(format_args!("note: {doubt}")));
+        for doubt in doubts(&utilization, &timing, built) {
+            output::note(format_args!("note: {doubt}"));
+        }
         if let Some(design) = design.filter(|design| paths.iter().any(|report| is_older(report, design))) {
             output::note(format_args!(
                 "note: the reports are older than {}, so they may be of an earlier design",
@@ -104,25 +76,25 @@ impl Command for ReportArgs {
             ));
         }
         if self.json {
-            return output::json(None, &to_json(&utilization, &timing, built.as_ref()));
+            return output::json(None, &to_json(&utilization, &timing, built));
         }
         let header = &utilization.header;
         let origin = [&header.design, &header.device, &header.tool].into_iter().flatten().cloned().collect::<Vec<_>>();
-        let heading = built.iter().map(|built| built.command.clone()).chain([origin.join(", ")]);
+        let heading = built.iter().map(|built| built.command()).chain([origin.join(", ")]);
         let heading: String = heading.filter(|line| !line.is_empty()).map(|line| line + "\n").collect();
-        let sections = [heading, area(&utilization, built.as_ref()), speed(&timing, built.as_ref())];
+        let sections = [heading, area(&utilization, built), speed(&timing, built)];
         output::write(None, sections.join("\n").trim_start_matches('\n'))
     }
 }
 
-/// By more than copying a folder would explain.
+/// Whether `file` is older than `other`, by more than copying a folder would explain.
 fn is_older(file: &Path, other: &Path) -> bool {
     let written = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
     let lead = written(other).zip(written(file)).and_then(|(other, file)| other.duration_since(file).ok());
     lead.is_some_and(|lead| lead.as_secs() >= 5)
 }
 
-fn doubts(utilization: &Utilization, timing: &TimingReport, built: Option<&Built>) -> Vec<String> {
+fn doubts(utilization: &Utilization, timing: &TimingReport, built: Option<&dyn Core>) -> Vec<String> {
     let mut doubts = Vec::new();
     if !utilization.header.agrees_with(&timing.header) {
         doubts.push("the two reports name different designs or FPGAs, so they are not of one run".to_owned());
@@ -130,25 +102,26 @@ fn doubts(utilization: &Utilization, timing: &TimingReport, built: Option<&Built
     if utilization.header.is_unplaced() || timing.header.is_unplaced() {
         doubts.push("a report was written before place and route, which will change its figures".to_owned());
     }
-    if let Some((Built { top, .. }, reported)) = built.zip(utilization.header.design.as_ref())
-        && reported != top
-        && !(reported.starts_with(top) && utilization.header.is_partial)
+    if let Some((top, reported)) = built.map(|built| built.interface().name).zip(utilization.header.design.as_ref())
+        && *reported != top
+        && !(reported.starts_with(&top) && utilization.header.is_partial)
     {
         doubts.push(format!("the reports are of {reported}, and the estimate is of the kernel {top} alone"));
     }
     doubts
 }
 
-fn area(utilization: &Utilization, built: Option<&Built>) -> String {
+fn area(utilization: &Utilization, built: Option<&dyn Core>) -> String {
     let measured = |resource: &str, used: f64, available: f64| {
         let share = if available > 0.0 { format!("{:.1}%", 100.0 * used / available) } else { String::new() };
         row![resource, amount(used), amount(available), share]
     };
     let mut rows = vec![row!["", "Vivado", "available", "share"]];
     rows[0].extend(built.map(|_| row!["predicted", "error"]).unwrap_or_default());
+    let predicted = built.map(|built| shell::area(built).total().named());
     for (index, (resource, used)) in utilization.used.named().into_iter().take(Resources::PLAIN).enumerate() {
         let mut row = measured(resource, used, utilization.available.named()[index].1);
-        if let Some((_, predicted)) = built.map(|built| built.predicted.named()[index]) {
+        if let Some((_, predicted)) = predicted.map(|counts| counts[index]) {
             row.extend([amount(predicted), super::synth::error(predicted, used)]);
         }
         rows.push(row);
@@ -157,7 +130,7 @@ fn area(utilization: &Utilization, built: Option<&Built>) -> String {
     table("lrrrrr", &rows)
 }
 
-fn speed(timing: &TimingReport, built: Option<&Built>) -> String {
+fn speed(timing: &TimingReport, built: Option<&dyn Core>) -> String {
     let checks = [("setup", Some(timing.setup)), ("hold", timing.hold), ("pulse width", timing.pulse_width)];
     let mut rows = vec![row!["timing", if timing.is_met() { "met" } else { "NOT met" }]];
     for (check, slack) in checks.into_iter().filter_map(|(check, slack)| Some((check, slack?))) {
@@ -177,17 +150,22 @@ fn speed(timing: &TimingReport, built: Option<&Built>) -> String {
     rows.extend(failing.map(|clock| row!["other clock", describe(clock)]));
     if let Some(built) = built {
         let mhz = kernel.reached_mhz();
-        let (rate, units) = (figure(built.peak_updates_per_second(mhz) / 1e9), counted(built.units, built.unit));
+        let rate = figure(peak_updates_per_second(built, mhz) / 1e9);
+        let units = counted(built.units(), built.wording().unit);
         rows.push(row![
             "throughput",
-            format!("{rate} G {}s/s at most: {units} x {mhz:.1} MHz (predicted)", built.update)
+            format!("{rate} G {}s/s at most: {units} x {mhz:.1} MHz (predicted)", built.kernel().update)
         ]);
         rows.push(row!["", format!("`hdlgen estimate` with --clock {} adds a job's memory traffic", mhz.floor())]);
     }
     table("ll", &rows)
 }
 
-fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&Built>) -> Value {
+fn peak_updates_per_second(design: &dyn Core, mhz: f64) -> f64 {
+    design.units() as f64 * mhz * 1e6
+}
+
+fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&dyn Core>) -> Value {
     let counts = |Resources { lut, ff, bram36, dsp, .. }| json!({ "lut": lut, "ff": ff, "bram36": bram36, "dsp": dsp });
     let clock = |clock: &ClockTiming| {
         json!({
@@ -210,8 +188,8 @@ fn to_json(utilization: &Utilization, timing: &TimingReport, built: Option<&Buil
     let kernel = timing.kernel_clock();
     let of_design = built.map(|built| {
         json!({
-            "flags": built.flags, "updates_per_second": built.peak_updates_per_second(kernel.reached_mhz()),
-            "estimate": joined([json!({ "source": "predicted" }), counts(built.predicted)]),
+            "flags": built.flags(), "updates_per_second": peak_updates_per_second(built, kernel.reached_mhz()),
+            "estimate": joined([json!({ "source": "predicted" }), counts(shell::area(built).total())]),
         })
     });
     joined([origin, counts(utilization.used), uram(0), clock(kernel), rest].into_iter().chain(of_design))
