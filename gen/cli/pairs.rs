@@ -75,7 +75,7 @@ impl PairArgs {
         self.parts.shard
     }
 
-    /// Those of `--merge`, if it was given.
+    /// The parts of `--merge`, if it was given.
     pub fn read_parts(&self, command: &str, models: usize) -> Result<Option<PairParts>> {
         self.parts.to_merge().map(|paths| PairParts::read(paths, command, models)).transpose()
     }
@@ -90,9 +90,10 @@ impl PairArgs {
         run: impl FnOnce(&mut PairWriter, &mut Engine, &dyn Observer) -> Result<Plan>,
     ) -> Result<()> {
         write_part(self.output.as_deref(), |sink| {
-            let (terminal, mut part) =
-                (Terminal::new("pairs", named, engine.choice()), PairWriter::new(sink, command, shard, models));
-            let (plan, pairs) = (run(&mut part, &mut engine, &terminal)?, part.finish()?);
+            let terminal = Terminal::new("pairs", named, engine.choice());
+            let mut part = PairWriter::new(sink, command, shard, models);
+            let plan = run(&mut part, &mut engine, &terminal)?;
+            let pairs = part.finish()?;
             drop(terminal);
             if pairs == 0 {
                 output::note(format_args!("note: no pairs fall to shard {shard}"));

@@ -11,6 +11,7 @@ use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};
 use super::output;
 use super::progress::{self, Terminal};
 use super::run::RunArgs;
+use crate::boards::Target;
 use crate::check;
 use crate::check::verdict::Examination;
 use crate::engines::{DeviceTotals, DeviceWork, EngineChoice, Observer};
@@ -64,21 +65,17 @@ impl<K: KernelFlags> Command for SimKernel<K> {
 
     fn run(self) -> Result<()> {
         self.run.limit_threads()?;
-        let refusal = || Usage("--engine model would check the model against itself; use --engine sim".to_owned());
         let (named, seed) = (self.design.target(&self.run.board)?, self.seed.unwrap_or(DEFAULT_SEED));
-        // Before the golden answers, which may take long.
-        let choice = match &self.run.choices(&named.target, seed, self.coverage.as_deref())?[..] {
-            [EngineChoice::Model] => bail!(refusal()),
-            [EngineChoice::Gpu(_)] => bail!(Usage("a GPU runs no Verilog; use --engine sim or card".to_owned())),
-            [only] => only.clone(),
-            _ => bail!(Usage("sim checks one device at a time; give --device once".to_owned())),
-        };
+        // Bad flags are refused before the golden answers, which may take long.
+        let choice = self.engine_choice(&named.target, seed)?;
         let (design, size) = (self.design.design()?, K::Size::from(self.size));
         let (sized, simulated) = (size != K::Size::default(), matches!(choice, EngineChoice::Sim(_)));
         let warn_if_long = |cycles: u64| {
             let instead =
                 "`hdlgen estimate` gives a job's cycles at once, and the other commands' --engine model its results";
-            simulated.then(|| progress::warn_of_long_simulation(design.core(), cycles as f64, instead))
+            if simulated {
+                progress::warn_of_long_simulation(design.core(), cycles as f64, instead);
+            }
         };
         // The golden answers of a large job take long too, so its time is told first.
         if let Ok(prediction) = Prediction::new(design.0.clone(), &size, &named.target) {
@@ -96,7 +93,7 @@ impl<K: KernelFlags> Command for SimKernel<K> {
         }
 
         let terminal = Terminal::new("checking", &named, &choice);
-        let mut device = choice.open(design.core(), &terminal)?.with_context(refusal)?;
+        let mut device = choice.open(design.core(), &terminal)?.with_context(model_refusal)?;
         // The bar counts one job's cells or pairs, or the suite's checks.
         terminal.expect(if sized { cases.iter().map(|case| case.job.updates).sum() } else { trials.len() as u64 });
         let (updated, passed) =
@@ -116,13 +113,26 @@ impl<K: KernelFlags> Command for SimKernel<K> {
 }
 
 impl<K: KernelFlags> SimKernel<K> {
+    /// The one simulator or card that the flags name.
+    fn engine_choice(&self, target: &Target, seed: u64) -> Result<EngineChoice> {
+        match &self.run.choices(target, seed, self.coverage.as_deref())?[..] {
+            [EngineChoice::Model] => bail!(model_refusal()),
+            [EngineChoice::Gpu(_)] => bail!(Usage("a GPU runs no Verilog; use --engine sim or card".to_owned())),
+            [only] => Ok(only.clone()),
+            _ => bail!(Usage("sim checks one device at a time; give --device once".to_owned())),
+        }
+    }
+
     /// This command line, with its seed spelt out.
     fn command(&self, seed: u64) -> String {
         let typed = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        pasteable(
-            typed.chain(self.seed.is_none().then(|| ["--seed".to_owned(), seed.to_string()]).into_iter().flatten()),
-        )
+        let added = if self.seed.is_none() { vec!["--seed".to_owned(), seed.to_string()] } else { Vec::new() };
+        pasteable(typed.chain(added))
     }
+}
+
+fn model_refusal() -> Usage {
+    Usage("--engine model would check the model against itself; use --engine sim".to_owned())
 }
 
 fn summary(command: &str, report: &Map<String, Value>, sized: bool) -> String {

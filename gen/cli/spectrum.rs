@@ -8,6 +8,7 @@ use clap::builder::PossibleValue;
 use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
+use super::board::NamedTarget;
 use super::command::Command;
 use super::output;
 use super::pairs::PairArgs;
@@ -98,8 +99,8 @@ impl Command for SpectrumArgs {
             || Usage("several structures are ranked by their fit to one curve; give it with --fit".to_owned());
         ensure!(self.particles.len() == 1 || options.fit.is_some(), no_curve());
         let (choice, named, mut engine) = self.shared.resolve()?;
-        let (job, selection) =
-            (with_notes(|notes| Job::new(&options, &choice, notes))?, self.flags.particle_flags.selection());
+        let job = with_notes(|notes| Job::new(&options, &choice, notes))?;
+        let selection = self.flags.particle_flags.selection();
         let read = |path: &PathBuf| with_notes(|notes| Frames::read(path, &selection, notes));
         let structures: Vec<Frames> = self.particles.iter().map(read).collect::<Result<_>>()?;
         let models = structures.iter().map(Frames::count).sum();
@@ -109,8 +110,8 @@ impl Command for SpectrumArgs {
             });
         }
 
-        let (parts, terminal) =
-            (self.shared.read_parts(COMMAND, models)?, Terminal::new("pairs", &named, engine.choice()));
+        let parts = self.shared.read_parts(COMMAND, models)?;
+        let terminal = Terminal::new("pairs", &named, engine.choice());
         let computed = job.compute(&structures, &mut PairSource::new(parts.as_ref(), &mut engine)?, &terminal)?;
         drop(terminal);
         let report = |(frames, computed): (&'_ Frames, _)| {
@@ -119,16 +120,17 @@ impl Command for SpectrumArgs {
         };
         let mut reports: Vec<Report> = structures.iter().zip(computed).map(report).collect();
         reports.sort_by(|one, other| one.computed.chi2().total_cmp(&other.computed.chi2()));
+        self.print(&reports, &named, engine)
+    }
+}
 
+impl SpectrumArgs {
+    /// Closes the engine, and writes the notes, the plot and the result. The best fit must come first.
+    fn print(&self, reports: &[Report], named: &NamedTarget, engine: Engine) -> Result<()> {
         let (best, is_alone) = (&reports[0], reports.len() == 1);
         let pairs = reports.iter().fold(0, |sum: u64, report| sum.saturating_add(report.computed.pairs));
-        let mut keys = self.shared.finish(
-            &best.computed.plan,
-            &named,
-            engine,
-            pairs,
-            if is_alone { best.keys() } else { json!({}) },
-        )?;
+        let own = if is_alone { best.keys() } else { json!({}) };
+        let mut keys = self.shared.finish(&best.computed.plan, named, engine, pairs, own)?;
         if is_alone {
             output::note(best.particle());
             if best.computed.fitted.is_some() {
@@ -137,23 +139,21 @@ impl Command for SpectrumArgs {
         }
         // The plot comes first, or a closed pipe would take it with the table.
         if let Some(path) = &self.plot {
-            output::write(Some(path), self.draw(&reports)?)?;
+            output::write(Some(path), self.draw(reports)?)?;
         }
         let output = self.shared.output.as_deref();
-        keys.extend(if is_alone {
-            best.column_keys()
+        if is_alone {
+            keys.extend(best.column_keys());
         } else {
-            [("structures".to_owned(), ranking_json(&reports))].into_iter().collect()
-        });
+            keys.insert("structures".to_owned(), ranking_json(reports));
+        }
         match (self.shared.json, is_alone) {
             (true, _) => output::json(output, &keys),
             (false, true) => output::stream(output, |sink| best.write_table(sink)),
-            (false, false) => output::write(output, ranking(&reports)),
+            (false, false) => output::write(output, ranking(reports)),
         }
     }
-}
 
-impl SpectrumArgs {
     /// Adds the models that the shard has a share in, and gives the first one's plan.
     fn fill_part(
         &self,

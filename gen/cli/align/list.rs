@@ -25,13 +25,10 @@ impl AlignArgs {
         engine: &mut Engine,
         named: &NamedTarget,
     ) -> Result<()> {
-        let (heuristic, is_in_parts) =
-            (self.list.heuristic, self.parts.shard.is_some() || self.parts.to_merge().is_some());
+        let heuristic = self.list.heuristic;
+        let is_in_parts = self.parts.shard.is_some() || self.parts.to_merge().is_some();
         let smallest = choice.for_lengths([], heuristic)?;
-        self.check_usage(
-            smallest.scoring(),
-            AlignOptions { score_only: options.score_only || smallest.is_score_only(), ..options },
-        )?;
+        self.check_usage(smallest.scoring(), smallest.is_score_only(), options)?;
         // SAM's header lists every target, and a part names its input by a hash.
         let must_store = self.output.format == OutputFormat::Sam || is_in_parts;
         let (paths, mates) = ([&*self.queries, &*self.targets], self.output.mates.as_deref());
@@ -40,10 +37,9 @@ impl AlignArgs {
             if self.output.format == OutputFormat::Blast && !engine.is_prebuilt() {
                 take_blasts_matrix(&mut choice, &source);
             }
-            let (design, observer) =
-                (&choice.suited(&source, heuristic)?, &Terminal::new("aligning", named, engine.choice()));
-            let (reference, task, traceback_mib) =
-                (stored.and_then(Stored::reference), self.task(), self.max_traceback_mib);
+            let design = &choice.suited(&source, heuristic)?;
+            let observer = &Terminal::new("aligning", named, engine.choice());
+            let (reference, task) = (stored.and_then(Stored::reference), self.task());
             let run = &ListRun {
                 design,
                 is_sized: choice.is_open(),
@@ -51,7 +47,7 @@ impl AlignArgs {
                 task,
                 options,
                 heuristic,
-                traceback_mib,
+                traceback_mib: self.max_traceback_mib,
                 observer,
             };
             run.check(&source)?;
@@ -62,8 +58,8 @@ impl AlignArgs {
             };
 
             if let Some(stored) = stored.filter(|_| is_in_parts) {
-                let (job, counts) =
-                    (&Job::of_list(run, stored.files, stored.candidates)?, stored.files.map(|it| it.count));
+                let job = &Job::of_list(run, stored.files, stored.candidates)?;
+                let counts = stored.files.map(|file| file.count);
                 if let Some(shard) = self.parts.shard {
                     return write_part(self.output.path(), |sink| {
                         let effort = job.write_list(sink, run, |indices| stored.source(indices), shard, engine)?;
@@ -82,11 +78,13 @@ impl AlignArgs {
                     format.write_body(&mut text, results).map(|()| text)
                 };
                 let mut separator = "";
-                let effort = run.run(&mut source, engine, render, |text| match text.is_empty() {
-                    true => Ok(()),
-                    false => Ok([std::mem::replace(&mut separator, format.separator()).as_bytes(), &text]
-                        .iter()
-                        .try_for_each(|it| out.write_all(it))?),
+                let effort = run.run(&mut source, engine, render, |text| {
+                    if !text.is_empty() {
+                        out.write_all(separator.as_bytes())?;
+                        out.write_all(&text)?;
+                        separator = format.separator();
+                    }
+                    Ok(())
                 })?;
                 report(effort, stored.map_or([source.reads_taken; 2], |it| it.files.map(|file| file.count)), engine)
             })
@@ -94,7 +92,7 @@ impl AlignArgs {
     }
 }
 
-/// In place of the preset's BLOSUM62, unless the letters are known to score the same under both.
+/// Puts BLAST's matrix in place of the preset's BLOSUM62, unless the letters are known to score the same under both.
 fn take_blasts_matrix(choice: &mut ListChoice, source: &Source) {
     let may_differ = source.is_streamed() || source.censuses().iter().any(|census| census.has_ambiguous_amino_acids());
     if let Some(scoring) =

@@ -113,15 +113,12 @@ impl AlignArgs {
         let may_choose = !engine.is_prebuilt() && task == Task::Search && self.parts.to_merge().is_none();
         let choice = if may_choose { choice } else { choice.preferring_scan() };
         let smallest = choice.smallest()?;
-        self.check_usage(
-            &smallest.scoring,
-            AlignOptions { score_only: options.score_only || smallest.score_only, ..options },
-        )?;
+        self.check_usage(&smallest.scoring, smallest.score_only, options)?;
 
         let [queries, targets] = &read_files(&self.queries, self.output.mates.as_deref(), &self.targets)?;
-        let (mut design, is_sized) =
-            (with_notes(|notes| choice.suited([queries, targets], options, notes))?, choice.is_open());
-        let has_free_scores = matches!(design.core, SwCore::Filter(_)) || is_sized && !engine.is_prebuilt();
+        let mut design = with_notes(|notes| choice.suited([queries, targets], options, notes))?;
+        let is_sized = choice.is_open();
+        let has_free_scores = matches!(design.core, SwCore::Filter(_)) || (is_sized && !engine.is_prebuilt());
         if self.output.format == OutputFormat::Blast
             && has_free_scores
             && !flags.names_matrix()
@@ -165,7 +162,8 @@ impl AlignArgs {
         if self.output.format == OutputFormat::Sam { Task::Map(WantedPlaces { most, most_ties }) } else { Task::Search }
     }
 
-    fn check_usage(&self, scoring: &Scoring, options: AlignOptions) -> Result<()> {
+    fn check_usage(&self, scoring: &Scoring, design_is_score_only: bool, mut options: AlignOptions) -> Result<()> {
+        options.score_only |= design_is_score_only;
         self.output.check_usage(options.score_only)?;
         check_strands(options, scoring)
     }
