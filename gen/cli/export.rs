@@ -11,7 +11,7 @@ use super::design::{self, DesignArgs};
 use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};
 use super::output;
 use super::progress::with_notes;
-use crate::export::{Project, folder};
+use crate::export::{Project, check_fit, folder};
 use crate::support::files::Files;
 
 /// Write a folder that takes a design to Vivado and to a card
@@ -56,7 +56,7 @@ impl<K: KernelFlags> Command for ExportKernel<K> {
     fn run(self) -> Result<()> {
         let (design, named, path) = (self.design.design()?, self.design.target(&self.board)?, &self.output);
         let (design, board, source) = (design.core(), &named.target.board, self.design.file()?);
-        let fits = with_notes(|notes| folder::check_fit(design, board, self.allow_oversize, notes))?;
+        let fits = with_notes(|notes| check_fit(design, board, self.allow_oversize, notes))?;
         ensure!(
             folder::is_empty(path)? || self.force,
             "{} is not empty; choose another folder, or pass --force",

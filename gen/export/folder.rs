@@ -7,27 +7,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 
 use super::{DESIGN_FILE, File, Project};
-use crate::boards::Board;
-use crate::contract::Core;
 use crate::contract::design_file::DesignFile;
-use crate::estimate::fit::{Room, USUAL_FILL_PERCENT};
 use crate::support::destination;
 use crate::support::errors::Usage;
 use crate::support::files::Files;
-
-/// Whether the design is predicted to fit. That it does not is an error, unless it is allowed to be oversize.
-pub fn check_fit(design: &dyn Core, board: &Board, allow_oversize: bool, notes: &mut Vec<String>) -> Result<bool> {
-    if let Err(shortage) = Room::whole(board).check(design) {
-        ensure!(allow_oversize, "{shortage}\nTo export it all the same, pass --allow-oversize");
-        notes.push(shortage.to_string());
-        return Ok(false);
-    }
-    let usual = Room::share(board, USUAL_FILL_PERCENT);
-    if !usual.holds(design) {
-        notes.push(format!("the design takes over {}; it may not route beside PCIe and the memory", usual.name()));
-    }
-    Ok(true)
-}
 
 pub fn is_empty(folder: &Path) -> Result<bool> {
     match fs::read_dir(folder) {
@@ -66,8 +49,12 @@ impl Project<'_> {
             placed.extend(stored.completed(self.board, self.clock)?.map(|text| (design_path, text)));
         }
         notes.extend(changed_target(folder, files));
-        destination::write_all(&placed, self.card.as_ref().ok().map(|_| folder.join("board")).as_slice())?;
-        notes.extend(self.card.as_ref().err().filter(|_| self.board.vitis.is_none()).map(|&reason| reason.to_owned()));
+        // `board/` is for the user's own pin and memory files, which only a whole card's design reads.
+        let board_folder = self.card.is_ok().then(|| folder.join("board"));
+        destination::write_all(&placed, board_folder.as_slice())?;
+        if let (Err(no_card), None) = (&self.card, &self.board.vitis) {
+            notes.push((*no_card).to_owned());
+        }
         let stale = ["reports", "build"].into_iter().filter(|name| folder.join(name).exists());
         notes.extend(stale.map(|name| format!("{name}/ is from an earlier export, until Vivado runs again")));
         Ok(())

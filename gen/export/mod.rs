@@ -7,7 +7,7 @@ pub mod reports;
 mod scripts;
 mod testbench;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::card::BlockDesign;
 pub use self::host::header;
@@ -15,7 +15,7 @@ use crate::boards::{Board, Clock, MemoryKind, Target};
 use crate::contract::interface::Interface;
 use crate::contract::{Core, design_file};
 use crate::estimate::demand::Needs;
-use crate::estimate::fit::Room;
+use crate::estimate::fit::{Room, USUAL_FILL_PERCENT};
 use crate::estimate::floorplan::Floorplan;
 use crate::shell;
 
@@ -31,6 +31,20 @@ impl File {
     fn new(path: impl Into<String>, text: String) -> Self {
         Self { path: path.into(), text: text.trim_end().to_owned() + "\n" }
     }
+}
+
+/// Whether the design is predicted to fit. That it does not is an error, unless it is allowed to be oversize.
+pub fn check_fit(design: &dyn Core, board: &Board, allow_oversize: bool, notes: &mut Vec<String>) -> Result<bool> {
+    if let Err(shortage) = Room::whole(board).check(design) {
+        ensure!(allow_oversize, "{shortage}\nTo export it all the same, pass --allow-oversize");
+        notes.push(shortage.to_string());
+        return Ok(false);
+    }
+    let usual = Room::share(board, USUAL_FILL_PERCENT);
+    if !usual.holds(design) {
+        notes.push(format!("the design takes over {}; it may not route beside PCIe and the memory", usual.name()));
+    }
+    Ok(true)
 }
 
 /// One design on one board.

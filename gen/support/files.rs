@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::destination::{self, Destination, cannot_write};
 use super::errors::Usage;
@@ -56,36 +56,46 @@ impl Files {
 
     /// Refuses an output that would damage an input or another output, and a stream that two arguments would share.
     pub fn check_apart(&self) -> Result<()> {
-        for (files, stream) in [(&self.inputs, "input"), (&self.outputs, "output")] {
-            // A report may follow its plot.
-            let piped = files.iter().filter(|(name, path)| is_standard(path) && *name != THE_RESULT);
-            let piped: Vec<_> = piped.map(|(name, _)| *name).collect();
-            let names = piped.join(" and ");
-            ensure!(piped.len() < 2, Usage(format!("only one of {names} can be - (standard {stream})")));
-        }
-        let inputs: Vec<_> =
-            self.inputs.iter().filter_map(|(name, path)| NamedFile::new(name, path, io::stdin())).collect();
-        let inputs: Vec<_> = inputs.into_iter().filter(|input| !matches!(input.place, Location::Vacant(_))).collect();
-        for (index, input) in inputs.iter().enumerate().filter(|(_, input)| matches!(input.place, Location::Pipe(_))) {
-            if let Some(other) = inputs[..index].iter().find(|other| other.place == input.place) {
-                let (first, second) = (other.argument, input.argument);
-                return Err(Usage(format!("{first} and {second} name one pipe, which can be read only once")).into());
-            }
-        }
+        check_one_standard(&self.inputs, "input")?;
+        check_one_standard(&self.outputs, "output")?;
+        let inputs = self.inputs.iter().filter_map(|(name, path)| NamedFile::new(name, path, io::stdin()));
+        let inputs: Vec<_> = inputs.filter(|input| !matches!(input.place, Location::Vacant(_))).collect();
+        check_pipes_read_once(&inputs)?;
         let outputs = self.outputs.iter().filter_map(|(name, path)| NamedFile::new(name, path, io::stdout()));
         let outputs: Vec<_> = outputs.filter(|output| !matches!(output.place, Location::Pipe(_))).collect();
-        for (index, output) in outputs.iter().enumerate() {
-            // Open descriptors are written in turn, as when the result and the notes go to one log.
-            let rivals = outputs[..index].iter().filter(|other| !(other.is_open() && output.is_open()));
-            if let Some(other) = inputs.iter().chain(rivals).find(|other| other.place == output.place) {
-                let file = if is_standard(other.path) { output.path } else { other.path }.display();
-                let (writer, owner) =
-                    (if is_standard(output.path) { THE_RESULT } else { output.argument }, other.argument);
-                return Err(Usage(format!("{writer} would replace {file}, the file of {owner}; name another")).into());
-            }
-        }
-        Ok(())
+        check_nothing_replaced(&inputs, &outputs)
     }
+}
+
+fn check_one_standard(files: &[(&str, PathBuf)], stream: &str) -> Result<()> {
+    // A report may follow its plot.
+    let piped = files.iter().filter(|(name, path)| is_standard(path) && *name != THE_RESULT);
+    let piped: Vec<_> = piped.map(|(name, _)| *name).collect();
+    ensure!(piped.len() < 2, Usage(format!("only one of {} can be - (standard {stream})", piped.join(" and "))));
+    Ok(())
+}
+
+fn check_pipes_read_once(inputs: &[NamedFile]) -> Result<()> {
+    for (index, input) in inputs.iter().enumerate().filter(|(_, input)| matches!(input.place, Location::Pipe(_))) {
+        if let Some(other) = inputs[..index].iter().find(|other| other.place == input.place) {
+            let (first, second) = (other.argument, input.argument);
+            bail!(Usage(format!("{first} and {second} name one pipe, which can be read only once")));
+        }
+    }
+    Ok(())
+}
+
+fn check_nothing_replaced<'a>(inputs: &[NamedFile<'a>], outputs: &[NamedFile<'a>]) -> Result<()> {
+    for (index, output) in outputs.iter().enumerate() {
+        // Open descriptors are written in turn, as when the result and the notes go to one log.
+        let rivals = outputs[..index].iter().filter(|other| !(other.is_open() && output.is_open()));
+        if let Some(other) = inputs.iter().chain(rivals).find(|other| other.place == output.place) {
+            let file = if is_standard(other.path) { output.path } else { other.path }.display();
+            let writer = if is_standard(output.path) { THE_RESULT } else { output.argument };
+            bail!(Usage(format!("{writer} would replace {file}, the file of {}; name another", other.argument)));
+        }
+    }
+    Ok(())
 }
 
 struct NamedFile<'a> {

@@ -15,17 +15,20 @@ pub fn in_order<Batch: Default, Made: Send>(
 ) -> Result<()> {
     let (promises, promised) = mpsc::sync_channel(workers);
     let source = Mutex::new(Some((fill, promises)));
-    // The place of the next batch's result, if there is such a batch and someone to take it.
+    // Fills the next batch, and gives the channel for its result. After the last batch or an error the source is not
+    // put back, which ends the other workers and closes `promised`.
     let next = |batch: &mut Batch| {
         let mut guard = source.lock().ok()?;
         let (mut fill, promises) = guard.take()?;
-        let (filled, (result, promise)) = (fill(batch), mpsc::sync_channel(1));
+        let filled = fill(batch);
         if let Ok(false) = filled {
             return None;
         }
+        let (result, promise) = mpsc::sync_channel(1);
         promises.send(promise).ok()?;
         if let Err(error) = filled {
-            return result.send(Err(error)).ok().and(None);
+            let _ = result.send(Err(error));
+            return None;
         }
         *guard = Some((fill, promises));
         Some(result)
