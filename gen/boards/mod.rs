@@ -1,17 +1,20 @@
 //! FPGA cards as data: the eight that are built in, or a user's TOML file of the same form.
 
+mod clock;
 mod file;
 mod overhead;
 mod target;
 pub mod wiring;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
-pub use target::Target;
+
+pub use self::clock::Clock;
+pub use self::target::Target;
+use crate::support::{text, toml_file};
 
 pub const USUAL_BOARD: &str = "ku3";
 const BUILT_IN: [(&str, &str); 8] = [
@@ -120,13 +123,6 @@ pub struct Slrs {
     pub channels: Option<Vec<usize>>,
 }
 
-/// The kernel's clock.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64", into = "f64")]
-pub struct Clock {
-    pub mhz: f64,
-}
-
 impl Board {
     /// A built-in board by name, in any letter case, or else the TOML file at that path.
     pub fn load(name: &str) -> Result<Self> {
@@ -135,7 +131,7 @@ impl Board {
 
     /// The file that `load` reads, unless the name is a built-in board's.
     pub fn file(name: &str) -> Option<&Path> {
-        Self::names().all(|known| !known.eq_ignore_ascii_case(name)).then(|| Path::new(name))
+        built_in_toml(name).is_none().then(|| Path::new(name))
     }
 
     /// Whether `load` gives just this board for its name.
@@ -143,30 +139,16 @@ impl Board {
         Self::file(&self.name).is_none() && Self::load(&self.name).is_ok_and(|built_in| built_in == *self)
     }
 
-    /// Refuses a clock that the FPGA's block RAM cannot follow, whatever the design.
-    pub fn check_clock(&self, clock: Clock) -> Result<()> {
-        // For speed grades -1 to -3, as AMD's data sheets DS183, DS892 and DS923 give them (unconfirmed).
-        let limits = match self.family {
-            Family::Series7 => [458.0, 544.0, 601.0],
-            Family::Ultrascale => [525.0, 585.0, 660.0],
-            Family::UltrascalePlus => [645.0, 738.0, 825.0],
-        };
-        let grade = self.part.split('-').find_map(|field| "123".find(field.chars().next()?));
-        let (limit, name) = (limits[grade.unwrap_or(2)], &self.name);
-        ensure!(clock.mhz <= limit, "--clock {clock} is too fast for {name}, whose block RAM ends at {limit} MHz");
-        Ok(())
-    }
-
     /// The text that `load` reads.
     pub fn toml(name: &str) -> Result<String> {
-        if let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            return Ok((*text).to_owned());
+        if let Some(toml) = built_in_toml(name) {
+            return Ok(toml.to_owned());
         }
         if !Path::new(name).exists() && !name.contains(['/', '.']) {
             let known = Self::names().collect::<Vec<_>>().join(", ");
             bail!("unknown board '{name}'; the known ones are {known}, or give the path of a TOML file");
         }
-        crate::support::text::read(Path::new(name), crate::support::toml_file::LIMIT_MIB)
+        text::read(Path::new(name), toml_file::LIMIT_MIB)
     }
 
     /// The built-in boards.
@@ -182,6 +164,10 @@ impl Board {
     pub fn is_unconfirmed(&self, key: &str) -> bool {
         self.unconfirmed.iter().any(|listed| listed == key || listed == table_of(key))
     }
+}
+
+fn built_in_toml(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, toml)| *toml)
 }
 
 fn table_of(key: &str) -> &str {
@@ -202,43 +188,5 @@ impl Pcie {
             later => f64::from(1 << later) * 128.0 / 130.0,
         };
         gigabits_a_lane * f64::from(self.lanes) / 8.0
-    }
-}
-
-impl TryFrom<f64> for Clock {
-    type Error = anyhow::Error;
-
-    fn try_from(mhz: f64) -> Result<Self> {
-        ensure!((1.0..=1000.0).contains(&mhz), "a clock is a number of megahertz from 1 to 1000");
-        Ok(Self { mhz })
-    }
-}
-
-impl From<Clock> for f64 {
-    fn from(clock: Clock) -> f64 {
-        clock.mhz
-    }
-}
-
-impl fmt::Display for Clock {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.mhz.fmt(formatter)
-    }
-}
-
-impl Clock {
-    pub const USUAL: Clock = Clock { mhz: 250.0 };
-
-    pub fn seconds(self, cycles: u64) -> f64 {
-        cycles as f64 / (self.mhz * 1e6)
-    }
-
-    pub fn bytes_per_cycle(self, gb_per_s: f64) -> f64 {
-        gb_per_s * 1e3 / self.mhz
-    }
-
-    /// The whole cycles that cover a delay.
-    pub fn cycles(self, nanoseconds: f64) -> u64 {
-        (nanoseconds * self.mhz / 1e3).ceil() as u64
     }
 }

@@ -39,14 +39,15 @@ struct Version {
 }
 
 pub fn to_toml(design: &dyn Core, Target { board, clock }: &Target) -> Result<String> {
+    let is_built_in = board.is_built_in();
     let keys = Keys {
         format: FORMAT,
         kernel: design.kernel().name.to_owned(),
         core: Some(design.wording().name.to_owned()),
-        board: board.is_built_in().then(|| board.name.clone()),
+        board: is_built_in.then(|| board.name.clone()),
         clock_mhz: Some(*clock),
         design: design.stored()?,
-        own_board: (!board.is_built_in()).then(|| board.clone()),
+        own_board: (!is_built_in).then(|| board.clone()),
     };
     let body = toml::to_string(&keys)?;
     Ok(format!("# A design by hdlgen. Pass this file to --design in place of the design flags.\n{body}"))
@@ -98,12 +99,15 @@ impl DesignFile {
     pub fn completed(&self, board: &Board, clock: Clock) -> Result<Option<String>> {
         let (mut keys, mut own_board) = (String::new(), String::new());
         match self.board {
-            None if board.is_built_in() && board.name == USUAL_BOARD => {}
-            None if board.is_built_in() => keys += &format!("board = {:?}\n", board.name),
-            None => own_board = format!("\n{}", toml::to_string(&BTreeMap::from([("own_board", board)]))?),
-            Some(_) => {}
+            None if !board.is_built_in() => {
+                own_board = format!("\n{}", toml::to_string(&BTreeMap::from([("own_board", board)]))?);
+            }
+            None if board.name != USUAL_BOARD => keys += &format!("board = {:?}\n", board.name),
+            _ => {}
         }
-        keys.extend((self.clock.is_none() && clock != Clock::USUAL).then(|| format!("clock_mhz = {:?}\n", clock.mhz)));
+        if self.clock.is_none() && clock != Clock::USUAL {
+            keys += &format!("clock_mhz = {:?}\n", clock.mhz);
+        }
         // Keys of the file itself stand above its tables.
         let lines: Vec<&str> = self.text.split_inclusive('\n').collect();
         let tables = lines.iter().position(|line| line.trim_start().starts_with('[')).unwrap_or(lines.len());
