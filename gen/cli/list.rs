@@ -37,7 +37,7 @@ pub struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
-    /// For these of the reads.
+    /// The pairs of the reads with these indices.
     pub fn source(self, indices: Range<usize>) -> Result<Source<'a>> {
         let [reads, targets] = self.files;
         match self.candidates {
@@ -46,6 +46,7 @@ impl<'a> Stored<'a> {
         }
     }
 
+    /// The targets, if the pairs are regions of them.
     pub fn reference(self) -> Option<&'a Sequences> {
         self.candidates.map(|_| self.files[1])
     }

@@ -50,7 +50,7 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    /// Before any work is shared among threads.
+    /// Applies `--threads`. It must be called before any work is shared among threads.
     pub fn limit_threads(&self) -> Result<()> {
         let Some(threads) = self.threads else { return Ok(()) };
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(threads.into());

@@ -87,7 +87,7 @@ impl JobFlags {
     }
 }
 
-/// Mates come between the queries.
+/// The queries and the targets. With `mates`, each query is followed by its mate.
 pub fn read_files(queries: &Path, mates: Option<&Path>, targets: &Path) -> Result<[Sequences; 2]> {
     let read = |path| {
         let spinner = progress::spinner("reading sequences");

@@ -42,7 +42,7 @@ pub struct Arrays {
     pub count: u32,
     /// Each is joined only to the one before it, and the first and last to the shell. Otherwise all are joined to the shell.
     pub is_chain: bool,
-    /// Of one, within the core.
+    /// The instance name of the array with this number, within the core.
     pub instance: fn(u32) -> String,
 }
 

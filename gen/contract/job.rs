@@ -20,7 +20,7 @@ pub struct Job {
 }
 
 impl Job {
-    /// Behind a perfect memory.
+    /// The longest that it can take behind a perfect memory.
     pub fn most_cycles(&self) -> u64 {
         self.ideal_cycles + self.unlucky_cycles
     }

@@ -18,7 +18,7 @@ pub struct BlockDesign {
     channels: usize,
 }
 
-/// The error goes into a Makefile.
+/// The board's block design for a kernel with so many masters. The error says why there is none, and goes into a Makefile.
 pub fn find(board: &Board, ports: usize) -> Result<BlockDesign, &'static str> {
     match Wiring::of(board) {
         Some(wiring) if ports <= wiring.channels() => {

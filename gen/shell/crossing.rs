@@ -5,9 +5,9 @@
 use crate::contract::Arrays;
 use crate::contract::cost::Area;
 
-/// Each way. With the register that sends, that is one on either side of two SLR borders.
+/// The registers on the way to an array, or back. With the register that sends, that is one on either side of two SLR borders.
 pub const CROSSING_CYCLES: u32 = 3;
-/// At the far end of a stream. Half of it is for the items that are on their way.
+/// The depth of the queue at the far end of a stream. Half of it is for the items that are on their way.
 pub(super) const QUEUED_ITEMS: u32 = 32;
 
 /// Whether a design of so many arrays has crossings.
@@ -25,7 +25,7 @@ pub fn round_trip(arrays: u32) -> u32 {
     if are_far(arrays) { 2 * CROSSING_CYCLES } else { 0 }
 }
 
-/// Of each array's crossings: so many plain bits, and streams of these widths.
+/// Adds each array's crossings: for so many plain `bits`, and for `streams` of these widths.
 pub fn add_area(area: &mut Area, arrays: u32, bits: u32, streams: &[u32]) {
     if !are_far(arrays) {
         return;

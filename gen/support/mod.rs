@@ -20,5 +20,5 @@ pub mod tools;
 pub mod units;
 pub mod verilog;
 
-/// Hears of the cells or pairs that were done since it last did.
+/// Is called with the cells or pairs that were done since the last call.
 pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);

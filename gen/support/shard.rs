@@ -18,15 +18,16 @@ impl Shard {
         self.of_job(0, 1, total)
     }
 
-    /// Those of so many like jobs, done one after the other, that it has a share in.
+    /// The jobs that it has a share in, when `jobs` of equal size are laid end to end and cut into equal shards.
     pub fn jobs(self, jobs: usize) -> Range<usize> {
         let (number, count) = (self.number as usize, self.count as usize);
         (number - 1) * jobs / count..(number * jobs).div_ceil(count)
     }
 
-    /// Its stretch of one of those jobs, which has so much work.
+    /// Its stretch of the `total` work of one of those jobs.
     pub fn of_job(self, job: usize, jobs: usize, total: u64) -> Range<u64> {
         let count = u128::from(self.count);
+        // Each job has `count` slots, and each shard takes `jobs` of them. These are this job's in the first `number` shards.
         let slots = |number: u32| (u128::from(number) * jobs as u128).saturating_sub(job as u128 * count).min(count);
         let edge = |number| (u128::from(total) * slots(number) / count) as u64;
         edge(self.number - 1)..edge(self.number)

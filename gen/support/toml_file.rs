@@ -51,6 +51,7 @@ impl<'a> TomlFile<'a> {
     }
 }
 
+/// One typed line as strict TOML.
 fn strict(line: &str, kind: &Kind) -> Result<String> {
     let line = line.replace('\u{a0}', " ");
     let Some((key, rest)) = line.split_once('=').filter(|(key, _)| !key.contains('#')) else {

@@ -57,7 +57,7 @@ pub struct SequenceInput {
 }
 
 impl SequenceInput {
-    /// With what the flags leave open, and the design that `align` would take.
+    /// The search's plan, the designs that the flags allow, and the one that `align` would take. None without files.
     fn plan(&self, design: &DesignArgs<SwFlags>) -> Result<Option<(SearchPlan, sizing::DesignChoice, SwDesign)>> {
         let Some((queries, targets)) = self.query_file.as_ref().zip(self.target_file.as_ref()) else {
             ensure!(self.hits == HitFlags::default(), Usage(NEEDS_FILES.to_owned()));
@@ -138,7 +138,7 @@ impl Workload for SwFlags {
         }
     }
 
-    /// For a size alone, the others must be asked for: a filter gives no scores, and `pairs` is for --pairwise.
+    /// For a size alone, any core but `scan` must be asked for: a filter gives no scores, and `pairs` is for --pairwise.
     fn cores_for_size(&self) -> Result<Cores<'_, Self>> {
         let mut open = self.open_cores()?;
         let is_only_choice = open.len() == 1;

@@ -16,6 +16,7 @@ pub struct BlockMapping {
 struct Primitive {
     bram18: u32,
     cost: u32,
+    /// How many of `WIDTHS` it has, from the narrowest.
     widths: usize,
 }
 
@@ -26,6 +27,7 @@ const PRIMITIVES: [Primitive; 3] = [
     Primitive { bram18: 4, cost: 513, widths: 1 },
 ];
 
+/// The cheapest way to build it from block RAM.
 pub fn block(width: u32, depth: u32) -> BlockMapping {
     let shapes = PRIMITIVES.iter().flat_map(|primitive| {
         (0..).zip(&WIDTHS[..primitive.widths]).map(move |(halvings, &word)| {
@@ -46,7 +48,7 @@ pub fn distributed_word_bits(depth: u32) -> u32 {
     if depth <= 32 { 6 } else { 3 }
 }
 
-/// LUTs and banks.
+/// The LUTs and the banks of a distributed RAM.
 pub fn distributed(width: u32, depth: u32) -> (u32, u32) {
     let banks = depth.div_ceil(64);
     (4 * width.div_ceil(distributed_word_bits(depth)) * banks, banks)

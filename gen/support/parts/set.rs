@@ -40,7 +40,7 @@ impl<S: DeserializeOwned> Parts<S> {
         &self.all
     }
 
-    /// It speaks for all of them in what they have in common.
+    /// The first shard's part, for reading what all of them have in common.
     pub fn first(&self) -> &Part<S> {
         &self.all[0]
     }
