@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use crate::kernels::flags::within;
 
 /// Powers of two only. The most is the depth of one block RAM.
 pub const BINS: RangeInclusive<u32> = 16..=32768;
@@ -47,15 +49,4 @@ impl Limits {
         let half = 1 << (self.weight_bits - 1);
         -half..=half - 1
     }
-}
-
-pub fn power_of_two(flag: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
-    let above = within(flag, value, range)?.next_power_of_two();
-    ensure!(value == above, "{flag} must be a power of two, not {value}; try {} or {above}", above / 2);
-    Ok(value)
-}
-
-pub fn within(flag: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
-    ensure!(range.contains(&value), "{flag} must be {} to {}, not {value}", range.start(), range.end());
-    Ok(value)
 }

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
-use crate::kernels::pp::limits::{BINS, COORD_BITS, Limits, MAX_PARTICLES, WEIGHT_BITS, power_of_two, within};
+use crate::kernels::flags::{power_of_two, unless_default, within};
+use crate::kernels::pp::limits::{BINS, COORD_BITS, Limits, MAX_PARTICLES, WEIGHT_BITS};
 
 /// More than any board has room for.
 pub const LANES: RangeInclusive<u32> = 1..=16384;
@@ -69,22 +70,19 @@ impl RowsDesign {
         power_of_two("--bins", self.bins, BINS)?;
         within("--lanes", self.lanes, LANES)?;
         within("--coord-bits", self.coord_bits, COORD_BITS)?;
-        within("--weight-bits", self.weight_bits, WEIGHT_BITS).map(|_| self)
+        within("--weight-bits", self.weight_bits, WEIGHT_BITS)?;
+        Ok(self)
     }
 
     /// The arguments that make this design again. Defaults are left out, but for the lanes.
     pub fn arguments(&self) -> Vec<String> {
         let default = Self::default();
         let mut arguments = vec!["--lanes".to_owned(), self.lanes.to_string()];
-        for (flag, value, default) in [
+        arguments.extend(unless_default([
             ("--bins", self.bins, default.bins),
             ("--coord-bits", self.coord_bits, default.coord_bits),
             ("--weight-bits", self.weight_bits, default.weight_bits),
-        ] {
-            if value != default {
-                arguments.extend([flag.to_owned(), value.to_string()]);
-            }
-        }
+        ]));
         arguments.extend(self.moments.then(|| "--moments".to_owned()));
         arguments.extend(ShellOptions::arguments("pp", &self.name, self.axi_width));
         arguments

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
-use crate::kernels::pp::limits::{self, power_of_two, within};
+use crate::kernels::flags::{power_of_two, unless_default, within};
+use crate::kernels::pp::limits;
 
 /// In a longer array, a counter could fill before the sequencer has heard that it is half full.
 pub const LANES: RangeInclusive<u32> = 2..=384;
@@ -96,17 +97,13 @@ impl TiledDesign {
     /// The arguments that make this design again. Defaults are left out, but for the lanes.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = ["--core", "tiled", "--lanes", &self.lanes.to_string()].map(str::to_owned).to_vec();
-        for (flag, value, default) in [
+        arguments.extend(unless_default([
             ("--arrays", self.arrays, 1),
             ("--ports", self.ports, 1),
             ("--bins", self.bins, Self::usual_bins(self.coord_bits)),
             ("--window", self.window, self.bins.min(USUAL_WINDOW)),
             ("--coord-bits", self.coord_bits, Self::USUAL_COORD_BITS),
-        ] {
-            if value != default {
-                arguments.extend([flag.to_owned(), value.to_string()]);
-            }
-        }
+        ]));
         arguments.extend(ShellOptions::arguments("pp", &self.name, self.axi_width));
         arguments
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::SEGMENT_PES;
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
+use crate::kernels::flags::{unless_default, within};
 use crate::kernels::sw::KERNEL;
 
 const USUAL_PES: u32 = 256;
@@ -47,9 +48,8 @@ impl FilterDesign {
     /// The design, if its fields are within their limits.
     pub fn checked(self) -> Result<Self> {
         let Self { pes, score_bits, .. } = self;
-        for (flag, value, range) in [("--pes of --core filter", pes, PES), ("--score-bits", score_bits, SCORE_BITS)] {
-            ensure!(range.contains(&value), "{flag} must be {} to {}, not {value}", range.start(), range.end());
-        }
+        within("--pes of --core filter", pes, PES)?;
+        within("--score-bits", score_bits, SCORE_BITS)?;
         let whole = pes.next_multiple_of(SEGMENT_PES);
         ensure!(pes == whole, "--core filter has its PEs in segments of {SEGMENT_PES}; try --pes {whole}");
         Ok(self)
@@ -58,9 +58,7 @@ impl FilterDesign {
     /// The arguments that make this design again. Defaults are left out, except for `--pes`.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = ["--core", "filter", "--pes", &self.pes.to_string()].map(str::to_owned).to_vec();
-        if self.score_bits != *SCORE_BITS.start() {
-            arguments.extend(["--score-bits".to_owned(), self.score_bits.to_string()]);
-        }
+        arguments.extend(unless_default([("--score-bits", self.score_bits, *SCORE_BITS.start())]));
         arguments.extend(ShellOptions::arguments(KERNEL.name, &self.name, self.axi_width));
         arguments
     }

@@ -1,21 +1,22 @@
 //! The core's parameters, from flags or from `design.toml`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
+use crate::kernels::flags::{unless_default, within};
 use crate::kernels::sw::KERNEL;
 use crate::kernels::sw::scoring::{Mode, Scoring, ScoringOptions};
 
-/// For reads of 150.
+/// Enough for reads of 150 letters.
 pub const USUAL_PES: u32 = 160;
-/// The most that rings of 1,024 words take, which is the depth of a block RAM.
-pub const USUAL_MAX_TARGET: u32 = 1000;
+/// The longest target whose directions fit rings of 1,024 words, the depth of a block RAM.
+const USUAL_MAX_TARGET: u32 = 1000;
 /// Beyond it, one walker is too far from its rings.
 pub const MOST_PES: u32 = 1024;
 /// A run's length has 14 bits.
 pub const MOST_TARGET: u32 = 16_000;
-/// More than one DRAM channel feeds.
+/// One DRAM channel could not feed even these.
 pub const MOST_ARRAYS: u32 = 256;
 
 /// The `max_target` of the smallest usual rings that take a target of this length.
@@ -71,23 +72,19 @@ impl PairsDesign {
 
     /// The design, if its fields are within their limits.
     pub fn checked(self) -> Result<Self> {
-        for (flag, value, most) in [
-            ("--pes", self.pes, MOST_PES),
-            ("--max-target", self.max_target, MOST_TARGET),
-            ("--arrays", self.arrays, MOST_ARRAYS),
-        ] {
-            ensure!((1..=most).contains(&value), "{flag} of --core pairs must be 1 to {most}, not {value}");
-        }
+        within("--pes of --core pairs", self.pes, 1..=MOST_PES)?;
+        within("--max-target of --core pairs", self.max_target, 1..=MOST_TARGET)?;
+        within("--arrays of --core pairs", self.arrays, 1..=MOST_ARRAYS)?;
         Ok(self)
     }
 
     /// The arguments that make this design again. Defaults are left out, except for `--pes`.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = ["--core", "pairs", "--pes", &self.pes.to_string()].map(str::to_owned).to_vec();
-        let optional = [("--max-target", self.max_target, USUAL_MAX_TARGET), ("--arrays", self.arrays, 1)];
-        for (flag, value, _) in optional.into_iter().filter(|(_, value, default)| value != default) {
-            arguments.extend([flag.to_owned(), value.to_string()]);
-        }
+        arguments.extend(unless_default([
+            ("--max-target", self.max_target, USUAL_MAX_TARGET),
+            ("--arrays", self.arrays, 1),
+        ]));
         if self.mode != Mode::default() {
             arguments.extend(["--mode".to_owned(), self.mode.to_string()]);
         }

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::interface::{AxiWidth, ModuleName, ShellOptions};
+use crate::kernels::flags::{unless_default, within};
 use crate::kernels::sw::KERNEL;
 use crate::kernels::sw::scoring::{Mode, Scoring, ScoringOptions};
 
@@ -15,7 +16,7 @@ pub const MAX_PORTS: u32 = 32;
 /// At 127 a letter, the score of this many still fits in 30 bits.
 pub const MAX_QUERY: u32 = 1 << 23;
 /// The directions that one port takes in a step: 32 beats of the widest bus, so more PEs would only wait for it.
-pub const MAX_WORD_BITS: u32 = 1 << 14;
+const MAX_WORD_BITS: u32 = 1 << 14;
 
 /// A Smith-Waterman array's parameters. One that is left out takes the default of `hdlgen sw`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -74,14 +75,10 @@ impl ScanDesign {
 
     /// The design, if its fields go together.
     pub fn checked(self) -> Result<Self> {
-        for (flag, value, most) in [
-            ("--pes", self.pes, MAX_PES),
-            ("--max-query", self.max_query, MAX_QUERY),
-            ("--arrays", self.arrays, MAX_ARRAYS),
-            ("--ports", self.ports, MAX_PORTS),
-        ] {
-            ensure!((1..=most).contains(&value), "{flag} must be 1 to {most}, not {value}");
-        }
+        within("--pes", self.pes, 1..=MAX_PES)?;
+        within("--max-query", self.max_query, 1..=MAX_QUERY)?;
+        within("--arrays", self.arrays, 1..=MAX_ARRAYS)?;
+        within("--ports", self.ports, 1..=MAX_PORTS)?;
         let total = self.total_pes();
         ensure!(total <= MAX_PES, "--arrays x --pes is {total} PEs; the limit is {MAX_PES}");
         ensure!(
@@ -101,11 +98,11 @@ impl ScanDesign {
     /// The arguments that make this design again. Defaults are left out, except for `--pes`.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = vec!["--pes".to_owned(), self.pes.to_string()];
-        let optional =
-            [("--max-query", self.max_query, self.pes), ("--arrays", self.arrays, 1), ("--ports", self.ports, 1)];
-        for (flag, value, _) in optional.into_iter().filter(|(_, value, default)| value != default) {
-            arguments.extend([flag.to_owned(), value.to_string()]);
-        }
+        arguments.extend(unless_default([
+            ("--max-query", self.max_query, self.pes),
+            ("--arrays", self.arrays, 1),
+            ("--ports", self.ports, 1),
+        ]));
         if self.score_only {
             arguments.push("--score-only".to_owned());
         }
