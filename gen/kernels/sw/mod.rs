@@ -39,6 +39,11 @@ pub fn longest_first(lengths: &[usize]) -> Vec<usize> {
     order
 }
 
+/// So many things in batches of at most `most`: how many batches there are of each size, and that size.
+fn batch_sizes(count: u64, most: u64) -> impl Iterator<Item = (u64, u64)> {
+    [(count / most, most), (1, count % most)].into_iter().filter(|&(batches, size)| batches > 0 && size > 0)
+}
+
 /// The size of a job.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
@@ -56,13 +61,19 @@ pub struct SwSize {
 }
 
 impl SwSize {
+    /// Every query against every target, with the sizes in the order that `resolve` gives.
+    fn given(sizes: [u32; 4]) -> Self {
+        let [query_length, queries, target_length, targets] = sizes.map(|size| Some(size.into()));
+        Self { query_length, queries, target_length, targets, pairwise: false }
+    }
+
     /// How many pairs there are, and their two lengths.
     pub(crate) fn pairs(&self, longest_query: u64) -> Result<[u64; 3]> {
-        let (mut all, is_uneven) =
-            (self.clone(), self.queries.zip(self.targets).is_some_and(|(one, other)| one != other));
-        if std::mem::take(&mut all.pairwise) {
-            ensure!(!is_uneven, "--pairwise has as many --targets as --queries; leave one of them out");
-            all.queries = all.queries.or(all.targets.take());
+        let mut all = Self { pairwise: false, ..self.clone() };
+        if self.pairwise {
+            let is_even = self.queries.zip(self.targets).is_none_or(|(queries, targets)| queries == targets);
+            ensure!(is_even, "--pairwise has as many --targets as --queries; leave one of them out");
+            (all.queries, all.targets) = (self.queries.or(self.targets), None);
         }
         let [query_length, queries, target_length, targets] = all.resolve(longest_query)?;
         Ok([queries * targets, query_length, target_length])
@@ -73,7 +84,7 @@ impl SwSize {
         Ok(())
     }
 
-    /// The first four fields, with their defaults.
+    /// A query's length, the queries, a target's length and the targets, with their defaults.
     pub(crate) fn resolve(&self, longest_query: u64) -> Result<[u64; 4]> {
         self.check_all_against_all()?;
         let sizes = [

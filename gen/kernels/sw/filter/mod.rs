@@ -67,19 +67,12 @@ impl Core for FilterDesign {
     }
 
     fn examples(&self) -> Result<Vec<Case>> {
-        let example = |(seed, (query_length, queries, target_length, targets)): (u64, (u32, u32, u64, u64))| {
-            let (query_length, queries) = (Some(query_length.into()), Some(queries.into()));
-            let size = SwSize {
-                query_length,
-                queries,
-                target_length: Some(target_length),
-                targets: Some(targets),
-                pairwise: false,
-            };
-            cases::sized(self, &size, seed)
-        };
-        let sizes = [(self.pes, 1, 150, 4), (shape::SEGMENT_PES, self.pes / shape::SEGMENT_PES, 20, 7)];
-        Ok((1..).zip(sizes).map(example).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let sizes = [[self.pes, 1, 150, 4], [shape::SEGMENT_PES, self.pes / shape::SEGMENT_PES, 20, 7]];
+        let mut cases = Vec::new();
+        for (seed, size) in (1..).zip(sizes) {
+            cases.extend(cases::sized(self, &SwSize::given(size), seed)?);
+        }
+        Ok(cases)
     }
 
     fn units(&self) -> u64 {

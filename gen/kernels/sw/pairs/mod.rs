@@ -56,13 +56,12 @@ impl Core for PairsDesign {
     }
 
     fn examples(&self) -> Result<Vec<Case>> {
-        let example = |(seed, (columns, rows, count)): (u64, (u32, u32, u32))| {
-            let [query_length, target_length, queries] =
-                [columns.min(self.pes), rows.min(self.max_target), count].map(|it| Some(it.into()));
-            cases::sized(self, &SwSize { query_length, target_length, queries, ..SwSize::default() }, seed)
-        };
-        let sizes = [(self.pes, self.pes + 9, 2 * self.arrays), (5, 3, 7)];
-        Ok((1..).zip(sizes).map(example).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let mut cases = Vec::new();
+        for (seed, (columns, rows, count)) in (1..).zip([(self.pes, self.pes + 9, 2 * self.arrays), (5, 3, 7)]) {
+            let size = SwSize::given([columns.min(self.pes), count, rows.min(self.max_target), 1]);
+            cases.extend(cases::sized(self, &size, seed)?);
+        }
+        Ok(cases)
     }
 
     fn units(&self) -> u64 {

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::buffers::{Batch, DirectionLayout, read_hit};
+use super::buffers::{Batch, read_hit};
 use super::datapath::Datapath;
+use super::directions::DirectionLayout;
 use super::params::ScanDesign;
 use super::registers::{self, RESULT_BYTES};
 use crate::contract::job::{Case, Expected};

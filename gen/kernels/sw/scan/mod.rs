@@ -4,6 +4,7 @@ mod buffers;
 mod cases;
 mod cost;
 mod datapath;
+mod directions;
 mod expected;
 mod params;
 mod registers;
@@ -63,14 +64,7 @@ impl Core for ScanDesign {
         let mut cases = Vec::new();
         let sizes = [(self.pes + 3, self.arrays, 70, 2), (1, 1, 20, 1), (9, self.arrays, 3, 7)];
         for (seed, (query_length, queries, target_length, targets)) in (1..).zip(sizes) {
-            let (query_length, queries) = (Some(query_length.min(self.max_query).into()), Some(queries.into()));
-            let size = SwSize {
-                query_length,
-                queries,
-                target_length: Some(target_length),
-                targets: Some(targets),
-                pairwise: false,
-            };
+            let size = SwSize::given([query_length.min(self.max_query), queries, target_length, targets]);
             cases.extend(cases::sized(self, &size, seed)?);
         }
         Ok(cases)

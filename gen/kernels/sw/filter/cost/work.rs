@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 
 use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
-use crate::kernels::sw::SwSize;
 use crate::kernels::sw::filter::FilterDesign;
 use crate::kernels::sw::filter::chain::segments_for;
 use crate::kernels::sw::filter::registers::{MARKS, PROFILE, TARGETS};
 use crate::kernels::sw::filter::shape::{QUEUE_MARGIN, SECTION_SEGMENTS, SEGMENT_PES, Shape};
+use crate::kernels::sw::{SwSize, batch_sizes};
 
 /// The registers between the phases, and around them.
 const CONTROL_CYCLES: u64 = 6;
@@ -118,10 +118,6 @@ impl EvenJob {
                 ..launch(design, load)
             }
         };
-        [(targets / most, most), (1, targets % most)]
-            .into_iter()
-            .filter(|&(_, targets)| targets > 0)
-            .map(batches)
-            .collect()
+        batch_sizes(targets, most).map(batches).collect()
     }
 }

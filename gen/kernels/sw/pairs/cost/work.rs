@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 
 use crate::contract::cost::{Launch, ReadWaits, Step, Transfers};
 use crate::contract::interface::BUFFER_ALIGNMENT;
-use crate::kernels::sw::SwSize;
 use crate::kernels::sw::pairs::buffers::usual_record_words;
 use crate::kernels::sw::pairs::shape::{QUEUED, SEGMENT_PES, Shape};
 use crate::kernels::sw::pairs::{PairsDesign, registers};
 use crate::kernels::sw::scoring::Mode;
+use crate::kernels::sw::{SwSize, batch_sizes};
 use crate::shell::crossing;
 
 /// The most in one job. A full board takes a millisecond for them, which is long beside a launch.
@@ -64,6 +64,7 @@ pub fn launch(design: &PairsDesign, groups: &[PairGroup], jobs: u64, record_word
     let stages = [steps + f64::from(shape.pause), walk, record_words as f64 + 1.0];
     let period = stages.into_iter().fold(mean(&|group| round(group) / f64::from(in_rings(group))), f64::max);
 
+    // The pairs in each array's list. A whole number that came out a hair too high must not be rounded up.
     let in_list = (all / jobs as f64 / f64::from(design.arrays) - 1e-9).ceil();
     let padded = |bytes: f64| (bytes.round() as u64).next_multiple_of(BUFFER_ALIGNMENT as u64);
     let (list_bytes, result_bytes) =
@@ -110,11 +111,10 @@ pub fn even_pairs(design: &PairsDesign, size: &SwSize) -> Result<[u64; 3]> {
 
 pub fn even_launches(design: &PairsDesign, size: &SwSize) -> Result<Vec<Launch>> {
     let [count, columns, rows] = even_pairs(design, size)?;
-    let (lengths, most) = ([columns as usize, rows as usize], BATCH_PAIRS as u64);
-    let batches = [(count / most, most), (1, count % most)].into_iter().filter(|(jobs, pairs)| jobs * pairs > 0);
+    let lengths = [columns as usize, rows as usize];
     let of_batches = |(jobs, pairs): (u64, u64)| {
         let group = PairGroup::of_reads((jobs * pairs) as f64, lengths, design.mode);
         launch(design, &[group], jobs, usual_record_words(lengths[0], false))
     };
-    Ok(batches.map(of_batches).collect())
+    Ok(batch_sizes(count, BATCH_PAIRS as u64).map(of_batches).collect())
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::run::ScanRun;
 use crate::contract::cost::{Launch, largest};
-use crate::kernels::sw::SwSize;
 use crate::kernels::sw::scan::ScanDesign;
+use crate::kernels::sw::{SwSize, batch_sizes};
 
 pub fn launches(design: &ScanDesign, size: &SwSize, channel_bytes: u64) -> Result<Vec<Launch>> {
     let [query_length, queries, target_length, targets] = size.resolve(design.max_query.into())?;
@@ -25,9 +25,5 @@ pub fn launches(design: &ScanDesign, size: &SwSize, channel_bytes: u64) -> Resul
         updates: batches * targets * target_length * queries * query_length,
         ..run(targets).launch()
     };
-    Ok([(targets / most, most), (1, targets % most)]
-        .into_iter()
-        .filter(|&(_, targets)| targets > 0)
-        .map(launch)
-        .collect())
+    Ok(batch_sizes(targets, most).map(launch).collect())
 }
