@@ -93,6 +93,7 @@ fn fill(scoring: &Scoring, mode: Mode, query: &[u8], target: &[u8], mut visit: i
 mod tests {
     use bio::alignment::pairwise::Aligner;
 
+    use super::super::random::sequence;
     use super::super::scoring::tests::{assorted, scoring};
     use super::*;
 
@@ -107,8 +108,7 @@ mod tests {
             let mut bio = Aligner::new(-scoring.gap_open, -scoring.gap_extend, |a, b| scoring.score(a, b));
             for _ in 0..300 {
                 let letters = random.u8(2..=scoring.letters() as u8);
-                let [query, target]: [Vec<u8>; 2] =
-                    [(); 2].map(|()| (0..random.usize(..30)).map(|_| random.u8(..letters)).collect());
+                let [query, target] = [(); 2].map(|()| sequence(random.usize(..30), letters, &mut random));
                 let ours =
                     [Mode::Local, Mode::Global, Mode::SemiGlobal].map(|mode| hit(&scoring, mode, &query, &target));
                 let theirs = [bio.local(&query, &target), bio.global(&query, &target), bio.semiglobal(&query, &target)];

@@ -4,7 +4,7 @@ use super::golden::Hit;
 use super::scoring::Mode;
 use super::traceback::Step;
 
-/// Codes.
+/// Two sequences of codes.
 #[derive(Debug, Clone, Copy)]
 pub struct Pair<'a> {
     pub query: &'a [u8],
@@ -69,7 +69,7 @@ impl Path {
     }
 }
 
-/// Those of the query, and those of the target.
+/// How many letters of the query, and how many of the target, these runs take.
 pub fn letters(runs: &[Run]) -> [u32; 2] {
     [Step::Delete, Step::Insert].map(|without| runs.iter().filter(|run| run.1 != without).map(|run| run.0).sum())
 }

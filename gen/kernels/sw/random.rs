@@ -1,4 +1,4 @@
-//! Seeded sequences of codes, for the cores' cases.
+//! Seeded sequences of codes, for the cores' cases and for tests.
 
 use fastrand::Rng;
 

@@ -1,4 +1,4 @@
-//! The targets as every core reads them.
+//! The targets as `scan` and `filter` read them.
 
 /// Follows each target, and fills a query that is shorter than the longest.
 pub const END: u8 = 0xff;

@@ -77,6 +77,7 @@ mod tests {
     use super::super::traceback::walk;
     use super::*;
     use crate::kernels::sw::golden;
+    use crate::kernels::sw::random::sequence;
     use crate::kernels::sw::scoring::tests::assorted;
 
     #[test]
@@ -87,8 +88,7 @@ mod tests {
             for mode in [Mode::Local, Mode::SemiGlobal].repeat(400) {
                 // Few letters, for many ties; and one sequence holds the other, split by a gap.
                 let letters = random.u8(2..5);
-                let [short, mut long]: [Vec<u8>; 2] =
-                    [12, 60].map(|most| (0..random.usize(1..most)).map(|_| random.u8(..letters)).collect());
+                let [short, mut long] = [12, 60].map(|most| sequence(random.usize(1..most), letters, &mut random));
                 let (split, at) = (random.usize(..short.len()), random.usize(..long.len()));
                 let resume = random.usize(at..=long.len().min(at + 6));
                 long.splice(resume..resume, short[split..].iter().copied());

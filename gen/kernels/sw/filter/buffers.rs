@@ -10,7 +10,7 @@ use super::{FilterDesign, TargetLoad};
 use crate::contract::job::{Buffer, Job, Outcome};
 use crate::kernels::sw::targets::target_buffer;
 
-/// One run.
+/// One run's chain of queries, and its targets.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The first segments. The rest are empty.

@@ -37,7 +37,7 @@ pub fn segments_for(letters: usize) -> usize {
     letters.div_ceil(SEGMENT_PES as usize)
 }
 
-/// With those that its last segment leaves empty.
+/// The PEs that a query takes, with those that its last segment leaves empty.
 pub fn pes_for(letters: u64) -> u64 {
     letters.next_multiple_of(SEGMENT_PES.into())
 }
@@ -68,7 +68,7 @@ pub struct NarrowScores<'a> {
 }
 
 impl FilterDesign {
-    /// Where every pair is wanted, there is nothing to mark.
+    /// Whether a query goes on the chain: it must fit, and have a threshold that some pair could miss.
     pub fn takes(&self, query_length: usize, least_score: i32) -> bool {
         (1..=self.pes as usize).contains(&query_length) && least_score > 0
     }
@@ -116,6 +116,7 @@ mod tests {
     use super::super::params::tests::design;
     use super::*;
     use crate::kernels::sw::golden;
+    use crate::kernels::sw::random::{mutated, sequence};
     use crate::kernels::sw::scoring::Mode;
     use crate::kernels::sw::scoring::tests::{assorted, scoring};
 
@@ -133,8 +134,8 @@ mod tests {
         for scoring in assorted().iter().chain(&steep) {
             for bits in [6, 7, 8].repeat(40) {
                 let letters = random.u8(2..=scoring.letters() as u8);
-                let query: Vec<u8> = (0..random.usize(1..60)).map(|_| random.u8(..letters)).collect();
-                let target = crate::kernels::sw::random::mutated(&query, letters, &mut random);
+                let query = sequence(random.usize(1..60), letters, &mut random);
+                let target = mutated(&query, letters, &mut random);
                 let score = golden::hit(scoring, Mode::Local, &query, &target).score;
                 let narrow = design(&format!("--score-bits {bits}")).narrow(scoring);
                 let chain: Vec<_> = narrow.segments(&query, score.max(1)).collect();

@@ -42,7 +42,7 @@ impl Shape {
         self.sections > 1
     }
 
-    /// No more targets can be in the chain at once, less the margin.
+    /// The places in a section's queue of marks. All but `QUEUE_MARGIN` of them may be for targets in the chain.
     pub fn queue_targets(&self) -> u32 {
         if self.has_block_queues() { LONG_QUEUE } else { SHORT_QUEUE }
     }

@@ -25,7 +25,7 @@ pub fn usual_record_words(query: usize, has_tiles: bool) -> usize {
     (16 + query / if has_tiles { 4 } else { 12 }).min(most_record_words(query))
 }
 
-/// Those that none does: each letter of the query as a run, with a deletion on either side.
+/// The words of a record that no path outgrows: each letter of the query as a run, with a deletion on either side.
 pub fn most_record_words(query: usize) -> usize {
     FEWEST_RECORD_WORDS + 2 * query + 1
 }
@@ -35,27 +35,38 @@ pub struct Lists<'a> {
     design: &'a PairsDesign,
     pairs: &'a [Pair<'a>],
     record_words: usize,
-    /// For each pair its array, its first step there, and its number.
-    places: Vec<[u32; 3]>,
-    /// Of the longest list, and then of each array's buffers.
+    /// For each pair.
+    places: Vec<Place>,
+    /// Of the longest list.
     steps: usize,
+    /// Of each array's two buffers.
     list_bytes: usize,
     result_bytes: usize,
+}
+
+/// A place in an array's list, by what comes before it. Places are ordered by their steps, and then by their array.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    steps: u32,
+    array: u32,
+    pairs: u32,
 }
 
 impl<'a> Lists<'a> {
     /// Each pair goes to the list that is shortest so far.
     pub fn new(design: &'a PairsDesign, pairs: &'a [Pair<'a>], record_words: usize) -> Self {
-        let mut lists: BinaryHeap<_> = (0..design.arrays).map(|array| Reverse([0, array, 0])).collect();
+        let mut ends: BinaryHeap<_> =
+            (0..design.arrays).map(|array| Reverse(Place { steps: 0, array, pairs: 0 })).collect();
         let place = |pair: &Pair| {
-            let mut shortest = lists.peek_mut()?;
-            let [steps, array, count] = shortest.0;
-            shortest.0 = [steps + pair.query.len().max(pair.target.len()) as u32 + 1, array, count + 1];
-            Some([array, steps, count])
+            let mut shortest = ends.peek_mut()?;
+            let place = shortest.0;
+            shortest.0.steps += pair.query.len().max(pair.target.len()) as u32 + 1;
+            shortest.0.pairs += 1;
+            Some(place)
         };
         let places = pairs.iter().filter_map(place).collect();
-        let [steps, _, count] =
-            [0, 1, 2].map(|field| lists.iter().map(|list| list.0[field] as usize).fold(0, usize::max));
+        let steps = ends.iter().map(|end| end.0.steps as usize).fold(0, usize::max);
+        let count = ends.iter().map(|end| end.0.pairs as usize).fold(0, usize::max);
         let result_bytes = (2 * record_words * count).next_multiple_of(BUFFER_ALIGNMENT);
         let list_bytes = (steps * Shape::of(design).step_bytes()).next_multiple_of(BUFFER_ALIGNMENT);
         Self { design, pairs, record_words, places, steps, list_bytes, result_bytes }
@@ -70,13 +81,14 @@ impl<'a> Lists<'a> {
         let (step_bytes, arrays) = (Shape::of(self.design).step_bytes(), self.design.arrays as usize);
         let list_bytes = self.list_bytes;
         let mut lists = vec![NOTHING; arrays * list_bytes];
-        for (pair, &[array, first, _]) in self.pairs.iter().zip(&self.places) {
-            let list = &mut lists[array as usize * list_bytes + first as usize * step_bytes..];
+        for (pair, place) in self.pairs.iter().zip(&self.places) {
+            let list = &mut lists[place.array as usize * list_bytes + place.steps as usize * step_bytes..];
             if step_bytes == 1 {
                 pack_bases(pair, list)
             } else {
                 pack_letters(pair, list)
             }
+            // The step after a pair is its end mark. A tile's is one less.
             list[pair.query.len().max(pair.target.len()) * step_bytes] -= u8::from(pair.is_tile);
         }
         let buffers = [(LISTS, Buffer::Input(lists)), (RESULTS, Buffer::Output(arrays * self.result_bytes))];
@@ -95,19 +107,19 @@ impl<'a> Lists<'a> {
 
     /// Where a pair's record lies among the results.
     pub fn record(&self, index: usize) -> std::ops::Range<usize> {
-        let [array, _, number] = self.places[index].map(|field| field as usize);
-        let start = array * self.result_bytes + 2 * self.record_words * number;
+        let Place { array, pairs, .. } = self.places[index];
+        let start = array as usize * self.result_bytes + 2 * self.record_words * pairs as usize;
         start..start + 2 * self.record_words
     }
 
-    /// Appends them. A pair whose record was too short has none.
+    /// Appends each pair's path, or None where its record was too short.
     pub fn paths(&self, outcome: &Outcome, paths: &mut Vec<Option<Path>>) -> Result<()> {
         let results = outcome.output(RESULTS)?;
         let outside = || HardwareFault::new("the kernel reported a path outside its matrix");
         for (index, pair) in self.pairs.iter().enumerate() {
             let words = results[self.record(index)].as_chunks().0;
-            paths
-                .push((words.last() == Some(&[0; 2])).then(|| self.path(pair, words).ok_or_else(outside)).transpose()?);
+            let is_whole = words.last() == Some(&[0; 2]);
+            paths.push(if is_whole { Some(self.path(pair, words).ok_or_else(outside)?) } else { None });
         }
         Ok(())
     }
@@ -130,12 +142,13 @@ impl<'a> Lists<'a> {
     }
 }
 
-/// Over steps without letters.
+/// Four bits for each letter, the target's lowest. `list` must be all `NOTHING` so far.
 fn pack_bases(Pair { query, target, .. }: &Pair, list: &mut [u8]) {
     list.iter_mut().zip(*target).for_each(|(step, code)| *step = 0xf0 | code);
     list.iter_mut().zip(*query).for_each(|(step, code)| *step &= code << 4 | 0x0f);
 }
 
+/// A byte for each letter, the target's first.
 fn pack_letters(Pair { query, target, .. }: &Pair, list: &mut [u8]) {
     let steps = list.as_chunks_mut::<2>().0;
     steps.iter_mut().zip(*target).for_each(|(step, code)| step[0] = *code);

@@ -18,7 +18,7 @@ use crate::kernels::sw::path::Pair;
 use crate::kernels::sw::random::{mutated, sequence};
 
 /// A query, a target, and whether they are a tile.
-type Owned = (Vec<u8>, Vec<u8>, bool);
+type OwnedPair = (Vec<u8>, Vec<u8>, bool);
 
 /// A size's jobs are all made, with their answers, before the first one runs.
 const MOST_HELD_LETTERS: u64 = 1 << 30;
@@ -53,7 +53,7 @@ pub fn suite(design: &PairsDesign, seed: u64) -> Vec<Case> {
         .collect()
 }
 
-fn case(design: &PairsDesign, name: &str, pairs: &[Owned], record_words: usize) -> Case {
+fn case(design: &PairsDesign, name: &str, pairs: &[OwnedPair], record_words: usize) -> Case {
     let pairs = &Vec::from_iter(pairs.iter().map(|(query, target, is_tile)| Pair { query, target, is_tile: *is_tile }));
     let lists = Lists::new(design, pairs, record_words);
     let (job, places) = (lists.job(), Vec::from_iter((0..pairs.len()).map(|index| lists.record(index))));
@@ -96,20 +96,18 @@ impl Maker<'_> {
         let mut drawn = |count: usize, most: [usize; 2]| {
             Vec::from_iter((0..count * arrays).map(|_| most.map(|most| self.random.usize(1..=most))))
         };
+        let whole = most_record_words(pes);
         let kinds = [
-            ("no pairs", Vec::new()),
-            ("one pair", vec![[pes, pes]]),
-            ("the shortest and longest pairs", limits.to_vec()),
-            ("lengths around a segment's", segments),
-            ("pairs that fill half a ring", halves),
-            ("mixed lengths", drawn(16, [pes, 2 * pes + segment])),
-            ("more tiny pairs than the queues hold", drawn(5 * QUEUED as usize, [2, 2])),
-            ("more steps than their queue holds", drawn(8, [pes, longest])),
+            ("no pairs", Vec::new(), whole),
+            ("one pair", vec![[pes, pes]], whole),
+            ("the shortest and longest pairs", limits.to_vec(), whole),
+            ("lengths around a segment's", segments, whole),
+            ("pairs that fill half a ring", halves, whole),
+            ("mixed lengths", drawn(16, [pes, 2 * pes + segment]), whole),
+            ("more tiny pairs than the queues hold", drawn(5 * QUEUED as usize, [2, 2]), 16),
+            ("more steps than their queue holds", drawn(8, [pes, longest]), whole),
         ];
-        let of_kind = |(name, lengths): (&str, Vec<[usize; 2]>)| {
-            let words = if name.contains("tiny") { 16 } else { most_record_words(pes) };
-            case(self.design, name, &self.pairs(lengths, u8::MAX), words)
-        };
+        let of_kind = |(name, lengths, words)| case(self.design, name, &self.pairs(lengths, u8::MAX), words);
         kinds.into_iter().map(of_kind).collect()
     }
 
@@ -132,20 +130,19 @@ impl Maker<'_> {
             if index % 2 == 1 {
                 std::mem::swap(&mut short, &mut long);
             }
-            [(&mut short, pes), (&mut long, longest)]
-                .into_iter()
-                .for_each(|(it, most)| it.resize(it.len().clamp(1, most), 0));
+            short.resize(short.len().clamp(1, pes), 0);
+            long.resize(long.len().clamp(1, longest), 0);
             (short, long, index.is_multiple_of(3))
         };
         let gapped = (0..12).map(gapped).collect();
-        let kinds: [(_, Vec<_>); 4] = [
-            ("every two letters", every),
-            ("the highest and lowest scores", extreme),
-            ("long gaps", gapped),
-            ("ties", self.pairs(vec![[pes, pes + 3]; 12], 2)),
+        let whole = most_record_words(pes);
+        let kinds: [(_, Vec<_>, _); 4] = [
+            ("every two letters", every, most_record_words(1)),
+            ("the highest and lowest scores", extreme, whole),
+            ("long gaps", gapped, whole),
+            ("ties", self.pairs(vec![[pes, pes + 3]; 12], 2), whole),
         ];
-        let words = |name: &str| most_record_words(if name.starts_with("every") { 1 } else { pes });
-        kinds.into_iter().map(|(name, pairs)| case(self.design, name, &pairs, words(name))).collect()
+        kinds.into_iter().map(|(name, pairs, words)| case(self.design, name, &pairs, words)).collect()
     }
 
     /// Records that cut paths short, and that take far longer than their pairs.
@@ -221,7 +218,7 @@ impl Maker<'_> {
     }
 
     /// Of these lengths, as far as the design takes them. Most are related, and some are tiles.
-    fn pairs(&mut self, lengths: Vec<[usize; 2]>, letters: u8) -> Vec<Owned> {
+    fn pairs(&mut self, lengths: Vec<[usize; 2]>, letters: u8) -> Vec<OwnedPair> {
         let (most, letters, random) = (self.most(), letters.min(self.design.scoring.letters() as u8), &mut self.random);
         let pair = |lengths: [usize; 2]| {
             let [columns, rows] = [0, 1].map(|side| lengths[side].clamp(1, most[side]));

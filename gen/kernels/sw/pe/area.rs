@@ -3,7 +3,7 @@
 use super::PeWidths;
 use crate::contract::cost::Area;
 
-/// `ends` arrays have nothing beyond their first and last PE, which makes those smaller.
+/// Adds so many PEs. `ends` counts the arrays with nothing beyond their first and last PE, which makes those smaller.
 pub fn add_area(area: &mut Area, w: &PeWidths, pes: u32, ends: u32) {
     area.logic("PE letters", pes, if w.matrix { 2 } else { 1 }, 2 * w.letter_bits + w.pair_bits + 1);
     if w.swept {

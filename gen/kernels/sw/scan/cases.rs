@@ -8,9 +8,13 @@ use fastrand::Rng;
 use super::buffers::Batch;
 use super::expected;
 use super::params::ScanDesign;
-use super::registers as named;
+use super::registers::{
+    BAD_LETTER, NO_DIRECTIONS, QUERIES, QUERY_LENGTH, QUERY_TOO_LONG, RESULT_BYTES, TARGET_BYTES, TARGET_COUNT,
+    TARGETS, TARGETS_TOO_LONG, WRITE_DIRECTIONS, WRONG_TARGET_COUNT,
+};
 use crate::contract::job::{Buffer, Case};
 use crate::kernels::sw::SwSize;
+use crate::kernels::sw::random::sequence;
 use crate::kernels::sw::targets::END;
 
 type Codes = Vec<u8>;
@@ -26,6 +30,7 @@ const MOST_HELD_BYTES: u64 = 1 << 32;
 
 /// A job for each batch of queries that fills the arrays, against each batch of targets that one job can take.
 pub fn sized(design: &ScanDesign, size: &SwSize, seed: u64) -> Result<Vec<Case>> {
+    // Unlike `SwSize::resolve`, this allows sizes of 0: the hardware must get those right too.
     size.check_all_against_all()?;
     let query_length = size.query_length.unwrap_or(design.max_query.into());
     let target_length = size.target_length.context("a job's size needs --target-length")?;
@@ -35,7 +40,7 @@ pub fn sized(design: &ScanDesign, size: &SwSize, seed: u64) -> Result<Vec<Case>>
     let query_batches = queries.div_ceil(arrays).max(1);
     let jobs = query_batches.saturating_mul(targets.div_ceil(most_targets).max(1));
     ensure!(jobs <= MOST_JOBS, "this size takes {jobs} jobs, and at most {MOST_JOBS} are checked; use `estimate`");
-    let (rows, result_bytes) = ((target_length + 1).saturating_mul(targets), named::RESULT_BYTES as u64);
+    let (rows, result_bytes) = ((target_length + 1).saturating_mul(targets), RESULT_BYTES as u64);
     let bytes = targets.saturating_mul(result_bytes).saturating_add(query_length).saturating_mul(arrays);
     ensure!(
         bytes.saturating_add(rows).saturating_mul(query_batches) <= MOST_HELD_BYTES,
@@ -151,8 +156,9 @@ impl<'a> Maker<'a> {
         for (index, queries) in queries.chunks(arrays).enumerate() {
             cases.push(self.case(&format!("the scores from letter {}", index * arrays), queries, &targets, false)?);
         }
-        let two_letters: Vec<_> =
-            (0..arrays + 12).map(|index| self.of_two(if index < arrays { length } else { 9 })).collect();
+        let two_letters: Vec<_> = (0..arrays + 12)
+            .map(|index| sequence(if index < arrays { length } else { 9 }, 2, &mut self.random))
+            .collect();
         cases.push(self.case("near ties among two letters", &two_letters[..arrays], &two_letters[arrays..], true)?);
         let queries = self.queries(longest.min(3 * design.pes as usize + 2));
         let targets: Vec<_> = (0..16).map(|index| self.related(&queries, 5 + 7 * index)).collect();
@@ -172,35 +178,30 @@ impl<'a> Maker<'a> {
             Ok(case)
         };
         let with_scalar =
-            |name, error, scalar, value: u64| spoiled(name, error, &|case| set_scalar(case, scalar, value));
+            |name, error, scalar, value: u64| spoiled(name, error, &|case| case.job.set_scalar(scalar, value as u32));
         let with_byte =
             |name, error, buffer, at, value| spoiled(name, error, &|case| set_byte(case, buffer, at, value));
-        let (letters, wrong_count) = (design.scoring.letters() as u8, named::WRONG_TARGET_COUNT);
+        let letters = design.scoring.letters() as u8;
         let too_long = u64::from(design.max_query) + 1;
         let mut cases = vec![
-            with_scalar("a query one too long", named::QUERY_TOO_LONG, named::QUERY_LENGTH, too_long),
-            with_scalar("a query far too long", named::QUERY_TOO_LONG, named::QUERY_LENGTH, 1 << 31),
-            with_scalar("too many bytes", named::TARGETS_TOO_LONG, named::TARGET_BYTES, design.max_target_bytes() + 1),
-            with_scalar("more targets than bytes", wrong_count, named::TARGET_COUNT, 16),
-            with_scalar("more end marks than targets", wrong_count, named::TARGET_COUNT, 1),
-            with_byte("fewer end marks than targets", wrong_count, named::TARGETS, 3, 0),
-            spoiled("letters after the last end mark", wrong_count, &|case| {
-                set_byte(case, named::TARGETS, 13, END);
-                set_byte(case, named::TARGETS, 14, 0);
+            with_scalar("a query one too long", QUERY_TOO_LONG, QUERY_LENGTH, too_long),
+            with_scalar("a query far too long", QUERY_TOO_LONG, QUERY_LENGTH, 1 << 31),
+            with_scalar("too many bytes", TARGETS_TOO_LONG, TARGET_BYTES, design.max_target_bytes() + 1),
+            with_scalar("more targets than bytes", WRONG_TARGET_COUNT, TARGET_COUNT, 16),
+            with_scalar("more end marks than targets", WRONG_TARGET_COUNT, TARGET_COUNT, 1),
+            with_byte("fewer end marks than targets", WRONG_TARGET_COUNT, TARGETS, 3, 0),
+            spoiled("letters after the last end mark", WRONG_TARGET_COUNT, &|case| {
+                set_byte(case, TARGETS, 13, END);
+                set_byte(case, TARGETS, 14, 0);
             }),
-            with_byte("a target letter past the alphabet", named::BAD_LETTER, named::TARGETS, 1, letters),
-            with_byte("a query letter past the alphabet", named::BAD_LETTER, named::QUERIES, 0, letters),
+            with_byte("a target letter past the alphabet", BAD_LETTER, TARGETS, 1, letters),
+            with_byte("a query letter past the alphabet", BAD_LETTER, QUERIES, 0, letters),
         ];
         if queries[0].len() > 1 {
-            cases.push(with_byte("a query that goes on after its end", named::BAD_LETTER, named::QUERIES, 0, END));
+            cases.push(with_byte("a query that goes on after its end", BAD_LETTER, QUERIES, 0, END));
         }
         if design.score_only {
-            cases.push(with_scalar(
-                "directions from a design without",
-                named::NO_DIRECTIONS,
-                named::WRITE_DIRECTIONS,
-                1,
-            ));
+            cases.push(with_scalar("directions from a design without", NO_DIRECTIONS, WRITE_DIRECTIONS, 1));
         }
         cases.into_iter().collect()
     }
@@ -223,16 +224,8 @@ impl<'a> Maker<'a> {
         lengths.into_iter().map(|length| self.random(length)).collect()
     }
 
-    fn letter(&mut self) -> u8 {
-        self.random.u8(..self.design.scoring.letters() as u8)
-    }
-
     fn random(&mut self, length: usize) -> Codes {
-        (0..length).map(|_| self.letter()).collect()
-    }
-
-    fn of_two(&mut self, length: usize) -> Codes {
-        (0..length).map(|_| self.random.u8(..2).min(self.design.scoring.letters() as u8 - 1)).collect()
+        sequence(length, self.design.scoring.letters() as u8, &mut self.random)
     }
 
     /// Pieces of the queries with noise and gaps between them, so that scores rise far and fall back.
@@ -258,10 +251,6 @@ impl<'a> Maker<'a> {
         target.truncate(length);
         target
     }
-}
-
-fn set_scalar(case: &mut Case, name: &str, value: u64) {
-    case.job.scalars.iter_mut().filter(|(known, _)| known == name).for_each(|(_, old)| *old = value as u32);
 }
 
 fn set_byte(case: &mut Case, name: &str, at: usize, value: u8) {

@@ -7,6 +7,7 @@ use askama::Template;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::random::sequence;
 use super::scoring::{Mode, Scoring};
 use super::{KERNEL, SwSize, golden};
 use crate::contract::cost::{Area, Launch, ReadWaits, Step, Transfers};
@@ -52,7 +53,7 @@ impl SerialDesign {
 
     fn case(&self, lengths: [u64; 2], seed: u64) -> Case {
         let mut random = Rng::with_seed(seed);
-        let [query, target]: [Vec<u8>; 2] = lengths.map(|length| (0..length).map(|_| random.u8(..4)).collect());
+        let [query, target] = lengths.map(|length| sequence(length as usize, 4, &mut random));
         let score = golden::hit(&Scoring::default(), Mode::Local, &query, &target).score;
         let buffers =
             [("query", Buffer::Input(query)), ("target", Buffer::Input(target)), ("score", Buffer::Output(2))];
@@ -61,7 +62,6 @@ impl SerialDesign {
             scalars: vec![("columns".to_owned(), lengths[0] as u32), ("rows".to_owned(), lengths[1] as u32)],
             updates: lengths[0] * lengths[1],
             ideal_cycles: cycles(lengths),
-            unlucky_cycles: 0,
             ..Job::default()
         };
         let explain = Box::new(move |_, _: &[u8], found: &[u8]| format!("the score {score} came back as {found:?}"));

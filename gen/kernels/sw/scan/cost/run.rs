@@ -54,8 +54,10 @@ impl<'a> ScanRun<'a> {
         // The first stripe's targets come while its query does. The others' have only the load to hide behind.
         let read_waits = ReadWaits { streams, count: stripes - 1, overlap: pes + sweep };
         let load = Step { cycles: self.query_length, transfers: vec![queries], read_waits, ..Step::default() };
+        // A flush that makes directions goes at their pace, so `rows` counts it.
+        let flush = if self.directions { 0 } else { pes };
         let around_rows = Step {
-            cycles: stripes * (2 * pes + sweep + u64::from(self.datapath.drain_steps()) + PASS_CYCLES)
+            cycles: stripes * (pes + flush + sweep + u64::from(self.datapath.drain_steps()) + PASS_CYCLES)
                 - self.query_length,
             read_waits: ReadWaits { streams: &[registers::QUERIES], count: 1, overlap: 0 },
             write_waits: stripes,
@@ -67,10 +69,6 @@ impl<'a> ScanRun<'a> {
             _ => {
                 steps.extend([self.rows(1, false, true), self.rows(stripes - 2, true, true), self.rows(1, true, false)])
             }
-        }
-        if self.directions {
-            // The flush makes directions too, so it goes at their pace.
-            steps[1].cycles -= stripes * pes;
         }
         let directions = self.direction_bytes().saturating_mul(self.design.ports.into());
         Launch {
