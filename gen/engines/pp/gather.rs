@@ -14,7 +14,7 @@ pub struct Gatherer<'a> {
     /// The pieces that have not been handed on. The sums so far are those of the first.
     open: &'a [Piece],
     sums: Histogram,
-    /// None if the engine counts them itself.
+    /// The pairs that those sums hold. None if the engine checks their number itself.
     pairs_inside: Option<i128>,
 }
 
@@ -38,7 +38,9 @@ impl<'a> Gatherer<'a> {
 
     /// The same for sums from the first bin up.
     pub fn add_sums(&mut self, piece: &Piece, sums: Vec<i128>) -> Result<()> {
-        self.close_before(Some(piece)).map(|()| self.sums.add(0, &Histogram { sums, ..Histogram::default() }))
+        self.close_before(Some(piece))?;
+        self.sums.add(0, &Histogram { sums, ..Histogram::default() });
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -140,7 +142,7 @@ mod tests {
         for count in [2, 3, 17, 2500] {
             let mut totals = vec![Histogram::zeros(64, true); 6];
             for shard in (1..=count).map(|number| Shard { number, count }) {
-                let pairs = terms.pairs_through(&terms.pieces(shard), 64);
+                let pairs = terms.pairs_in(&terms.pieces(shard));
                 assert!(pairs.abs_diff(64 * 63 / 2 / u64::from(count)) < 40, "{pairs} pairs in {shard}");
                 let parts = gather(&terms, shard, 7, |_| ()).unwrap();
                 totals.iter_mut().zip(&parts).for_each(|(total, part)| total.add(0, part));

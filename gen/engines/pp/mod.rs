@@ -44,14 +44,14 @@ impl Engine {
         };
         let employ = |opened: &'a mut Opened| -> Box<dyn PpEngine + 'a> {
             match opened {
-                Opened::Cpu => Box::new(cpu::PairCpu(terms)),
+                Opened::Cpu => Box::new(cpu::HistogramCpu(terms)),
                 Opened::Core(device, _) => on_core(device),
-                Opened::Gpu(gpu) => Box::new(gpu::PairGpu::new(gpu, terms)),
+                Opened::Gpu(gpu) => Box::new(gpu::HistogramGpu::new(gpu, terms)),
             }
         };
         Ok(match self.crew(design.core(), observer, employ)? {
             Crew::One(engine) => engine,
-            Crew::Several(pool) => Box::new(shared::SharedPairs { pool, terms }),
+            Crew::Several(pool) => Box::new(shared::SharedHistograms { pool, terms }),
         })
     }
 }

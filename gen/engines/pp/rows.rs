@@ -19,6 +19,7 @@ pub struct RowsEngine<'a> {
     design: &'a RowsDesign,
     device: &'a mut Device,
     terms: &'a Terms,
+    /// What the keys of its blocks share.
     whole: u64,
 }
 

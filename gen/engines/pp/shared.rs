@@ -1,4 +1,4 @@
-//! Several devices as one engine.
+//! Several devices as one engine: the pieces are cut by rows, and the histograms of their parts added up.
 
 use std::collections::VecDeque;
 
@@ -11,7 +11,7 @@ use crate::engines::Observer;
 use crate::kernels::pp::Histogram;
 use crate::runtime::pool::{Divisible, Pool};
 
-pub struct SharedPairs<'a> {
+pub struct SharedHistograms<'a> {
     pub pool: Pool<'a, Box<dyn PpEngine + 'a>>,
     pub terms: &'a Terms,
 }
@@ -24,13 +24,13 @@ struct Open<'a> {
     sums: Option<Histogram>,
 }
 
-impl<'a> PpEngine for SharedPairs<'a> {
+impl<'a> PpEngine for SharedHistograms<'a> {
     fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
         let terms = self.terms;
         let zeros = || Histogram::zeros(terms.bins, terms.moments);
         let mut open: VecDeque<_> =
             pieces.iter().map(|piece| Open { piece, pairs_left: terms.pairs_of(piece), sums: None }).collect();
-        observer.expect(open.iter().map(|it| it.pairs_left).sum());
+        observer.expect(terms.pairs_in(pieces));
         let mut hand_on = |open: &mut VecDeque<Open>| {
             let finished = open.iter().take_while(|it| it.pairs_left == 0).count();
             open.drain(..finished).for_each(|it| take(it.piece.term, it.sums.unwrap_or_else(zeros)));

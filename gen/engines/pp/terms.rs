@@ -72,6 +72,10 @@ impl Terms {
         self.particles(piece).map(Sets::pairs).sum()
     }
 
+    pub fn pairs_in(&self, pieces: &[Piece]) -> u64 {
+        pieces.iter().map(|piece| self.pairs_of(piece)).sum()
+    }
+
     /// The set that a term's rows are, which is the longer one, and the other.
     pub fn rows_and_columns(&self, Term { first, second }: Term) -> [usize; 2] {
         if self.sets[first].len() > self.sets[second].len() { [first, second] } else { [second, first] }
@@ -87,8 +91,7 @@ impl Terms {
 
     /// Each pair once for each window of `window` bins: what the passes count between them.
     pub fn pairs_through(&self, pieces: &[Piece], window: u32) -> u64 {
-        let pairs: u64 = pieces.iter().map(|piece| self.pairs_of(piece)).sum();
-        pairs.saturating_mul(self.bins.div_ceil(window).into())
+        self.pairs_in(pieces).saturating_mul(self.bins.div_ceil(window).into())
     }
 
     /// For each piece, each two of its blocks that have a pair of particles, through each window of `window` bins.
@@ -124,7 +127,7 @@ fn blocks(sets: Sets<'_>, block: usize) -> impl Iterator<Item = Sets<'_>> {
     })
 }
 
-/// As the lanes like it.
+/// The lanes hold the first set, and stay busiest if the longer one passes.
 fn shorter_first<'a>(a: &'a [Particle], b: &'a [Particle]) -> Sets<'a> {
     if a.len() <= b.len() { Sets::Two(a, b) } else { Sets::Two(b, a) }
 }

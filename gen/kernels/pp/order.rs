@@ -66,6 +66,11 @@ fn rank(coordinate: u32, &Particle { x, y, z, weight }: &Particle) -> u128 {
     place << 32 | u128::from(weight.abs_diff(i32::MIN))
 }
 
+/// The golden models work this out for themselves.
+pub fn squared_distance(one: [u32; 3], other: [u32; 3]) -> u64 {
+    (0..3).map(|axis| u64::from(one[axis].abs_diff(other[axis])).pow(2)).sum()
+}
+
 /// The least and the greatest coordinate on each axis.
 #[derive(Debug, Clone, Copy)]
 pub struct Bounds(pub [(u32, u32); 3]);

@@ -11,7 +11,7 @@ pub const CELL_BITS: usize = super::COORD_BITS.end().saturating_add(4) as usize;
 /// Up to this step, two steps of the root are as quick as the widest one.
 const LAST_PAIRED_STEP: u32 = 11;
 
-/// These take no carry chain.
+/// The first so many steps take no carry chain.
 pub const STEPS_IN_GATES: u32 = 3;
 
 const CONTRACT: &str = "\

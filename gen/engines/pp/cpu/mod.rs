@@ -27,9 +27,9 @@ const TILES_PER_TASK: usize = 256;
 /// No quick path takes a tile against itself, so it is halved down to this size.
 const SHORTEST_DIAGONAL: usize = 128;
 
-pub struct PairCpu<'a>(pub &'a Terms);
+pub struct HistogramCpu<'a>(pub &'a Terms);
 
-impl PpEngine for PairCpu<'_> {
+impl PpEngine for HistogramCpu<'_> {
     fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
         let terms = self.0;
         // There is no block RAM to save, so the windows are wide. The quick paths want room for the distances between

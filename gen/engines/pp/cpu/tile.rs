@@ -1,7 +1,7 @@
 //! Particles laid out for vector instructions, with neighbours together.
 
 use crate::kernels::pp::Particle;
-use crate::kernels::pp::order::{Bounds, bring_neighbours_together};
+use crate::kernels::pp::order::{Bounds, bring_neighbours_together, squared_distance};
 
 /// The most particles in a tile.
 pub const TILE: usize = 1024;
@@ -44,9 +44,7 @@ impl Tile {
     }
 
     fn new(particles: &[Particle], uniform: Option<i32>) -> Tile {
-        let square = |[a, b]: &[Particle; 2]| -> u64 {
-            a.place().into_iter().zip(b.place()).map(|(from, to)| u64::from(from.abs_diff(to)).pow(2)).sum()
-        };
+        let square = |[a, b]: &[Particle; 2]| squared_distance(a.place(), b.place());
         Tile {
             axes: [0, 1, 2].map(|axis| particles.iter().map(|particle| particle.place()[axis] as i32).collect()),
             weights: particles.iter().map(|particle| particle.weight).collect(),

@@ -12,20 +12,20 @@ use self::kernel::Shape;
 use self::launch::Launcher;
 use self::tiles::Tiler;
 use super::PpEngine;
-use super::gather::{TakeHistogram, check_sum_rule};
+use super::gather::{TakeHistogram, check_sum_rule, weight_sum};
 use super::terms::{Piece, Terms};
 use crate::engines::Observer;
 use crate::kernels::pp::Histogram;
 use crate::runtime::opencl::Gpu;
 
-pub struct PairGpu<'a> {
+pub struct HistogramGpu<'a> {
     gpu: &'a mut Gpu,
     terms: &'a Terms,
-    /// From the first piece that has a pair.
+    /// The particles go to the device with the first piece that has a pair.
     loaded: Option<Loaded<'a>>,
 }
 
-impl<'a> PairGpu<'a> {
+impl<'a> HistogramGpu<'a> {
     pub fn new(gpu: &'a mut Gpu, terms: &'a Terms) -> Self {
         Self { gpu, terms, loaded: None }
     }
@@ -42,14 +42,14 @@ impl<'a> PairGpu<'a> {
         let totals = launcher.run(gpu, tiler.tiles(piece), observer)?;
         let own_rows =
             if piece.term.first == piece.term.second { &terms.sets[piece.term.first][piece.rows.clone()] } else { &[] };
-        let with_itself = own_rows.iter().map(|particle| i128::from(particle.weight).pow(2)).sum();
+        let with_itself = weight_sum(own_rows, 2);
         Ok(launcher.job.histogram(terms, &totals, with_itself))
     }
 }
 
-impl PpEngine for PairGpu<'_> {
+impl PpEngine for HistogramGpu<'_> {
     fn histograms(&mut self, pieces: &[Piece], observer: &dyn Observer, take: TakeHistogram) -> Result<()> {
-        observer.expect(pieces.iter().map(|piece| self.terms.pairs_of(piece)).sum());
+        observer.expect(self.terms.pairs_in(pieces));
         for piece in pieces {
             let histogram = self.histogram(piece, observer)?;
             check_sum_rule(self.terms, piece, &histogram)?;

@@ -38,7 +38,7 @@ fn check(gpu: &mut Gpu, terms: &Terms, shards: u32) -> (Arithmetic, Vec<(bool, b
     let limits = Limits { bins: terms.bins, coord_bits: 20, weight_bits: 16, moments: terms.moments };
     let (job, mut variants) = (Job::new(terms), BTreeSet::new());
     let tiler = Tiler::new(terms, &job, &Shape::new(&gpu.info));
-    let mut engine = PairGpu::new(gpu, terms);
+    let mut engine = HistogramGpu::new(gpu, terms);
     for piece in (1..=shards).flat_map(|number| terms.pieces(Shard { number, count: shards })) {
         let mut expected = Histogram::zeros(terms.bins, terms.moments);
         for sets in terms.particles(&piece) {
@@ -107,6 +107,7 @@ fn a_small_device_gets_smaller_work_groups_and_more_windows() {
 fn too_little_memory_is_named() {
     let (mut gpu, terms) = (gpu(), terms(vec![cloud(10, 9, 1..=1)], 9, 0, false));
     gpu.info.memory_bytes = 1_000_000;
-    let error = PairGpu::new(&mut gpu, &terms).histogram(&terms.pieces(Shard::WHOLE)[0], &()).unwrap_err().to_string();
+    let error =
+        HistogramGpu::new(&mut gpu, &terms).histogram(&terms.pieces(Shard::WHOLE)[0], &()).unwrap_err().to_string();
     assert!(error.contains("has too little memory: it allows 1 MB in all"), "{error}");
 }

@@ -42,7 +42,7 @@ pub struct Shape {
     pub lanes: u32,
     pub bin_bits: u32,
     pub root_bits: u32,
-    /// Holds the number of lanes.
+    /// Holds the number of lanes, and so the count of one cycle's pairs that miss the window.
     pub missed_bits: u32,
     /// Of each of a particle's four numbers in memory.
     pub field_bits: u32,
@@ -107,6 +107,10 @@ impl Shape {
 
     pub fn particle_bits(&self) -> u32 {
         4 * self.field_bits
+    }
+
+    pub fn particle_bytes(&self) -> u64 {
+        (self.particle_bits() / 8).into()
     }
 
     /// Of each number in the histogram buffer.

@@ -5,7 +5,7 @@ use super::plan::bins_with_room;
 use crate::contract::cost::largest;
 use crate::kernels::pp::{Particle, sphere};
 
-/// In bins: as wide as leaves the planner its room.
+/// In bins: the widest for which the design has `bins_with_room`.
 pub fn diameter(design: &TiledDesign) -> u32 {
     largest(1..=design.bins, |bins| bins_with_room(bins + 1) <= design.bins).unwrap_or(1)
 }

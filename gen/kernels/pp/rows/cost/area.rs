@@ -51,7 +51,7 @@ impl RowsDesign {
         area.logic("lane address", lanes.div_ceil(LANES_A_GROUP), 0, shape.root_bits + window + 1);
 
         area.adders(lanes, shape.root_bits + 1, 1);
-        area.adders(lanes, shape.missed_bits, shape.missed_bits - 1);
+        area.counters(lanes, shape.missed_bits);
 
         let dsps = multipliers(area, lanes, weight, weight, 2 * weight);
         for tally in shape.tallies() {

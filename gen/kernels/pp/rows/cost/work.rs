@@ -16,7 +16,7 @@ const CONTROL_CYCLES: u64 = 11;
 /// A set stays on the device after its first pass, while `room` lasts.
 pub fn launches<'a>(design: &RowsDesign, passes: impl Iterator<Item = Pass<'a>>, mut room: u64) -> Vec<Launch> {
     let (mut alike, mut resident) = (BTreeMap::<_, (u64, u64)>::new(), HashSet::new());
-    let particle_bytes = u64::from(Shape::of(design).particle_bits() / 8);
+    let particle_bytes = Shape::of(design).particle_bytes();
     for Pass { sets, first_bin, .. } in passes {
         let [first, second] = sets.both().map(|set| set.len() as u64);
         let second = matches!(sets, Sets::Two(..)).then_some(second);
@@ -51,7 +51,7 @@ pub fn in_blocks(design: &RowsDesign, particles: u64, block: u64, room: u64) -> 
     ];
     let repeated = |(repeats, first, second): (_, _, Option<_>)| {
         let one = launch(design, first, second);
-        let are_resident = second.is_some() && particles * u64::from(Shape::of(design).particle_bits() / 8) <= room;
+        let are_resident = second.is_some() && particles * Shape::of(design).particle_bytes() <= room;
         let resident_bytes = if are_resident { repeats * one.upload_bytes } else { 0 };
         Launch { repeats, resident_bytes, updates: repeats * one.updates, ..one }
     };
@@ -101,7 +101,7 @@ pub fn launch(design: &RowsDesign, first: u64, second: Option<u64>) -> Launch {
     let sweeps = Step { cycles: pauses * pause + u64::from(shape.settle_cycles()) + CONTROL_CYCLES, ..Step::default() };
     let transfers = vec![Transfers::of(REPORT, 1, bins + 1)];
     let report = Step { cycles: bins + 1, transfers, write_waits: 1, ..Step::default() };
-    let upload_bytes = (first + second.unwrap_or(0)) * u64::from(shape.particle_bits() / 8);
+    let upload_bytes = (first + second.unwrap_or(0)) * shape.particle_bytes();
     let download_bytes = shape.histogram_bytes() as u64;
     Launch {
         repeats: 1,

@@ -10,7 +10,7 @@ use crate::kernels::pp::tiled::{Batch, TiledDesign};
 const COSTLY: f64 = 0.03;
 const MANY_LANES: usize = 32;
 
-/// For each item of a list, from about the first `probed` of them.
+/// The cycles of such drains for each particle that a list fetches, judged by about the first `probed` of them.
 pub fn drain_share(design: &TiledDesign, batch: &Batch, list: &[u64], probed: u64) -> f64 {
     let of_one = follow(design, batch, list, probed, 1);
     if of_one < COSTLY { of_one } else { follow(design, batch, list, probed / 2, MANY_LANES) }

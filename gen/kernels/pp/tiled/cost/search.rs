@@ -44,7 +44,11 @@ pub fn candidates(asked: &TiledDesign, given: &TiledOptions, board: &Board, fits
         designs.push(with(first.lanes, (first.arrays / 2).max(*arrays.start()), asked.window));
     }
     let mut distinct = Vec::new();
-    designs.into_iter().for_each(|design| distinct.extend((!distinct.contains(&design)).then_some(design)));
+    for design in designs {
+        if !distinct.contains(&design) {
+            distinct.push(design);
+        }
+    }
     distinct
 }
 

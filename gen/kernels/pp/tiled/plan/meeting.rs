@@ -37,7 +37,7 @@ pub struct Meeting<'a> {
 }
 
 impl<'a> Meeting<'a> {
-    /// It holds whichever tree that makes quicker.
+    /// Holds the tree for which that is quicker, and passes the other.
     pub fn new(space: &'a Space, one: &'a Tree, other: &'a Tree, weight: i64) -> Self {
         let holding = |held: &'a Tree, passing: &'a Tree| {
             let top = held.leaves.iter().map(|leaf| space.top(&leaf.hull)).fold(0, u32::max);

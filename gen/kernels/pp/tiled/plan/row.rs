@@ -79,6 +79,7 @@ impl Row<'_> {
 fn nearest_first(windows: &[[u32; 2]]) -> Vec<u32> {
     let mut places = vec![0; windows.iter().map(|&[low, _]| low as usize + 1).max().unwrap_or(0)];
     windows.iter().for_each(|&[low, _]| places[low as usize] += 1);
+    // Each count becomes the sum of those before it.
     places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
     let mut order = vec![0; windows.len()];
     for (index, &[low, _]) in (0..).zip(windows) {

@@ -3,13 +3,14 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use crate::kernels::pp::order::Bounds;
+use crate::kernels::pp::order::{Bounds, squared_distance};
 use crate::kernels::pp::tiled::TiledDesign;
 use crate::kernels::pp::tiled::params::BINS;
 use crate::kernels::pp::{COORD_BITS, Particle};
 
 /// More than single precision can be off by, in bins.
 pub const ROUNDING: f32 = 1.0 / 16.0;
+/// See `Space::grain`.
 pub const GRAINS_A_WINDOW: u32 = 64;
 
 /// A window reaches beyond the longest distance by a part of the held leaf's radius.
@@ -28,12 +29,11 @@ pub struct Hull {
 impl Hull {
     pub fn around(particles: &[Particle]) -> Self {
         let centre = Bounds::of(particles).centre();
-        Self { centre, squared_radius: particles.iter().map(|it| squared(it.place(), centre)).fold(0, u64::max) }
+        Self {
+            centre,
+            squared_radius: particles.iter().map(|it| squared_distance(it.place(), centre)).fold(0, u64::max),
+        }
     }
-}
-
-fn squared(one: [u32; 3], other: [u32; 3]) -> u64 {
-    (0..3).map(|axis| u64::from(one[axis].abs_diff(other[axis])).pow(2)).sum()
 }
 
 /// Where all the particles of a job are, on its own grid, and how wide its bins are.
@@ -49,7 +49,8 @@ impl Reach {
         let any = || sets.iter().flatten();
         let bounds = if any().next().is_some() { Bounds::of(any()) } else { Bounds([(0, 0); 3]) };
         let centre = bounds.centre();
-        let squared_radius = sets.par_iter().flatten().map(|it| squared(it.place(), centre)).max().unwrap_or(0);
+        let squared_radius =
+            sets.par_iter().flatten().map(|it| squared_distance(it.place(), centre)).max().unwrap_or(0);
         Self { corner: bounds.0.map(|(least, _)| least), hull: Hull { centre, squared_radius }, bin_shift }
     }
 
@@ -141,11 +142,11 @@ impl Space {
 
     /// The highest bin that a window needs while this leaf is held.
     pub fn top(&self, leaf: &Hull) -> u32 {
-        let off_centre = self.in_bins((squared(leaf.centre, self.all.centre) as f32).sqrt());
+        let off_centre = self.in_bins((squared_distance(leaf.centre, self.all.centre) as f32).sqrt());
         (off_centre + self.radius(&self.all) + ROUNDING) as u32 + self.whole_radius(leaf) + 1
     }
 
-    /// A single particle always can be.
+    /// Whether the lanes can hold this leaf with its windows in range. They always can a single particle.
     pub fn can_hold(&self, leaf: &Hull) -> bool {
         let TiledDesign { window, bins, .. } = self.design;
         if self.is_narrow {

@@ -11,7 +11,7 @@ use crate::kernels::pp::Particle;
 use crate::kernels::pp::order::{Bounds, Boxes};
 use crate::kernels::pp::tiled::command::{GROUP, LONGEST_RUN};
 
-/// Crumbs are taken out of a tree when they are one in so many of its leaves.
+/// A crumb is a leaf that fills at most a quarter of the lanes. With more than one in so many, they get their own tree.
 const TOO_MANY_CRUMBS: usize = 64;
 
 #[derive(Debug, Clone)]
