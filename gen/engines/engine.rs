@@ -60,7 +60,7 @@ impl Engine {
         Self::new([EngineChoice::Gpu(number)])
     }
 
-    /// A simulator only if there is nothing faster.
+    /// The device that speaks for all: the first that is no simulator, if there is one.
     pub(crate) fn choice(&self) -> &EngineChoice {
         let faster = self.workers.iter().find(|worker| !matches!(worker.choice, EngineChoice::Sim(_)));
         &faster.unwrap_or(&self.workers[0]).choice

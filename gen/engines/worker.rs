@@ -53,7 +53,9 @@ impl Worker {
                 self.opened = Opened::Cpu;
                 if let Some(mut device) = choice.open(design, observer)? {
                     device.check_identity()?;
-                    earlier.into_iter().for_each(|totals| device.resume(totals));
+                    if let Some(totals) = earlier {
+                        device.resume(totals);
+                    }
                     self.opened = Opened::Core(Box::new(device), design.command());
                 }
             }

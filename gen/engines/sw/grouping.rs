@@ -96,6 +96,7 @@ impl Grouping<'_> {
         std::iter::from_fn(move || next().transpose())
     }
 
+    /// What a query adds to its group: its letters, or for the filter the PEs of all its strands.
     fn room_for(&self, length: usize) -> usize {
         if matches!(self.core, SwCore::Filter(_)) {
             pes_for(length.max(1) as u64) as usize * self.strands

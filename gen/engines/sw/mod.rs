@@ -47,10 +47,6 @@ fn letters(sequences: &[&[u8]]) -> usize {
     sequences.iter().map(|sequence| sequence.len()).sum()
 }
 
-fn no_gpu() -> Usage {
-    Usage("a GPU runs only histogram and spectrum; align with --engine model, sim or card".to_owned())
-}
-
 /// Who does what in an alignment.
 pub struct Aligners<'a> {
     /// Narrows the pairs down, if anything does.
@@ -61,6 +57,12 @@ pub struct Aligners<'a> {
 }
 
 impl Engine {
+    fn refuse_gpu(&self) -> Result<()> {
+        let refusal = "a GPU runs only histogram and spectrum; align with --engine model, sim or card";
+        ensure!(!self.has_gpu(), Usage(refusal.to_owned()));
+        Ok(())
+    }
+
     /// `traceback_bytes` is the most that one traceback's directions may take at a time.
     pub(crate) fn for_sw<'a>(
         &'a mut self,
@@ -68,7 +70,7 @@ impl Engine {
         traceback_bytes: u64,
         observer: &'a dyn Observer,
     ) -> Result<Aligners<'a>> {
-        ensure!(!self.has_gpu(), no_gpu());
+        self.refuse_gpu()?;
         let SwDesign { core, scoring, mode, .. } = design;
         let host = AlignCpu { scoring, mode: *mode, traceback_bytes, observer };
         let mut aligners = Aligners { marker: None, hardware: None, host };

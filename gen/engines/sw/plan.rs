@@ -48,7 +48,7 @@ impl SearchPlan {
         self.queries.iter().map(|&(length, _)| (length * self.strands) as u64).sum()
     }
 
-    /// With each strand as a query of its own.
+    /// The queries' lengths and least scores, in groups. Each strand is a query of its own.
     fn groups(&self, core: &SwCore, devices: usize) -> Result<Vec<Vec<(usize, i32)>>> {
         let Self { strands, hits_a_query, .. } = *self;
         let grouping = Grouping { core, strands, devices, hits_a_query, targets: self.targets().count as usize };
@@ -57,7 +57,7 @@ impl SearchPlan {
     }
 
     /// The passes of each group, where groups are cut for so many devices.
-    pub fn passes(&self, core: &SwCore, devices: usize) -> Result<Vec<Vec<Loading>>> {
+    pub fn passes(&self, core: &SwCore, devices: usize) -> Result<Vec<Vec<HeldQueries>>> {
         let of_group = |group: Vec<(usize, i32)>| {
             let lengths: Vec<_> = group.iter().map(|&(length, _)| length).collect();
             let members = match core {
@@ -66,7 +66,7 @@ impl SearchPlan {
                     longest_first(&lengths).chunks(design.arrays as usize).map(<[_]>::to_vec).collect()
                 }
             };
-            let pass = |members: Vec<usize>| Loading {
+            let pass = |members: Vec<usize>| HeldQueries {
                 longest: lengths[members[0]] as u64,
                 letters: members.iter().map(|&query| lengths[query] as u64).sum(),
             };
@@ -75,9 +75,9 @@ impl SearchPlan {
         Ok(self.groups(core, devices)?.into_iter().map(of_group).collect())
     }
 
-    /// These passes over all the targets. Batches are nearly alike but for the last, and passes by their stripes.
-    pub fn scans(&self, core: &SwCore, groups: &[Vec<Loading>], channel_bytes: u64) -> Vec<Launch> {
-        let mut alike = BTreeMap::<u64, (u64, Loading)>::new();
+    /// These passes over all the targets. All batches but the last count as alike, and so do passes of as many stripes.
+    pub fn scans(&self, core: &SwCore, groups: &[Vec<HeldQueries>], channel_bytes: u64) -> Vec<Launch> {
+        let mut alike = BTreeMap::<u64, (u64, HeldQueries)>::new();
         for pass in groups.iter().flatten() {
             let kind = if let SwCore::Scan(design) = core { design.stripes(pass.longest) } else { 0 };
             let (count, sum) = alike.entry(kind).or_default();
@@ -140,7 +140,7 @@ impl SearchPlan {
     }
 
     /// What a filter leaves to the host: whole queries, marked pairs, and every traceback.
-    fn behind(&self, design: &FilterDesign) -> HostWork {
+    fn left_to_host(&self, design: &FilterDesign) -> HostWork {
         let (targets, narrow) = (self.targets(), design.narrow(&self.scoring));
         let mut work = HostWork { threads: self.threads, ..HostWork::default() };
         for &(length, _) in self.queries.iter().filter(|&&(length, least)| length > 0 && !design.takes(length, least)) {
@@ -159,7 +159,7 @@ impl SearchPlan {
     }
 
     /// The scoring of a batch overlaps the next one's scan, and a group's tracebacks the next group's.
-    fn timed(&self, mut work: HostWork, groups: &[Vec<(usize, i32)>]) -> HostWork {
+    fn with_seconds(&self, mut work: HostWork, groups: &[Vec<(usize, i32)>]) -> HostWork {
         let threads = self.threads as f64;
         let scoring = (work.scanned_cells / SCANNED_CELLS + work.scored_cells / SCORED_CELLS) / threads;
         let tracing = work.traced_cells / TRACED_CELLS / threads;
@@ -182,7 +182,7 @@ impl SearchPlan {
 
 /// The queries that the core holds at one time.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Loading {
+pub struct HeldQueries {
     pub longest: u64,
     pub letters: u64,
 }
@@ -199,7 +199,8 @@ impl Timed<SearchPlan> for FilterDesign {
     }
 
     fn host_work(&self, plan: &SearchPlan) -> Result<Option<HostWork>> {
-        Ok(Some(plan.timed(plan.behind(self), &plan.groups(&SwCore::Filter(self.clone()), 1)?)))
+        let groups = plan.groups(&SwCore::Filter(self.clone()), 1)?;
+        Ok(Some(plan.with_seconds(plan.left_to_host(self), &groups)))
     }
 }
 

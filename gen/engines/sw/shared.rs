@@ -1,4 +1,4 @@
-//! Several devices as one engine.
+//! Several devices as one engine: they share out the queries, or the targets where queries are few.
 
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use wide::{CmpGt, i8x16};
 
-/// The widest vector's.
+/// The lanes of the widest vector.
 pub const MOST_LANES: usize = 64;
 
 /// A vector's lanes in memory. A narrow vector has only the first.

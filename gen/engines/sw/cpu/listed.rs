@@ -5,6 +5,8 @@ use std::cell::RefCell;
 use rayon::prelude::*;
 
 use super::AlignCpu;
+#[cfg(target_arch = "x86_64")]
+use super::lanes;
 use super::lanes::Lanes;
 use super::vectors::Vectors;
 use crate::kernels::sw::golden::{DIAGONAL, Hit, LEFT, LEFT_GAP_CONTINUES, UP, UP_GAP_CONTINUES};
@@ -29,9 +31,9 @@ impl AlignCpu<'_> {
         match Vectors::widest() {
             Vectors::Portable => self.small_paths_in::<wide::i16x16>(pairs),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2 => self.small_paths_in::<super::lanes::Avx2Words>(pairs),
+            Vectors::Avx2 => self.small_paths_in::<lanes::Avx2Words>(pairs),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512 => self.small_paths_in::<super::lanes::Avx512Words>(pairs),
+            Vectors::Avx512 => self.small_paths_in::<lanes::Avx512Words>(pairs),
         }
     }
 
@@ -176,9 +178,9 @@ mod tests {
                     let found = match vectors {
                         Vectors::Portable => host.small_paths_in::<wide::i16x16>(&pairs),
                         #[cfg(target_arch = "x86_64")]
-                        Vectors::Avx2 => host.small_paths_in::<super::super::lanes::Avx2Words>(&pairs),
+                        Vectors::Avx2 => host.small_paths_in::<lanes::Avx2Words>(&pairs),
                         #[cfg(target_arch = "x86_64")]
-                        Vectors::Avx512 => host.small_paths_in::<super::super::lanes::Avx512Words>(&pairs),
+                        Vectors::Avx512 => host.small_paths_in::<lanes::Avx512Words>(&pairs),
                     };
                     assert!(found.iter().flatten().count() > 60);
                     for (pair, path) in pairs.iter().zip(found).filter_map(|(pair, path)| Some((pair, path?))) {

@@ -50,6 +50,7 @@ impl SwEngine for AlignCpu<'_> {
 mod tests {
     use super::*;
     use crate::kernels::sw::golden;
+    use crate::kernels::sw::random::sequence;
     use crate::kernels::sw::scoring::tests::{assorted, scoring};
 
     const MODES: [Mode; 3] = [Mode::Local, Mode::Global, Mode::SemiGlobal];
@@ -57,7 +58,7 @@ mod tests {
     #[test]
     fn many_targets_get_their_golden_hits_in_order_whether_or_not_they_fit_8_bits() {
         let (scoring, mut random) = (scoring("--preset dna"), fastrand::Rng::with_seed(4));
-        let genome: Vec<u8> = (0..400).map(|_| random.u8(..4)).collect();
+        let genome = sequence(400, 4, &mut random);
         let mut cut = |_| &genome[random.usize(..200)..][..random.usize(1..200)];
         let (queries, targets): (Vec<_>, Vec<_>) = ((0..3).map(&mut cut).collect(), (0..400).map(&mut cut).collect());
         let queries = [&queries[..], &[&genome[..]]].concat();
@@ -87,7 +88,7 @@ mod tests {
     fn a_long_target_in_tiles_gives_its_golden_hit_ties_included() {
         let mut random = fastrand::Rng::with_seed(7);
         for scoring in assorted() {
-            let genomes = [20_000, 3000].map(|length| (0..length).map(|_| random.u8(..3)).collect::<Vec<_>>());
+            let genomes = [20_000, 3000].map(|length| sequence(length, 3, &mut random));
             // The last is across a gap, and the one before it scores more than 8 bits hold under some scores.
             let split = [&genomes[0][9000..9020], &genomes[0][9030..9050]].concat();
             let queries = [&genomes[0][19_995..], &genomes[0][300..320], &genomes[1][..60], &split];
@@ -101,7 +102,7 @@ mod tests {
     #[test]
     fn a_gap_across_many_lanes_of_a_long_query_does_not_wrap_16_bits() {
         let (scoring, mut random) = (scoring("--match 100 --mismatch 127 --gap 120"), fastrand::Rng::with_seed(8));
-        let query: Vec<u8> = (0..3000).map(|_| random.u8(..4)).collect();
+        let query = sequence(3000, 4, &mut random);
         let (target, mode) = (&query[100..400], Mode::Local);
         let mut model = AlignCpu { scoring: &scoring, mode, traceback_bytes: 0, observer: &() };
         assert_eq!(model.scan(&[&query], &[target], None).unwrap(), [[golden::hit(&scoring, mode, &query, target)]]);

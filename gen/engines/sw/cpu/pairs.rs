@@ -8,6 +8,8 @@ use wide::{i16x16, i32x8};
 
 use super::AlignCpu;
 use super::checkpoints::Checkpoints;
+#[cfg(target_arch = "x86_64")]
+use super::lanes;
 use super::lanes::Lanes;
 use super::striped::Profile;
 use super::vectors::Vectors;
@@ -75,13 +77,9 @@ impl AlignCpu<'_> {
             _ if targets == 0 => Ok(Vec::new()),
             Vectors::Portable => self.ask_in::<i16x16, i32x8, Q>(query, targets, question),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2 => {
-                self.ask_in::<super::lanes::Avx2Words, super::lanes::Avx2Longs, Q>(query, targets, question)
-            }
+            Vectors::Avx2 => self.ask_in::<lanes::Avx2Words, lanes::Avx2Longs, Q>(query, targets, question),
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512 => {
-                self.ask_in::<super::lanes::Avx512Words, super::lanes::Avx512Longs, Q>(query, targets, question)
-            }
+            Vectors::Avx512 => self.ask_in::<lanes::Avx512Words, lanes::Avx512Longs, Q>(query, targets, question),
         }
     }
 
@@ -136,6 +134,7 @@ impl Drop for Unreported<'_> {
 mod tests {
     use super::*;
     use crate::kernels::sw::golden;
+    use crate::kernels::sw::random::sequence;
     use crate::kernels::sw::scoring::Scoring;
     use crate::kernels::sw::scoring::tests::assorted;
 
@@ -158,19 +157,14 @@ mod tests {
         for scoring in assorted() {
             for mode in [Mode::Local, Mode::Global, Mode::SemiGlobal].repeat(60) {
                 let letters = random.u8(1..=scoring.letters() as u8);
-                let [query, target]: [Vec<u8>; 2] =
-                    [(); 2].map(|()| (0..random.usize(1..90)).map(|_| random.u8(..letters)).collect());
+                let [query, target] = [(); 2].map(|()| sequence(random.usize(1..90), letters, &mut random));
                 for vectors in Vectors::available() {
                     let checks = match vectors {
                         Vectors::Portable => [check::<i16x16>, check::<i32x8>],
                         #[cfg(target_arch = "x86_64")]
-                        Vectors::Avx2 => {
-                            [check::<super::super::lanes::Avx2Words>, check::<super::super::lanes::Avx2Longs>]
-                        }
+                        Vectors::Avx2 => [check::<lanes::Avx2Words>, check::<lanes::Avx2Longs>],
                         #[cfg(target_arch = "x86_64")]
-                        Vectors::Avx512 => {
-                            [check::<super::super::lanes::Avx512Words>, check::<super::super::lanes::Avx512Longs>]
-                        }
+                        Vectors::Avx512 => [check::<lanes::Avx512Words>, check::<lanes::Avx512Longs>],
                     };
                     checks.iter().for_each(|check| check(&scoring, mode, &query, &target));
                 }

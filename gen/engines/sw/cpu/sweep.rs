@@ -9,7 +9,7 @@ use crate::kernels::sw::golden::Hit;
 pub const ZERO: i8 = i8::MIN;
 /// A step takes so many rows of every target, whose scores stay in registers.
 pub const ROWS: usize = 4;
-/// A lane numbers so many columns.
+/// A query is taken in blocks of so many columns, which is as many as a lane can number.
 pub const BLOCK: usize = 256;
 
 const _: () = assert!(ROWS == 4, "`seq!` spells the rows out");

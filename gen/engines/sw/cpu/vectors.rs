@@ -27,6 +27,7 @@ impl Vectors {
         Self::available().last().unwrap_or(Self::Portable)
     }
 
+    /// Of a vector. Each variant is twice as wide as the one before it.
     pub fn bytes(self) -> usize {
         16 << self as usize
     }

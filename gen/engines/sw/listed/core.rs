@@ -8,7 +8,7 @@ use crate::kernels::sw::path::{Pair, Path};
 use crate::runtime::pool::JobQueue;
 use crate::support::errors::HardwareFault;
 
-/// The few whose runs outgrow the usual record go again, with room for any.
+/// A path for each pair. The few whose runs outgrow the usual record are sent again, with records that hold any.
 pub fn paths(design: &PairsDesign, queue: &JobQueue, pairs: &[Pair]) -> Result<Vec<Path>> {
     let longest = |pairs: &[Pair]| pairs.iter().map(|pair| pair.query.len()).fold(0, usize::max);
     let words = usual_record_words(longest(pairs), pairs.iter().any(|pair| pair.is_tile));
@@ -19,13 +19,13 @@ pub fn paths(design: &PairsDesign, queue: &JobQueue, pairs: &[Pair]) -> Result<V
     found.into_iter().map(|path| path.or_else(|| again.next().flatten()).ok_or_else(endless)).collect()
 }
 
-/// In a job for each device, or in more where memory is short.
+/// Runs the pairs in a job for each device, or in more where memory is short. Only a first try counts as useful cells.
 fn run(
     design: &PairsDesign,
     queue: &JobQueue,
     pairs: &[Pair],
     words: usize,
-    is_first: bool,
+    is_first_try: bool,
 ) -> Result<Vec<Option<Path>>> {
     let mut in_job = pairs.len().div_ceil(queue.devices.max(pairs.len().div_ceil(BATCH_PAIRS))).max(1);
     // Scopes run on rayon's threads, so that `--threads` holds.
@@ -40,7 +40,7 @@ fn run(
     });
     let outcomes = queue.run(lists.len(), |index| {
         let mut job = rayon::scope(|_| lists[index].job());
-        job.updates *= u64::from(is_first);
+        job.updates *= u64::from(is_first_try);
         job
     })?;
     rayon::scope(|_| {

@@ -1,84 +1,28 @@
 //! Lists of pairs in, a path for each out: on the pairs core, in tiles, or on the host.
 
 mod core;
+mod design;
 mod exact;
 pub mod plan;
 pub mod tiles;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
+pub use self::design::ListDesign;
 use self::tiles::{Seed, Tiling};
 use super::SwEngine;
 use super::cpu::AlignCpu;
 use super::design::SwDesign;
-use crate::contract::Core;
 use crate::engines::engine::Crew;
 use crate::engines::worker::Opened;
 use crate::engines::{Engine, Observer};
 use crate::kernels::sw::pairs::PairsDesign;
 use crate::kernels::sw::path::{Pair, Path};
-use crate::kernels::sw::scan::ScanDesign;
-use crate::kernels::sw::scoring::{Mode, Scoring};
+use crate::kernels::sw::scoring::Mode;
 use crate::runtime::pool::JobQueue;
-use crate::support::errors::Usage;
-
-/// A design of a core that can take a list. `scan` needs two jobs for each pair.
-#[derive(Debug, Clone)]
-pub enum ListDesign {
-    Pairs(PairsDesign),
-    Scan(ScanDesign),
-}
-
-impl ListDesign {
-    pub fn of(core: &dyn Core) -> Result<Self> {
-        let design = core.concrete().cloned().map(Self::Pairs).or_else(|_| core.concrete().cloned().map(Self::Scan));
-        design.map_err(|_| Self::refusal().into())
-    }
-
-    pub fn refusal() -> Usage {
-        Usage("lists of pairs are aligned on --core pairs or scan".to_owned())
-    }
-
-    pub fn as_core(&self) -> &dyn Core {
-        match self {
-            Self::Pairs(design) => design,
-            Self::Scan(design) => design,
-        }
-    }
-
-    pub fn scoring(&self) -> &Scoring {
-        let (Self::Pairs(PairsDesign { scoring, .. }) | Self::Scan(ScanDesign { scoring, .. })) = self;
-        scoring
-    }
-
-    pub fn mode(&self) -> Mode {
-        let (Self::Pairs(PairsDesign { mode, .. }) | Self::Scan(ScanDesign { mode, .. })) = self;
-        *mode
-    }
-
-    pub fn is_score_only(&self) -> bool {
-        matches!(self, Self::Scan(ScanDesign { score_only: true, .. }))
-    }
-
-    pub fn takes(&self, query: usize, target: usize) -> bool {
-        match self {
-            Self::Pairs(design) => design.takes(query, target),
-            Self::Scan(design) => {
-                (1..=design.max_query as usize).contains(&query)
-                    && (1..design.max_target_bytes()).contains(&(target as u64))
-            }
-        }
-    }
-
-    /// The tiles of `--heuristic`.
-    pub fn tiling(&self) -> Result<Tiling> {
-        let Self::Pairs(design) = self else { return Err(Usage("--heuristic needs --core pairs".to_owned()).into()) };
-        Tiling::new(design)
-    }
-}
 
 /// Two sequences of codes, and where a mapper found them alike.
 pub struct Listed<'a> {
@@ -120,19 +64,15 @@ impl Engine {
         observer: &dyn Observer,
         work: impl FnOnce(&ListAligner) -> Result<T>,
     ) -> Result<T> {
-        ensure!(!self.has_gpu(), super::no_gpu());
+        self.refuse_gpu()?;
         let pairs = match design {
             _ if self.is_model() => return work(&ListAligner::new(design, options, None, observer)),
             ListDesign::Pairs(pairs) => pairs,
             ListDesign::Scan(scan) => {
                 let (scan, notes) = (SwDesign::scan(scan.clone()), NotesOnly(observer));
-                let hardware = self.for_sw(&scan, options.traceback_bytes, &notes)?.hardware;
-                return work(&ListAligner::new(
-                    design,
-                    options,
-                    hardware.map(|it| Hardware::Scan(it.into())),
-                    observer,
-                ));
+                let engine = self.for_sw(&scan, options.traceback_bytes, &notes)?.hardware;
+                let hardware = engine.map(|engine| Hardware::Scan(Mutex::new(engine)));
+                return work(&ListAligner::new(design, options, hardware, observer));
             }
         };
         let opened = match self.crew(pairs, observer, |opened| opened)? {
@@ -172,13 +112,13 @@ impl<'a> ListAligner<'a> {
     pub fn align(&self, listed: &[Listed]) -> Result<Vec<Path>> {
         let long = |listed: &[&Listed]| {
             let Some(tiling) = self.options.tiling else {
-                return self.in_hardwares_place(listed.iter().map(|it| it.pair));
+                return self.leave_to_host(listed.iter().map(|it| it.pair));
             };
-            let on_host = |tiles: &[&Pair]| self.in_hardwares_place(tiles.iter().map(|tile| **tile));
+            let on_host = |tiles: &[&Pair]| self.leave_to_host(tiles.iter().map(|tile| **tile));
             let tiled =
                 tiling.align(self.design.scoring(), listed, |tiles| self.route(tiles, |tile| *tile, on_host))?;
             let lost = listed.iter().zip(&tiled).filter(|(_, path)| path.is_none()).map(|(it, _)| it.pair);
-            let mut exact = self.in_hardwares_place(lost)?.into_iter();
+            let mut exact = self.leave_to_host(lost)?.into_iter();
             Ok(tiled.into_iter().filter_map(|path| path.or_else(|| exact.next())).collect())
         };
         self.route(listed, |it| it.pair, long)
@@ -201,14 +141,15 @@ impl<'a> ListAligner<'a> {
         Ok(all.iter().filter_map(|it| if fits(&it) { fitting.next() } else { others.next() }).collect())
     }
 
-    fn in_hardwares_place<'p>(&self, pairs: impl Iterator<Item = Pair<'p>>) -> Result<Vec<Path>> {
+    /// For pairs that the design does not take. They are counted in `host_pairs`.
+    fn leave_to_host<'p>(&self, pairs: impl Iterator<Item = Pair<'p>>) -> Result<Vec<Path>> {
         let pairs = &Vec::from_iter(pairs);
         self.host_pairs.fetch_add(pairs.iter().filter(|pair| pair.cells() > 0).count() as u64, Relaxed);
         self.count(pairs);
         self.on_host(pairs)
     }
 
-    /// Those of all the pairs and tiles so far.
+    /// The cells of all the pairs and tiles so far.
     pub fn cells(&self) -> u64 {
         self.cells.load(Relaxed)
     }
@@ -234,7 +175,7 @@ impl<'a> ListAligner<'a> {
             None => self.on_host(pairs),
             Some(Hardware::Pairs(design, queue)) => core::paths(design, queue, pairs),
             Some(Hardware::Scan(engine)) => {
-                let engine = &mut **engine.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                let engine = &mut **engine.lock().unwrap_or_else(PoisonError::into_inner);
                 pairs.iter().map(|pair| self.exact(engine, pair)).collect()
             }
         }

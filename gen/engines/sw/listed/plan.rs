@@ -1,7 +1,5 @@
 //! A list of pairs, as far as its time depends on them: the core's runs, and the host's share.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 
 use super::ListDesign;
@@ -16,7 +14,7 @@ use crate::kernels::sw::scoring::Mode;
 
 /// A batch ends at `BATCH_PAIRS`, or with so many letters.
 pub const BATCH_LETTERS: usize = 1 << 24;
-/// Of a long read's path, for each letter: a tenth are errors, and two in three of those gaps.
+/// The runs in a long read's path, for each letter: a tenth are errors, and two in three of those gaps.
 const NOISY_RUNS: f64 = 0.13;
 /// The words of a record that hold no run.
 const RECORD_OVERHEAD: f64 = 5.0;
@@ -53,7 +51,7 @@ struct Routes {
     host: Vec<PairGroup>,
 }
 
-/// For a pair that is too large to align for an estimate.
+/// So many long pairs with a noisy read's paths. An estimate assumes those where a pair is too large to align.
 pub fn noisy(count: f64, [columns, rows]: [usize; 2]) -> PairGroup {
     let steps = columns.min(rows) as f64;
     PairGroup { count, columns, rows, steps, runs: NOISY_RUNS * steps }
@@ -171,16 +169,7 @@ fn cells(group: &PairGroup) -> f64 {
     group.columns as f64 * group.rows as f64
 }
 
-impl ListDesign {
-    pub fn timed(self) -> Arc<dyn Timed<ListPlan>> {
-        match self {
-            Self::Pairs(design) => Arc::new(design),
-            Self::Scan(design) => Arc::new(design),
-        }
-    }
-}
-
-fn some(launches: Vec<Launch>) -> Result<Vec<Launch>> {
+fn unless_empty(launches: Vec<Launch>) -> Result<Vec<Launch>> {
     let way_out = "pass more --pes or --max-target, or --heuristic with --candidates or --mode global";
     ensure!(
         !launches.is_empty(),
@@ -191,7 +180,7 @@ fn some(launches: Vec<Launch>) -> Result<Vec<Launch>> {
 
 impl Timed<ListPlan> for PairsDesign {
     fn launches(&self, plan: &ListPlan, _: u64) -> Result<Vec<Launch>> {
-        some(plan.on_pairs(self)?)
+        unless_empty(plan.on_pairs(self)?)
     }
 
     fn alternatives(&self, _: &ListPlan, fits: Fits) -> TimedDesigns<ListPlan> {
@@ -213,7 +202,7 @@ impl Timed<ListPlan> for PairsDesign {
 
 impl Timed<ListPlan> for ScanDesign {
     fn launches(&self, plan: &ListPlan, _: u64) -> Result<Vec<Launch>> {
-        some(plan.on_scan(self)?)
+        unless_empty(plan.on_scan(self)?)
     }
 
     fn host_work(&self, plan: &ListPlan) -> Result<Option<HostWork>> {

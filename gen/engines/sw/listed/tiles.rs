@@ -18,7 +18,7 @@ use crate::kernels::sw::traceback::{Step, earnings};
 
 /// The query's letters in a tile, if the design has so many PEs. Fewer lose a noisy read's path more often.
 pub const TILE_PES: u32 = 256;
-/// After a gap of 30, so many letters earn it back in a noisy read.
+/// The letters that two tiles share: enough to earn back a gap of 30 in a noisy read.
 const MOST_OVERLAP: usize = 64;
 /// A tile that is stuck grows so many times, up to so many times in all.
 const GROWTH: usize = 4;
@@ -122,7 +122,7 @@ impl Tiling {
         Ok(listed.iter().map(|it| anchor(it).and_then(|_| joined.next().flatten())).collect())
     }
 
-    /// Without one, what is left is a gap or needs no aligning.
+    /// None once the extension is done. Where one sequence has run out, the rest of the other is a gap or is free.
     fn next_tile<'a>(&self, extension: &mut Extension<'a>) -> Option<Pair<'a>> {
         let &mut Extension { query, target, is_done: false, .. } = extension else { return None };
         if query.is_empty() || target.is_empty() {
@@ -168,23 +168,13 @@ impl Tiling {
         extension.is_done = is_last || has_ended || extension.is_lost;
     }
 
+    /// The path of a pair's two extensions, or None if it cannot be trusted.
     fn join(&self, scoring: &Scoring, listed: &Listed, halves: &[Extension]) -> Option<Path> {
         let ([back, forth], Pair { query, target, .. }) = (halves.first_chunk()?, listed.pair);
         let steps: Vec<_> = back.steps.iter().rev().chain(&forth.steps).copied().collect();
         let (columns, rows) = (query.len() - forth.query.len(), target.len() - forth.target.len());
-        // From the last step back: the running score, its lowest and highest so far, and the stretch that earns most.
-        let (mut sum, mut low, mut low_at, mut high, mut deepest_fall) = (0_i64, 0, steps.len(), 0, 0);
-        let (mut best, mut stretch) = (0, 0..0);
-        for (at, earned) in (0..steps.len()).rev().zip(earnings(scoring, &query[..columns], &target[..rows], &steps)) {
-            sum += i64::from(earned);
-            if sum <= low {
-                (low, low_at) = (sum, at);
-            } else if sum - low > best {
-                (best, stretch) = (sum - low, at..low_at);
-            }
-            high = high.max(sum);
-            deepest_fall = deepest_fall.max(high - sum);
-        }
+        let Earned { sum, best, stretch, deepest_fall } =
+            Earned::by(steps.len(), earnings(scoring, &query[..columns], &target[..rows], &steps));
         let (score, stretch) = if self.mode == Mode::Local { (best, stretch) } else { (sum, 0..steps.len()) };
         let letters = |without| steps[stretch.end..].iter().filter(|&&step| step != without).count();
         let (query_end, target_end) = ((columns - letters(Step::Delete)) as u32, (rows - letters(Step::Insert)) as u32);
@@ -195,6 +185,35 @@ impl Tiling {
         let seeded = listed.seed.as_ref().map_or(0, |seed| seed.query.len());
         let falls_short = query_end as usize - path.start()[0] + self.overlap.max(seeded / SEED_SLACK) < seeded;
         (!(back.is_lost || forth.is_lost || deepest_fall > tile_gap || falls_short || score == 0)).then_some(path)
+    }
+}
+
+/// What the steps of a path earn.
+struct Earned {
+    sum: i64,
+    /// The most that any stretch of them does, and that stretch.
+    best: i64,
+    stretch: Range<usize>,
+    /// The most that any stretch loses.
+    deepest_fall: i64,
+}
+
+impl Earned {
+    fn by(steps: usize, last_first: impl Iterator<Item = i32>) -> Self {
+        // The running sum, and its lowest and highest so far.
+        let (mut sum, mut low, mut low_at, mut high) = (0, 0, steps, 0);
+        let (mut best, mut stretch, mut deepest_fall) = (0, 0..0, 0);
+        for (at, earned) in (0..steps).rev().zip(last_first) {
+            sum += i64::from(earned);
+            if sum <= low {
+                (low, low_at) = (sum, at);
+            } else if sum - low > best {
+                (best, stretch) = (sum - low, at..low_at);
+            }
+            high = high.max(sum);
+            deepest_fall = deepest_fall.max(high - sum);
+        }
+        Self { sum, best, stretch, deepest_fall }
     }
 }
 
