@@ -53,7 +53,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// Whether this is that input already.
+    /// Whether this region already has the contents that `wanted` is to have.
     pub fn holds(&self, wanted: &Region) -> bool {
         self.key.is_some() && (self.key, self.port, self.bytes) == (wanted.key, wanted.port, wanted.bytes)
     }
@@ -128,11 +128,8 @@ impl MemoryMap {
 fn unplaced(interface: &Interface, job: &Job, (name, buffer): &(String, Buffer)) -> Result<Region> {
     let kind = interface.arguments.iter().find(|argument| argument.name == *name).map(|argument| argument.kind);
     let Some(ArgumentKind::Pointer { port }) = kind else { bail!("the kernel has no buffer named '{name}'") };
-    let (bytes, access) = match buffer {
-        Buffer::Input(contents) => (contents.len(), Access::Read),
-        Buffer::Output(bytes) | Buffer::Scratch(bytes) => (*bytes, Access::Both),
-    };
-    let bytes = (bytes as u64).next_multiple_of(ALIGNMENT);
+    let access = if matches!(buffer, Buffer::Input(_)) { Access::Read } else { Access::Both };
+    let bytes = (buffer.bytes() as u64).next_multiple_of(ALIGNMENT);
     Ok(Region { name: name.clone(), port, address: 0, bytes, access, key: job.key(name), is_resident: false })
 }
 

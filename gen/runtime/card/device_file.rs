@@ -16,7 +16,7 @@ const DRIVER_TIMEOUT: i32 = 512;
 pub struct DeviceFile {
     pub file: File,
     pub path: PathBuf,
-    /// A DMA engine's file asks these why it timed out.
+    /// For a DMA engine's file: the card's registers, which may tell why a transfer timed out.
     registers: Option<File>,
 }
 
@@ -33,7 +33,7 @@ impl DeviceFile {
         Ok(Self { file, path, registers: None })
     }
 
-    pub fn beside(self, registers: &Self) -> Result<Self> {
+    pub fn with_registers(self, registers: &Self) -> Result<Self> {
         Ok(Self { registers: Some(registers.file.try_clone()?), ..self })
     }
 

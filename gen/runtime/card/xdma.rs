@@ -46,8 +46,8 @@ impl Xdma {
             bail!("another program is using {}; wait for it to end", registers.path.display());
         }
         Ok(Self {
-            to_card: DeviceFile::open(to_card, File::options().write(true))?.beside(&registers)?,
-            from_card: DeviceFile::open(from_card, File::options().read(true))?.beside(&registers)?,
+            to_card: DeviceFile::open(to_card, File::options().write(true))?.with_registers(&registers)?,
+            from_card: DeviceFile::open(from_card, File::options().read(true))?.with_registers(&registers)?,
             registers,
             channel_bytes: board.memory.channel_bytes(),
             staging: vec![0; TRANSFER_BYTES + PAGE_BYTES],

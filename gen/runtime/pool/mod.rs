@@ -45,20 +45,20 @@ impl Standing {
 }
 
 /// At least one device that is not lost, each with what works on it.
-pub struct Pool<'a, Worker>(pub Vec<(Worker, &'a mut Standing)>);
+pub struct Pool<'a, Member>(pub Vec<(Member, &'a mut Standing)>);
 
-impl<Worker: Send> Pool<'_, Worker> {
+impl<Member: Send> Pool<'_, Member> {
     /// Gives `take` pieces that make up `pieces`, each once and in any order, with what `perform` made of them.
     pub fn run<Work: Divisible, Made: Send>(
         &mut self,
         work: &Work,
         pieces: Vec<Work::Piece>,
         note: &dyn Fn(&str),
-        perform: impl Fn(&mut Worker, &Work::Piece) -> Result<Made> + Sync,
+        perform: impl Fn(&mut Member, &Work::Piece) -> Result<Made> + Sync,
         mut take: impl FnMut(Work::Piece, Made),
     ) -> Result<()> {
         let living = self.0.iter_mut().filter(|(_, standing)| !standing.is_lost);
-        let (mut free, mut standings): (Vec<_>, Vec<_>) = living.map(|(worker, it)| (Some(worker), it)).unzip();
+        let (mut free, mut standings): (Vec<_>, Vec<_>) = living.map(|(member, it)| (Some(member), it)).unzip();
         let (mut dealer, perform) = (Dealer::new(work, pieces), &perform);
         let (report, reports) = mpsc::channel();
         thread::scope(|scope| {
@@ -67,23 +67,23 @@ impl<Worker: Send> Pool<'_, Worker> {
                 let paces: Vec<Pace> = standings.iter().filter(|it| !it.is_lost).map(|it| it.pace).collect();
                 for (at, slot) in free.iter_mut().enumerate().filter(|(_, slot)| slot.is_some()) {
                     let Some(piece) = dealer.deal(&standings[at].pace, &paces) else { continue };
-                    let (Some(worker), report) = (slot.take(), report.clone()) else { continue };
+                    let (Some(member), report) = (slot.take(), report.clone()) else { continue };
                     busy += 1;
                     scope.spawn(move || {
                         let began = Instant::now();
-                        let made = panic::catch_unwind(AssertUnwindSafe(|| perform(worker, &piece)));
-                        report.send((at, worker, piece, made, began.elapsed())).ok()
+                        let made = panic::catch_unwind(AssertUnwindSafe(|| perform(member, &piece)));
+                        report.send((at, member, piece, made, began.elapsed())).ok()
                     });
                 }
                 if busy == 0 {
                     return Ok(());
                 }
-                let (at, worker, piece, made, time) = reports.recv()?;
+                let (at, member, piece, made, time) = reports.recv()?;
                 busy -= 1;
                 match made.unwrap_or_else(|cause| panic::resume_unwind(cause)) {
                     Ok(made) => {
                         standings[at].pace.record(work.cost(&piece), time.as_secs_f64());
-                        free[at] = Some(worker);
+                        free[at] = Some(member);
                         take(piece, made);
                     }
                     Err(error) => {

@@ -45,6 +45,7 @@ impl JobQueue {
                 })
             };
             let threads: Vec<_> = devices.into_iter().map(start).collect();
+            // The braces move the queue, so it is dropped as `work` ends, even by a panic. That ends the threads.
             let result = work(&{ queue });
             // Why the last device failed says more than that it did.
             threads

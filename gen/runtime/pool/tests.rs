@@ -1,3 +1,5 @@
+//! The pool with devices that follow a script, and the dealer with given speeds.
+
 use std::ops::Range;
 use std::sync::Mutex;
 

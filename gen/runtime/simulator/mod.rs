@@ -2,24 +2,25 @@
 
 mod build;
 mod process;
+mod setup;
 
 use std::any::Any;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::bus::Bus;
 use super::layout::{Access, MemoryMap, Region};
-use crate::boards::Target;
 use crate::contract::interface::Flow;
 use crate::contract::interface::registers::{AP_DONE, AP_START, CONTROL};
 use crate::contract::job::Counters;
 use crate::support::errors::require;
 pub use build::{Build, Instruments};
 use process::Process;
+pub use setup::{DramSpeed, SimSetup, Stalls};
 
 /// Cycles between two looks at the progress and the time-out.
 const POLL_CYCLES: u64 = 5_000;
@@ -30,41 +31,6 @@ const HANG_MARGIN: u64 = 20_000;
 const COUNTER_SLACK: u64 = 8;
 /// Each port's memory lies this far from the next one's.
 const PORT_SPACING_BITS: usize = 48;
-
-/// One memory channel's speed, at the kernel's clock.
-#[derive(Debug, Clone, Copy)]
-pub struct DramSpeed {
-    pub read_bytes_per_cycle: f64,
-    pub write_bytes_per_cycle: f64,
-    pub latency_cycles: u64,
-}
-
-impl DramSpeed {
-    /// A beat each way in every cycle, at once.
-    pub const PERFECT: Self = Self { read_bytes_per_cycle: 128.0, write_bytes_per_cycle: 128.0, latency_cycles: 1 };
-
-    pub fn of(Target { board, clock }: &Target) -> Self {
-        Self {
-            read_bytes_per_cycle: clock.bytes_per_cycle(board.memory.read_gb_per_s),
-            write_bytes_per_cycle: clock.bytes_per_cycle(board.memory.write_gb_per_s),
-            latency_cycles: clock.cycles(board.memory.latency_ns),
-        }
-    }
-}
-
-/// Back-pressure on every port.
-#[derive(Debug, Clone, Copy)]
-pub struct Stalls {
-    /// How much of the time AR, R, AW, W and B are held up.
-    pub percent: [u8; 5],
-    /// The longest spell, in cycles.
-    pub longest: u32,
-}
-
-impl Stalls {
-    pub const NONE: Self = Self { percent: [0; 5], longest: 1 };
-    pub const FROZEN: Self = Self { percent: [100; 5], longest: 1 };
-}
 
 /// What the testbench has seen at the ports since it started.
 #[derive(Debug, Clone, Copy, Default)]
@@ -80,24 +46,6 @@ pub struct Observation {
     pub interrupt: bool,
 }
 
-/// The surroundings of one simulation.
-#[derive(Clone)]
-pub struct SimSetup {
-    pub target: Target,
-    /// Verilog to simulate in place of the generated one.
-    pub rtl: Option<PathBuf>,
-    pub waves: Option<PathBuf>,
-    pub coverage: Option<PathBuf>,
-    /// For the registers' values at power-up.
-    pub seed: u64,
-}
-
-impl SimSetup {
-    pub fn new(target: Target) -> Self {
-        Self { target, rtl: None, waves: None, coverage: None, seed: 1 }
-    }
-}
-
 pub struct Simulator {
     process: Process,
     board_timing: DramSpeed,
@@ -106,6 +54,7 @@ pub struct Simulator {
     at_start: Observation,
     /// The least and the most cycles that the last job can have taken.
     duration: (u64, u64),
+    /// How long the write that started that job took.
     start_write_cycles: u64,
 }
 
@@ -245,6 +194,7 @@ impl Bus for Simulator {
 
     fn wait_for_done(&mut self, most_cycles: u64, progress: &mut dyn FnMut(u64)) -> Result<()> {
         let limit = most_cycles.saturating_mul(HANG_FACTOR).saturating_add(HANG_MARGIN);
+        // The last cycle at which the kernel is known not to have been done.
         let mut running_at = 0;
         loop {
             let [control, missed_at] = self.process.ask(format_args!("poll {CONTROL} {AP_DONE} {POLL_CYCLES}"))?;
@@ -253,8 +203,8 @@ impl Bus for Simulator {
             let cycles = now.cycle - self.at_start.cycle;
             if control as u32 & AP_DONE != 0 {
                 require!(!now.memory_busy, "the kernel says done while a memory transaction is still open");
-                let unseen = self.at_start.cycle + self.start_write_cycles + COUNTER_SLACK;
-                self.duration = (running_at.saturating_sub(unseen), cycles);
+                let surely_counting_at = self.at_start.cycle + self.start_write_cycles + COUNTER_SLACK;
+                self.duration = (running_at.saturating_sub(surely_counting_at), cycles);
                 return Ok(());
             }
             require!(
