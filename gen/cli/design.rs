@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::board::{BoardFlags, NamedTarget, Origin};
+use super::board_flags::{BoardFlags, NamedTarget, Origin};
 use super::kernels::KernelFlags;
 use crate::api::Design;
 use crate::contract::design_file::DesignFile;

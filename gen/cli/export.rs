@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::board::BoardFlags;
+use super::board_flags::BoardFlags;
 use super::command::Command;
 use super::design::{self, DesignArgs};
 use super::kernels::{KernelFlags, Kernels, PpFlags, SwFlags};

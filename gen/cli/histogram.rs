@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::command::Command;
 use super::output;
-use super::pairs::{self, PairArgs};
+use super::pair_run::{self, PairArgs};
 use super::particles::ParticleFlags;
 use super::progress::Terminal;
 use crate::scattering::histogram::{self, Bin};
@@ -73,7 +73,7 @@ impl Command for HistogramArgs {
 }
 
 fn table(sink: &mut dyn Write, plan: &Plan, particles: usize, bins: &[Bin]) -> Result<()> {
-    let mut comments = pairs::comments(plan, particles);
+    let mut comments = pair_run::comments(plan, particles);
     if plan.terms.moments {
         comments.push("moment: the sum of weight product x squared distance, in grid steps".to_owned());
     }

@@ -1,7 +1,7 @@
 //! The command line: one file a subcommand, and the only code that prints.
 
 mod align;
-mod board;
+mod board_flags;
 mod boards;
 mod command;
 mod completions;
@@ -16,12 +16,10 @@ mod generate;
 mod help;
 mod histogram;
 mod intensity;
-mod intensity_json;
-mod intensity_text;
 pub mod kernels;
 mod list;
 mod output;
-mod pairs;
+mod pair_run;
 mod particles;
 mod parts;
 mod progress;
@@ -31,7 +29,6 @@ mod run;
 mod search;
 mod sim;
 mod spectrum;
-mod spectrum_report;
 mod sphere;
 mod stats;
 mod synth;

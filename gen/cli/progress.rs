@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
-use super::board::NamedTarget;
+use super::board_flags::NamedTarget;
 use super::{design, output};
 use crate::contract::Core;
 use crate::engines::{self, EngineChoice, Observer};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::board::{self, ClockFlag};
+use super::board_flags::{self, ClockFlag};
 use super::command::Command;
 use super::output;
 use super::table::{row, table};
@@ -38,11 +38,11 @@ pub struct RooflineArgs {
 
 impl Command for RooflineArgs {
     fn files(&self) -> Files {
-        board::files(&self.board).prints().writes("--plot", &self.plot)
+        board_flags::files(&self.board).prints().writes("--plot", &self.plot)
     }
 
     fn run(self) -> Result<()> {
-        let roofs = board::roofs(&self.board, self.clock.clock, self.channels)?;
+        let roofs = board_flags::roofs(&self.board, self.clock.clock, self.channels)?;
         let chart = Roofline { roofs, points: self.point, ..Roofline::default() };
         if let Some(path) = &self.plot {
             output::write(Some(path), chart.svg()?)?;

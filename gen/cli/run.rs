@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use serde_json::{Map, Value, json};
 
-use super::board::BoardFlags;
+use super::board_flags::BoardFlags;
 use super::engine::{self, DeviceFlag, EngineFlag};
 use super::{output, stats};
 use crate::boards::Target;

@@ -46,7 +46,9 @@ fn the_chart_in_the_docs_is_what_its_command_draws() {
     let page = read("estimating.md").replace("\\\n", "");
     let command = page.lines().find_map(|line| line.strip_suffix("--plot docs/figures/roofline.svg")).unwrap();
     let arguments = shlex::split(command).unwrap();
-    assert!(chart("", &arguments.iter().skip(1).map(String::as_str).collect::<Vec<_>>()) == read("figures/roofline.svg"));
+    assert!(
+        chart("", &arguments.iter().skip(1).map(String::as_str).collect::<Vec<_>>()) == read("figures/roofline.svg")
+    );
 }
 
 #[test]

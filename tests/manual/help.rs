@@ -7,7 +7,8 @@ use super::common::{fails, stdout};
 
 /// The names that a help lists under its headings for commands.
 fn listed(help: &str) -> Vec<&str> {
-    let is_other = |section: &&str| ["Usage", "Options", "Arguments", "Example"].iter().any(|it| section.starts_with(it));
+    let is_other =
+        |section: &&str| ["Usage", "Options", "Arguments", "Example"].iter().any(|it| section.starts_with(it));
     let sections = help.split("\n\n").take_while(|section| !section.starts_with("Options")).filter(|it| !is_other(it));
     let names = sections.flat_map(str::lines).filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| name.starts_with(char::is_lowercase) && *name != "help").collect()

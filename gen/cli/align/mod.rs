@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use self::output::OutputFlags;
 pub use self::output::OutputFormat;
-use super::board::NamedTarget;
+use super::board_flags::NamedTarget;
 use super::command::Command;
 use super::design::DesignArgs;
 use super::kernels::SwFlags;

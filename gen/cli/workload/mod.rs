@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::board::BoardFlags;
+use super::board_flags::BoardFlags;
 use super::design::DesignArgs;
 use super::kernels::{Cores, KernelFlags};
 use super::output;

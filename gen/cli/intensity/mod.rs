@@ -1,5 +1,8 @@
 //! `hdlgen intensity`.
 
+mod json;
+mod text;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -7,10 +10,10 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 use serde::Deserialize;
 
-use super::board::{self, ClockFlag};
+use self::text::CASES;
+use super::board_flags::{self, ClockFlag};
 use super::command::Command;
-use super::intensity_text::{self, CASES};
-use super::{intensity_json, output};
+use super::output;
 use crate::boards::USUAL_BOARD;
 use crate::estimate::roofline::{Bound, Point, Roof, Roofline};
 use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
@@ -78,7 +81,7 @@ pub struct IntensityArgs {
 
 impl Command for IntensityArgs {
     fn files(&self) -> Files {
-        let sources = board::files(&self.board).reads("FILE.c", &self.files).reads("--link", &self.linked);
+        let sources = board_flags::files(&self.board).reads("FILE.c", &self.files).reads("--link", &self.linked);
         sources.reads("--estimate", &self.estimates).prints().writes("--plot", &self.plot)
     }
 
@@ -86,7 +89,7 @@ impl Command for IntensityArgs {
         if self.board.is_empty() && self.plot.is_some() {
             self.board.push(USUAL_BOARD.to_owned());
         }
-        let roofs = board::roofs(&self.board, self.clock.clock, self.channels)?;
+        let roofs = board_flags::roofs(&self.board, self.clock.clock, self.channels)?;
         let designs: Vec<_> = self.estimates.iter().map(|path| read_design(path, &roofs)).collect::<Result<_>>()?;
         let request = Request {
             defines: self.defines.clone(),
@@ -116,12 +119,11 @@ impl Command for IntensityArgs {
             )?;
         }
         if self.json {
-            return intensity_json::print(&reports, &roofs, clock, self.explain);
+            return json::print(&reports, &roofs, clock, self.explain);
         }
         let in_full = reports.iter().filter(|_| self.explain || !is_sequence);
-        let mut parts: Vec<String> =
-            in_full.map(|report| intensity_text::kernel(report, &roofs, clock, self.explain)).collect();
-        parts.extend(is_sequence.then(|| intensity_text::versions(&named, &designs, &roofs, clock)));
+        let mut parts: Vec<String> = in_full.map(|report| text::kernel(report, &roofs, clock, self.explain)).collect();
+        parts.extend(is_sequence.then(|| text::versions(&named, &designs, &roofs, clock)));
         output::write(None, parts.join("\n"))
     }
 }

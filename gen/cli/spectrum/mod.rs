@@ -1,5 +1,7 @@
 //! `hdlgen spectrum`.
 
+mod report;
+
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -8,13 +10,13 @@ use clap::builder::PossibleValue;
 use clap::{ValueEnum, value_parser};
 use serde_json::json;
 
-use super::board::NamedTarget;
+use self::report::{Report, ranking, ranking_json};
+use super::board_flags::NamedTarget;
 use super::command::Command;
 use super::output;
-use super::pairs::PairArgs;
+use super::pair_run::PairArgs;
 use super::particles::{SpectrumFlags, length, within};
 use super::progress::{Terminal, with_notes};
-use super::spectrum_report::{Report, ranking, ranking_json};
 use crate::engines::{self, Engine, Observer, Repeating};
 use crate::scattering::job::{Job, placed};
 use crate::scattering::options::{B_ISO_RANGE, BIso, Function, Q_DAMP_RANGE, Q_MIN_RANGE, SpectrumOptions};

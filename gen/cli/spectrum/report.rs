@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::pairs;
-use super::table::{row, table};
+use crate::cli::pair_run;
+use crate::cli::table::{row, table};
 use crate::scattering::job::Computed;
 use crate::scattering::options::{BIso, Function, SpectrumOptions};
 use crate::scattering::solution::Solvent;
@@ -107,7 +107,7 @@ impl Report<'_> {
     }
 
     pub fn write_table(&self, sink: &mut dyn Write) -> Result<()> {
-        let plan = pairs::comments(&self.computed.plan, self.computed.summary.particles);
+        let plan = pair_run::comments(&self.computed.plan, self.computed.summary.particles);
         let unit = if self.options.function.is_of_distance() { "r is in A" } else { "q is in 1/A" };
         let columns = self.columns();
         let names = columns.iter().map(|column| column.0.as_str()).collect::<Vec<_>>().join(" ");

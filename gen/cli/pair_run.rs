@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::board::NamedTarget;
+use super::board_flags::NamedTarget;
 use super::design::DesignArgs;
 use super::kernels::PpFlags;
 use super::output;

@@ -1,8 +1,8 @@
 //! What `hdlgen intensity` prints: one kernel in full, or several versions in one table.
 
-use super::intensity::limit;
-use super::table::{row, table};
+use super::limit;
 use crate::boards::Clock;
+use crate::cli::table::{row, table};
 use crate::estimate::roofline::{Bound, Point, Roof};
 use crate::intensity::{Cases, Report, Tally};
 use crate::support::units::{counted, figure, grouped};

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{intensity, output};
+use super::limit;
 use crate::boards::Clock;
+use crate::cli::output;
 use crate::estimate::roofline::{Bound, Roof};
 use crate::intensity::{Cases, Report, Tally};
 
@@ -18,7 +19,7 @@ pub fn print(reports: &[Report], roofs: &[Roof], clock: Clock, explain: bool) ->
 
 fn kernel<'a>(report: &'a Report, roofs: &'a [Roof], clock: Clock, explain: bool) -> KernelJson<'a> {
     let limit = |roof: &Roof, case| {
-        let (attainable_gops, bound) = intensity::limit(report, case, roof);
+        let (attainable_gops, bound) = limit(report, case, roof);
         LimitJson { attainable_gops, bound }
     };
     let [best, worst] = [0, 1].map(|case| {
