@@ -50,17 +50,17 @@ impl Kernel<'_> {
         let too_slow = attempt.best.as_ref().is_err_and(|error| error.is::<TooSlow>());
         // `--trips` on a loop that floats end says that they are to count as data.
         if attempt.uses_floats && (too_slow || attempt.trips_unused() > 0) {
-            let mut second = self.attempt(Floats::AsData, uses)?;
+            let second = self.attempt(Floats::AsData, uses)?;
             if too_slow || second.trips_unused() < attempt.trips_unused() {
-                if too_slow {
-                    let hint = "its floats count as data, since following them needs a higher --effort";
-                    second.best = second.best.map_err(|error| anyhow!("{error} ({hint})"));
-                }
                 (floats, attempt) = (Floats::AsData, second);
             }
         }
         let lines = &self.source.lines;
-        let best = attempt.best.map_err(|error| self.with_all_missing(error, &mut attempt.program, floats))?;
+        let best = attempt.best.map_err(|error| {
+            let error = self.with_all_missing(error, &mut attempt.program, floats);
+            let hint = "its floats count as data, since following them needs a higher --effort";
+            if too_slow && floats == Floats::AsData { anyhow!("{error} ({hint})") } else { error }
+        })?;
         let worst =
             best.forked.then(|| count::count(&attempt.program, lines, self.request, Case::Worst)).transpose()?;
         uses.trips.extend(&best.trips_needed);

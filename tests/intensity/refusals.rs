@@ -152,6 +152,13 @@ fn a_loop_with_no_pattern_is_given_up() {
     refused(source, "", &["k.c:2:", "--effort 10"]);
 }
 
+/// From 2^24 on, adding 1 changes no float, so the first loop never ends. The second is ended by data.
+#[test]
+fn every_missing_flag_is_named_where_floats_are_too_slow_to_follow() {
+    let source = "void k(int *a) {\n for (float x = 0; x < 1e9f; x += 1) a[0]++;\n while (a[1]) a[2]++; }";
+    refused(source, "", &["k.c:2:", "it needs: --trips 2=N --trips 3=N", "its floats count as data"]);
+}
+
 #[test]
 fn files_past_the_limits_are_refused() {
     refused(&" ".repeat(3 << 20), "", &["k.c", "2 MiB"]);
