@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use clang::{Entity, EntityKind, EntityVisitResult, PrintingPolicyFlag, StorageClass};
 
-use super::interface::Interface;
+use super::interface;
 use super::source::{Source, Syntax, words};
 
 /// Those that were asked for, or else the only one that looks like the file's kernel.
@@ -35,7 +35,7 @@ pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity
     }
     let preferences: [&dyn Fn(&Entity) -> bool; 5] = [
         &|function| function.has_attributes() && words(&signature(*function)).any(|word| word == "__kernel"),
-        &|function| Interface::of(*function, source).is_declared,
+        &|function| interface::is_declared(*function, source),
         &|function| function.name() != "main",
         &|function| source.lines.at(function.start()).file == 0,
         &|function| !called.contains(&function.name()),

@@ -33,16 +33,26 @@ pub struct Interface {
     routes: BTreeMap<String, Route>,
 }
 
+/// Whether the function has such a pragma at all.
+pub fn is_declared(function: Entity, source: &Source) -> bool {
+    !pragmas(function, source).is_empty()
+}
+
+/// A function's own, without quotes and without blanks around `=` and `,`.
+fn pragmas(function: Entity, source: &Source) -> Vec<String> {
+    let offsets = function.start()..function.end();
+    let joined = |text: &str, sign: &str| text.split(sign).map(str::trim).collect::<Vec<_>>().join(sign);
+    let own = source.pragmas.iter().filter(|(at, _)| offsets.contains(at));
+    own.map(|(_, pragma)| joined(&joined(pragma, "="), ",").replace('"', ""))
+        .filter(|pragma| pragma.split_whitespace().nth(1).is_some_and(|word| word.eq_ignore_ascii_case("interface")))
+        .collect()
+}
+
 impl Interface {
     pub fn of(function: Entity, source: &Source) -> Interface {
-        let (mut interface, offsets) = (Interface::default(), function.start()..function.end());
-        for (_, pragma) in source.pragmas.iter().filter(|(at, _)| offsets.contains(at)) {
-            let joined = |text: &str, sign| text.split(sign).map(str::trim).collect::<Vec<_>>().join(sign);
-            let pragma = joined(&joined(pragma, "="), ",").replace('"', "");
+        let mut interface = Interface::default();
+        for pragma in pragmas(function, source) {
             let words: Vec<&str> = pragma.split_whitespace().collect();
-            if !words.get(1).is_some_and(|word| word.eq_ignore_ascii_case("interface")) {
-                continue;
-            }
             interface.is_declared = true;
             let options = || words.iter().filter_map(|word| word.split_once('='));
             let option = |name: &str| options().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|it| it.1);

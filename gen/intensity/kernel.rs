@@ -21,6 +21,7 @@ const MOST_ASKED: usize = 32;
 pub struct Kernel<'a> {
     pub source: &'a Source<'a>,
     pub function: Entity<'a>,
+    pub interface: &'a Interface,
     pub request: &'a Request,
 }
 
@@ -67,7 +68,7 @@ impl Kernel<'_> {
         let cases = [&best.balances[..], &worst.as_ref().unwrap_or(&best).balances[..]];
         let report = Report::new(&self.function.name(), lines, &attempt.program.arrays, cases);
         let work_items = self.request.global_size.clone().filter(|_| attempt.has_work_items);
-        let names_ports = Interface::of(self.function, self.source).names_ports();
+        let names_ports = self.interface.names_ports();
         Ok(Report { work_items, floats_as_data: floats == Floats::AsData, names_ports, ..report })
     }
 
@@ -92,7 +93,8 @@ impl Kernel<'_> {
     }
 
     fn attempt(&self, floats: Floats, uses: &mut Uses) -> Result<Attempt> {
-        let lower::Lowered { mut program, has_work_items } = lower::lower(self.source, self.function, self.request)?;
+        let lower::Lowered { mut program, has_work_items } =
+            lower::lower(self.source, self.function, self.interface, self.request)?;
         uses.parameters.extend(program.parameters.iter().cloned());
         let mut trips_named = BTreeSet::new();
         ir::walk(&mut program.body, &mut |statement| {

@@ -25,6 +25,7 @@ use std::{panic, thread};
 use anyhow::{Context, Result, bail, ensure};
 use clang::Index;
 
+use interface::Interface;
 use kernel::Kernel;
 pub use report::{Cases, Report, Tally};
 pub use request::{Define, Parameter, Request, Sizes, Trips};
@@ -74,7 +75,8 @@ fn count_all(library: &Library, paths: &[PathBuf], request: &Request) -> Result<
         headers.extend(source.lines.headers().iter().map(PathBuf::from));
         for function in functions::choose(&source, &request.functions)? {
             uses.functions.extend(request.functions.iter().filter(|name| functions::is_named(function, name)).cloned());
-            reports.push(Kernel { source: &source, function, request }.report(&mut uses)?);
+            let interface = &Interface::of(function, &source);
+            reports.push(Kernel { source: &source, function, interface, request }.report(&mut uses)?);
         }
         Ok(())
     };

@@ -49,7 +49,7 @@ enum Books {
 struct Lowerer<'a> {
     source: &'a Source<'a>,
     request: &'a Request,
-    interface: Interface,
+    interface: &'a Interface,
     program: Program,
     /// The block being written, and the one that gives globals their values.
     block: Vec<Stmt>,
@@ -74,11 +74,16 @@ pub struct Lowered {
     pub has_work_items: bool,
 }
 
-pub fn lower<'a>(source: &'a Source<'a>, kernel: Entity<'a>, request: &'a Request) -> Result<Lowered> {
+pub fn lower<'a>(
+    source: &'a Source<'a>,
+    kernel: Entity<'a>,
+    interface: &'a Interface,
+    request: &'a Request,
+) -> Result<Lowered> {
     let mut lowerer = Lowerer {
         source,
         request,
-        interface: Interface::of(kernel, source),
+        interface,
         program: Program::default(),
         block: Vec::new(),
         prologue: vec![Stmt::Set(STORED_POINTERS, Expr::Constant(Value::within(Arrays::NONE)))],
