@@ -10,29 +10,43 @@ use super::source::{Source, Syntax, words};
 
 /// Those that were asked for, or else the only one that looks like the file's kernel.
 pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity<'a>>> {
-    let file = source.lines.main_file();
-    let list = |functions: &[Entity]| {
-        let names: Vec<String> = functions.iter().take(12).map(|function| function.name()).collect();
-        names.join(", ") + if functions.len() > names.len() { ", ..." } else { "" }
-    };
-    let Outline { functions: mut chosen, called, tested } = Outline::of(source.root());
-    if chosen.is_empty() {
+    let (file, outline) = (source.lines.main_file(), Outline::of(source.root()));
+    if outline.functions.is_empty() {
         source.check(source.root())?;
         bail!("{file}: no function is defined here that could be a kernel; a template needs a function that calls it");
     }
     if !asked.is_empty() {
-        let named = |name: &String| chosen.iter().filter(|function| is_named(**function, name)).collect::<Vec<_>>();
-        if let Some(name) = asked.iter().find(|name| named(name).len() > 1) {
-            named(name).into_iter().try_for_each(|function| source.check(*function))?;
-            bail!("{file}: several functions are named '{name}'; count a function that calls one of them");
-        }
-        let found: Vec<Entity> = asked.iter().flat_map(named).copied().collect();
-        if found.is_empty() {
-            let asked = asked.join("' or '");
-            bail!("{file}: there is no function '{asked}'; --function takes one of: {}", list(&chosen));
-        }
-        return Ok(found);
+        return by_name(source, &outline.functions, asked);
     }
+    let chosen = likeliest(source, outline);
+    if chosen.len() > 1 {
+        bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));
+    }
+    Ok(chosen)
+}
+
+fn list(functions: &[Entity]) -> String {
+    let names: Vec<String> = functions.iter().take(12).map(|function| function.name()).collect();
+    names.join(", ") + if functions.len() > names.len() { ", ..." } else { "" }
+}
+
+fn by_name<'a>(source: &Source, functions: &[Entity<'a>], asked: &[String]) -> Result<Vec<Entity<'a>>> {
+    let file = source.lines.main_file();
+    let named = |name: &String| functions.iter().filter(|function| is_named(**function, name)).collect::<Vec<_>>();
+    if let Some(name) = asked.iter().find(|name| named(name).len() > 1) {
+        named(name).into_iter().try_for_each(|function| source.check(*function))?;
+        bail!("{file}: several functions are named '{name}'; count a function that calls one of them");
+    }
+    let found: Vec<Entity> = asked.iter().flat_map(named).copied().collect();
+    if found.is_empty() {
+        let asked = asked.join("' or '");
+        bail!("{file}: there is no function '{asked}'; --function takes one of: {}", list(functions));
+    }
+    Ok(found)
+}
+
+/// Narrows the functions down by one sign of a kernel after another. A sign that none of them has is passed over.
+fn likeliest<'a>(source: &Source, Outline { functions: mut chosen, called, tested }: Outline<'a>) -> Vec<Entity<'a>> {
     let preferences: [&dyn Fn(&Entity) -> bool; 5] = [
         &|function| function.has_attributes() && words(&signature(*function)).any(|word| word == "__kernel"),
         &|function| interface::is_declared(*function, source),
@@ -57,10 +71,7 @@ pub fn choose<'a>(source: &'a Source<'a>, asked: &[String]) -> Result<Vec<Entity
     if chosen.iter().any(is_exported) {
         chosen.retain(is_exported);
     }
-    if chosen.len() > 1 {
-        bail!("{file}: several functions could be the kernel ({}); choose with --function NAME", list(&chosen));
-    }
-    Ok(chosen)
+    chosen
 }
 
 /// A function's declaration as clang prints it, with the numbers in its attributes worked out.

@@ -80,6 +80,19 @@ pub struct Port {
     pub cases: Cases,
 }
 
+/// In the order of their first arrays, with nothing counted yet.
+fn ports_of(arrays: &[Array]) -> Vec<Port> {
+    let mut ports: Vec<Port> = Vec::new();
+    for Array { name, route } in arrays {
+        let Route::Dram(bundle) = route else { continue };
+        match ports.iter_mut().find(|port| port.bundle == *bundle) {
+            Some(port) => port.arrays.push(name.clone()),
+            None => ports.push(Port { bundle: bundle.clone(), arrays: vec![name.clone()], cases: Cases::default() }),
+        }
+    }
+    ports
+}
+
 pub struct Report {
     pub file: String,
     pub function: String,
@@ -99,16 +112,7 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(function: &str, lines: &Lines, all: &[Array], cases: [&[(Account, u128)]; 2]) -> Report {
-        let mut ports: Vec<Port> = Vec::new();
-        for Array { name, route } in all {
-            let Route::Dram(bundle) = route else { continue };
-            match ports.iter_mut().find(|port| port.bundle == *bundle) {
-                Some(port) => port.arrays.push(name.clone()),
-                None => {
-                    ports.push(Port { bundle: bundle.clone(), arrays: vec![name.clone()], cases: Cases::default() })
-                }
-            }
-        }
+        let mut ports = ports_of(all);
         // Where data chooses between arrays, the bytes are put down to the first one's port.
         let route = |arrays: Arrays| arrays.dram_indices().next().map(|first| &all[first].route);
         let mut total = Cases::default();

@@ -12,6 +12,8 @@ use super::{Books, Lowerer};
 use crate::intensity::ir::{Expr, Label, Stmt, walk};
 use crate::intensity::source::{Line, Syntax};
 
+pub const NO_FUNCTION_POINTERS: &str = "function pointers are not counted; call the function by name";
+
 /// A function whose body is being inlined.
 pub struct Frame<'a> {
     function: Entity<'a>,
@@ -38,67 +40,93 @@ pub struct Call<'a> {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call(&mut self, node: Entity<'a>) -> Result<Term> {
-        use EntityKind::{Constructor, ConversionFunction, FunctionDecl, Method};
-        let began = self.block.len();
-        let (mut arguments, first) = (node.get_arguments().unwrap_or_default(), node.parts().first().copied());
-        let callee = match node.get_reference() {
-            Some(callee) if matches!(callee.get_kind(), FunctionDecl | Method | Constructor | ConversionFunction) => {
-                callee
-            }
-            // A copy of a temporary, which is never made.
-            None if first.is_some() && first.map(Syntax::start) == arguments.first().map(|it| it.start()) => {
-                return self.term(arguments[0], Wanted::Value);
-            }
-            _ => match first.map(|target| self.tracked_value(target)).transpose()?.map(|target| target.contents) {
-                Some(Contents::Function(index)) => self.functions[index],
-                _ => {
-                    return Err(
-                        self.error(node.start(), "function pointers are not counted; call the function by name")
-                    );
-                }
-            },
-        };
+        let (began, mut arguments) = (self.block.len(), node.get_arguments().unwrap_or_default());
+        // A copy of a temporary, which is never made.
+        if let (None, Some(original)) = (node.get_reference(), arguments.first())
+            && node.parts().first().is_some_and(|first| first.start() == original.start())
+        {
+            return self.term(*original, Wanted::Value);
+        }
+        let callee = self.callee(node)?;
         if self.is_printing(node, callee) {
             return self.print(node).map(|()| Term::Value(Operand::void()));
         }
-        let (parameters, named) = (callee.get_arguments().unwrap_or_default(), first.map_or(node, Syntax::bare));
-        let object = match callee.get_kind() {
+        let object = self.object_of_call(node, callee, &mut arguments)?;
+        let mut call = Call { node, callee, object, arguments };
+        self.fill_in_defaults(&mut call)?;
+        if let Some(constant) = self.constant(node) {
+            return self.constant_call(call, constant, began).map(Term::Value);
+        }
+        match callee.get_kind() {
+            EntityKind::Constructor => self.construct(call),
+            EntityKind::Method if callee.is_defaulted() => self.assign_whole(call),
+            _ => self.invoke(call),
+        }
+    }
+
+    /// The function that a call names, or that a helper was handed.
+    fn callee(&mut self, node: Entity<'a>) -> Result<Entity<'a>> {
+        use EntityKind::{Constructor, ConversionFunction, FunctionDecl, Method};
+        let is_function =
+            |it: &Entity| matches!(it.get_kind(), FunctionDecl | Method | Constructor | ConversionFunction);
+        if let Some(callee) = node.get_reference().filter(is_function) {
+            return Ok(callee);
+        }
+        let target = node.parts().first().map(|target| self.tracked_value(*target)).transpose()?;
+        match target.map(|target| target.contents) {
+            Some(Contents::Function(index)) => Ok(self.functions[index]),
+            _ => Err(self.error(node.start(), NO_FUNCTION_POINTERS)),
+        }
+    }
+
+    /// Evaluates the object that a method is called on. An operator's is taken off the front of its arguments.
+    fn object_of_call(
+        &mut self,
+        node: Entity<'a>,
+        callee: Entity<'a>,
+        arguments: &mut Vec<Entity<'a>>,
+    ) -> Result<Option<Term>> {
+        use EntityKind::{ConversionFunction, MemberRefExpr, Method};
+        let parameters = callee.get_arguments().map_or(0, |all| all.len());
+        let named = node.parts().first().map_or(node, |first| first.bare());
+        match callee.get_kind() {
             Method | ConversionFunction if callee.is_virtual_method() && node.is_dynamic_call() => {
-                return Err(self.error(node.start(), "virtual functions are not counted; use a template"));
+                Err(self.error(node.start(), "virtual functions are not counted; use a template"))
             }
-            // An operator's object is its first argument.
-            Method if arguments.len() > parameters.len() && !callee.is_variadic() => {
-                Some(self.term(arguments.remove(0), Wanted::Object)?)
+            Method if arguments.len() > parameters && !callee.is_variadic() => {
+                self.term(arguments.remove(0), Wanted::Object).map(Some)
             }
-            Method | ConversionFunction if !callee.is_static_method() => Some(self.owner(named)?),
-            Method if named.get_kind() == EntityKind::MemberRefExpr => self.owner(named).map(|_| None)?,
-            _ => None,
-        };
+            Method | ConversionFunction if !callee.is_static_method() => self.owner(named).map(Some),
+            // A static method has no object, but what stands before its dot is still evaluated.
+            Method if named.get_kind() == MemberRefExpr => self.owner(named).map(|_| None),
+            _ => Ok(None),
+        }
+    }
+
+    /// A default argument has no place in the text of the call, and only one declaration has it.
+    fn fill_in_defaults(&self, Call { node, callee, arguments, .. }: &mut Call<'a>) -> Result<()> {
         for (index, argument) in arguments.iter_mut().enumerate() {
-            // A default argument has no place in the text of the call, and only one declaration has it.
             if argument.get_range().is_none() && argument.get_kind() == EntityKind::UnexposedExpr {
                 let default = |function: Entity<'a>| self.initializer(*function.get_arguments()?.get(index)?);
                 *argument =
-                    default(callee).or(default(callee.get_canonical_entity())).ok_or_else(|| self.foreign(node))?;
+                    default(*callee).or(default(callee.get_canonical_entity())).ok_or_else(|| self.foreign(*node))?;
             }
         }
-        if let Some(constant) = self.constant(node) {
-            // The call is worked out, and its arguments still cost what they do.
-            self.source.check(callee.get_definition().unwrap_or(callee))?;
-            for (index, argument) in arguments.into_iter().enumerate() {
-                let by_reference = parameters.get(index).is_some_and(|parameter| is_reference(parameter.get_type()));
-                if by_reference { self.place(argument).map(drop)? } else { self.discard(argument)? }
-            }
-            let mut is_constant = true;
-            walk(&mut self.block[began..], &mut |it| is_constant &= !matches!(it, Stmt::Count(..) | Stmt::Transfer(_)));
-            return Ok(Term::Value(Operand { is_constant, ..constant }));
+        Ok(())
+    }
+
+    /// A call that clang has worked out. Its arguments still cost what they do, and it is a constant only if nothing
+    /// in the block from `began` on has a cost.
+    fn constant_call(&mut self, call: Call<'a>, value: Operand, began: usize) -> Result<Operand> {
+        self.source.check(call.callee.get_definition().unwrap_or(call.callee))?;
+        let parameters = call.callee.get_arguments().unwrap_or_default();
+        for (index, argument) in call.arguments.into_iter().enumerate() {
+            let by_reference = parameters.get(index).is_some_and(|parameter| is_reference(parameter.get_type()));
+            if by_reference { self.place(argument).map(drop)? } else { self.discard(argument)? }
         }
-        let call = Call { node, callee, object, arguments };
-        match callee.get_kind() {
-            Constructor => self.construct(call),
-            Method if callee.is_defaulted() => self.assign_whole(call),
-            _ => self.invoke(call),
-        }
+        let mut is_constant = true;
+        walk(&mut self.block[began..], &mut |it| is_constant &= !matches!(it, Stmt::Count(..) | Stmt::Transfer(_)));
+        Ok(Operand { is_constant, ..value })
     }
 
     pub(super) fn invoke(&mut self, call: Call<'a>) -> Result<Term> {

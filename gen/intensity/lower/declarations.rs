@@ -12,6 +12,7 @@ use super::{Books, Lowerer};
 use crate::intensity::interface::Route;
 use crate::intensity::ir::Expr;
 use crate::intensity::source::{Syntax, offset};
+use crate::intensity::value::Value;
 
 impl<'a> Lowerer<'a> {
     /// Of a variable, a member or a parameter. The other expressions in a declaration are part of its type.
@@ -44,43 +45,61 @@ impl<'a> Lowerer<'a> {
     }
 
     fn define(&mut self, variable: Entity<'a>, is_global: bool) -> Result<Place> {
-        let (key, ty, at) = (variable.get_canonical_entity(), self.variable_type(variable)?, variable.start());
+        let (key, ty) = (variable.get_canonical_entity(), self.variable_type(variable)?);
         // A static member's value may be given in its class, and its definition elsewhere.
         let initializer = self.initializer(variable).or(self.initializer(key));
-        let class = variable.ty().and_then(|ty| ty.get_declaration()).filter(|class| self.is_own(*class));
-        let class = class.map(Syntax::name).unwrap_or_default();
-        let is_proxy = class.ends_with("_ref");
-        if let Some(target) = initializer.filter(|_| is_proxy || is_reference(variable.get_type())) {
-            let mut place = self.place(target).map(|place| self.referent(place))?;
-            // Between `const` numbers, `?:` gives a copy, which would miss later changes.
-            if target.bare().get_kind() == EntityKind::ConditionalOperator {
-                place.contents = Contents::Data;
-            }
-            self.objects.insert(key, place.clone());
-            return Ok(place);
+        // `ap_range_ref` and its kin stand for some bits of another number.
+        let is_alias = self.hls_class(variable).ends_with("_ref") || is_reference(variable.get_type());
+        let place = match initializer {
+            Some(target) if is_alias => self.bind(target)?,
+            _ => self.make_object(variable, &ty, initializer, is_global)?,
+        };
+        self.objects.insert(key, place.clone());
+        Ok(place)
+    }
+
+    /// The name of a variable's class if one of our headers declares that, and otherwise empty.
+    fn hls_class(&self, variable: Entity<'a>) -> String {
+        let class = variable.ty().and_then(|ty| ty.get_declaration());
+        class.filter(|class| self.is_own(*class)).map(Syntax::name).unwrap_or_default()
+    }
+
+    /// The object that a new reference names.
+    fn bind(&mut self, target: Entity<'a>) -> Result<Place> {
+        let mut place = self.place(target).map(|place| self.referent(place))?;
+        // Between `const` numbers, `?:` gives a copy, which would miss later changes.
+        if target.bare().get_kind() == EntityKind::ConditionalOperator {
+            place.contents = Contents::Data;
         }
+        Ok(place)
+    }
+
+    fn make_object(
+        &mut self,
+        variable: Entity<'a>,
+        ty: &Type,
+        initializer: Option<Entity<'a>>,
+        is_global: bool,
+    ) -> Result<Place> {
         let is = |qualifier| is_qualified(variable.get_type(), qualifier);
         let is_fixed = (is("const") || is("__constant")) && !is("volatile") && initializer.is_some();
         let is_static = variable.get_storage_class() == Some(StorageClass::Static) || variable.get_tls_kind().is_some();
         // What lasts was made before the call, and an earlier call or another work-item may have changed it.
-        let lasts = (is_global || is_static || is("__local")) && class != "task";
-        let mut place = self.addressed(&ty);
-        self.objects.insert(key, place.clone());
-        let is_pointer = ty.target().is_some();
-        let route = match &ty {
+        let lasts = (is_global || is_static || is("__local")) && self.hls_class(variable) != "task";
+        let route = match ty {
             _ if ty.holds_streams() => None,
             Type::Array(..) | Type::Record(_) if is_global => self.global_route(variable),
             _ => is("__global").then(Route::dram).filter(|_| !ty.holds_pointers()),
         };
-        let known = Some(variable).filter(|_| is_fixed && lasts).and_then(|variable| self.constant(variable));
+        let host_may_set = if ty.target().is_some() { initializer.is_none() } else { ty.scalar().is_some() };
+
+        let (mut place, at) = (self.addressed(ty), variable.start());
+        // Its own initializer may name it.
+        self.objects.insert(variable.get_canonical_entity(), place.clone());
+        let known = if is_fixed && lasts { self.constant(variable) } else { None };
         if let Some(Expr::Constant(value)) = known.map(|constant| constant.expr) {
             place.contents = Contents::Constant(value);
-        } else if is_global
-            && !is_fixed
-            && !(is_pointer && initializer.is_some())
-            && route.is_none()
-            && (is_pointer || ty.scalar().is_some())
-        {
+        } else if is_global && !is_fixed && route.is_none() && host_may_set {
             self.receive(&variable.name(), &place, at)?;
         } else if lasts && !is_fixed && !ty.holds_pointers() {
             self.escape(&place.contents);
@@ -88,25 +107,31 @@ impl<'a> Lowerer<'a> {
             self.clear(&place.contents);
             let books = if lasts { Books::Nothing } else { Books::All };
             let constant = self.booking(books, |this| initializer.map(|it| this.initialize(&place, it)).transpose())?;
-            match (&ty, initializer, constant.flatten()) {
-                (Type::Scalar(_) | Type::Vector(..), _, Some(value))
-                    if is_fixed && matches!(place.contents, Contents::Variable(_) | Contents::Data) =>
-                {
-                    place.contents = Contents::Constant(value)
+            match initializer {
+                Some(initializer) if is_fixed => {
+                    place.contents = self.fixed_contents(&place, initializer, constant.flatten())?
                 }
-                (Type::Array(..), Some(list), _) if is_fixed => {
-                    let table = self.table(&ty, list)?.map(|table| Contents::Table(Rc::from(table), Expr::integer(0)));
-                    place.contents = table.unwrap_or(Contents::Data);
-                }
-                _ if lasts && !is_fixed && !is_pointer => self.escape(&place.contents),
+                _ if lasts && ty.target().is_none() => self.escape(&place.contents),
                 _ => {}
             }
         }
         if let Some(route) = route {
             place.address = self.port(&variable.name(), route, at)?;
         }
-        self.objects.insert(key, place.clone());
         Ok(place)
+    }
+
+    /// What is known of a `const` object from now on. `value` is its initializer's, if that is a constant.
+    fn fixed_contents(&mut self, place: &Place, initializer: Entity<'a>, value: Option<Value>) -> Result<Contents> {
+        Ok(match (&place.ty, &place.contents, value) {
+            (Type::Scalar(_) | Type::Vector(..), Contents::Variable(_) | Contents::Data, Some(value)) => {
+                Contents::Constant(value)
+            }
+            (Type::Array(..), ..) => self
+                .table(&place.ty, initializer)?
+                .map_or(Contents::Data, |table| Contents::Table(Rc::from(table), Expr::integer(0))),
+            (_, contents, _) => contents.clone(),
+        })
     }
 
     /// To an HLS tool a table is a ROM. Where pragmas name the ports, any other global is the chip's own too.

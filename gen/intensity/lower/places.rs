@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::calls::NO_FUNCTION_POINTERS;
 use super::types::{LARGEST_OBJECT, Type};
 use super::{Books, Lowerer};
 use crate::intensity::evaluate::fold;
@@ -230,7 +231,7 @@ impl Lowerer<'_> {
     /// Gives the value of the assignment.
     pub(super) fn store(&mut self, place: &Place, value: Operand, at: usize) -> Result<Operand> {
         if let Contents::Function(_) = place.contents {
-            return Err(self.error(at, "function pointers are not counted; call the function by name"));
+            return Err(self.error(at, NO_FUNCTION_POINTERS));
         }
         self.transfer(at, Direction::Write, &place.address, self.size(&place.ty, at)?);
         let value = value.converted(&place.ty);
