@@ -96,8 +96,8 @@ impl Uses {
         if let Some(name) =
             request.parameters.iter().map(|given| &given.name).find(|&name| !self.parameters.contains(name))
         {
-            let known =
-                self.parameters.iter().cloned().reduce(|list, next| list + ", " + &next).unwrap_or("none".into());
+            let known = Vec::from_iter(self.parameters.iter().map(String::as_str)).join(", ");
+            let known = if self.parameters.is_empty() { "none" } else { &known };
             bail!(
                 "--param {name}: there is no such scalar parameter (there are: {known}); for a macro, use -D {name}=VALUE"
             );

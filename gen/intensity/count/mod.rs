@@ -22,7 +22,7 @@ use super::value::{Arrays, Cause, Number, Value};
 use ledger::Ledger;
 pub use ledger::{Account, Item};
 
-/// The terms from which a cost is worth setting aside.
+/// A cost of so many terms is set aside while a scope or a loop is followed, so that its forks need not copy it.
 const LONG_COST: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -156,7 +156,7 @@ impl Counter<'_> {
         })
     }
 
-    /// Follows a statement with a long cost so far set aside, so that its forks need not copy that.
+    /// Follows a statement, and adds the cost so far only afterwards if that is long.
     fn apart(
         &mut self,
         mut path: Path,

@@ -12,7 +12,7 @@ use crate::intensity::ir::{Array, Expr};
 use crate::intensity::source::{Syntax, words};
 use crate::intensity::value::{Arrays, Cause, Number, Scalar, Value};
 
-/// One parameter leads to one kind of port.
+/// Whether a struct in it holds streams beside other members, which would need two kinds of port.
 fn mixes_streams(ty: &Type) -> bool {
     let fields = ty.record().filter(|record| record.holds_streams && record.is_plain).map_or(&[][..], |it| &it.fields);
     let is_mixed = fields.iter().any(|field| !field.ty.holds_streams() || mixes_streams(&field.ty));
@@ -66,8 +66,10 @@ impl<'a> Lowerer<'a> {
                 return lanes(place).try_for_each(|(lane, part)| self.receive(&format!("{name}.{lane}"), &part, at));
             }
             ty => {
-                ty.record().map_or(Ok(0), |_| self.size(ty, at))?;
-                for (index, member) in ty.record().into_iter().flat_map(|record| &record.fields).enumerate() {
+                let Some(record) = ty.record() else { return Ok(()) };
+                // Refuses a struct with too many members to go through.
+                self.size(ty, at)?;
+                for (index, member) in record.fields.iter().enumerate() {
                     // The members of our own classes are not for users to see.
                     let name =
                         if member.name.starts_with("__") { name.to_owned() } else { format!("{name}.{}", member.name) };

@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
             (name, _) if is_library || is_among("memcpy memmove memset", name) => {
                 self.library_call(&call).map(Term::Value)
             }
-            _ => Err(self.unseen(&call)),
+            _ => Err(self.lacks_body(&call)),
         }
     }
 
@@ -122,11 +122,11 @@ impl<'a> Lowerer<'a> {
             } else {
                 value.clone().converted(&ty)
             }),
-            _ => Err(self.unseen(call)),
+            _ => Err(self.lacks_body(call)),
         }
     }
 
-    pub(super) fn unseen(&self, call: &Call) -> anyhow::Error {
+    pub(super) fn lacks_body(&self, call: &Call) -> anyhow::Error {
         // A template has no instance if making that failed.
         if let Some(Err(fault)) =
             call.callee.get_template().map(|it| self.source.check(it.get_definition().unwrap_or(it)))
@@ -153,10 +153,13 @@ impl<'a> Lowerer<'a> {
         element: u64,
         at: usize,
     ) -> Result<Operand> {
+        if self.books == Books::Nothing {
+            return Ok(to.clone());
+        }
         let length = length.clone().converted(&Type::Scalar(Scalar::LONG)).expr;
         let (line, trips) = (self.line(at), self.trips_flag(at));
         let sides = from.map(|from| (Direction::Read, from)).into_iter().chain([(Direction::Write, to)]);
-        for (direction, pointer) in sides.filter(|_| self.books > Books::Nothing).collect::<Vec<_>>() {
+        for (direction, pointer) in sides {
             let pointer = pointer.expr.root().clone();
             self.emit(Stmt::Transfer(Transfer { line, direction, pointer, length: length.clone(), element, trips }));
         }

@@ -21,8 +21,9 @@ pub struct Frame<'a> {
     /// `*this`
     pub object: Option<Place>,
     pub end: Label,
-    /// Where the value goes; for a reference, its address, and a copy of a `const` number.
+    /// Where the value goes, or for a reference its address.
     result: Place,
+    /// Where a reference to a `const` number is returned, that number's value.
     copy: Option<Place>,
     /// The contents of each object that a reference is returned to.
     returned: Vec<Contents>,
@@ -108,8 +109,9 @@ impl<'a> Lowerer<'a> {
         for (index, argument) in arguments.iter_mut().enumerate() {
             if argument.get_range().is_none() && argument.get_kind() == EntityKind::UnexposedExpr {
                 let default = |function: Entity<'a>| self.initializer(*function.get_arguments()?.get(index)?);
-                *argument =
-                    default(*callee).or(default(callee.get_canonical_entity())).ok_or_else(|| self.foreign(*node))?;
+                *argument = default(*callee)
+                    .or(default(callee.get_canonical_entity()))
+                    .ok_or_else(|| self.not_counted(*node))?;
             }
         }
         Ok(())
@@ -197,7 +199,7 @@ impl<'a> Lowerer<'a> {
                 this.initialize_members(function)?;
                 this.statement(this.last_part(function)?)
             })?;
-            this.frames.pop().ok_or_else(|| this.foreign(function))
+            this.frames.pop().ok_or_else(|| this.not_counted(function))
         })?;
         if !by_reference {
             return Ok(Term::Value(frame.result.peek()));
@@ -215,13 +217,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// What `return` does with its expression.
-    pub(super) fn give_back(&mut self, expression: Entity<'a>) -> Result<()> {
+    pub(super) fn return_value(&mut self, expression: Entity<'a>) -> Result<()> {
         let Some(Frame { function, result, copy, .. }) = self.frames.last() else { return Ok(()) };
         let (result, copy) = (result.clone(), copy.clone());
         if !is_reference(function.get_result_type()) {
             // Its captures are bound anew at each call of this function.
             if expression.ty().is_some_and(|ty| ty.get_display_name().contains("(lambda ")) {
-                return Err(self.foreign(expression));
+                return Err(self.not_counted(expression));
             }
             let value = self.value(expression)?;
             self.copy(&result, &value.converted(&result.ty));

@@ -7,14 +7,14 @@ use super::Lowerer;
 use super::access::entries;
 use super::calls::Call;
 use super::expressions::Term;
-use super::places::{Contents, Place, on_chip};
+use super::places::Place;
 use super::types::{Type, is_reference};
 use super::unwritten::{bases, definition, is_assignment, is_copy, is_destructor, non_pod_class};
 use crate::intensity::source::{Syntax, words};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn own_object(&self, node: Entity) -> Result<Place> {
-        self.frames.last().and_then(|frame| frame.object.clone()).ok_or_else(|| self.foreign(node))
+        self.frames.last().and_then(|frame| frame.object.clone()).ok_or_else(|| self.not_counted(node))
     }
 
     pub(super) fn construct(&mut self, call: Call<'a>) -> Result<Term> {
@@ -22,9 +22,9 @@ impl<'a> Lowerer<'a> {
         if ty.scalar().is_some() {
             return self.make_number(call, &ty).map(Term::Value);
         }
-        self.refuse_unseen(node.ty(), is_destructor, node)?;
+        self.refuse_unwritten(node.ty(), is_destructor, node)?;
         if let (true, [original]) = (callee.is_defaulted(), &call.arguments[..]) {
-            self.refuse_unseen(node.ty(), is_copy, node)?;
+            self.refuse_unwritten(node.ty(), is_copy, node)?;
             return self.value(*original).map(Term::Value);
         }
         // `using Base::Base` makes a constructor whose call of the base's is not shown.
@@ -45,8 +45,10 @@ impl<'a> Lowerer<'a> {
 
     /// The assignment that the compiler writes.
     pub(super) fn assign_whole(&mut self, call: Call<'a>) -> Result<Term> {
-        let (Some(object), [source]) = (call.object, &call.arguments[..]) else { return Err(self.foreign(call.node)) };
-        self.refuse_unseen(call.node.ty(), is_assignment, call.node)?;
+        let (Some(object), [source]) = (call.object, &call.arguments[..]) else {
+            return Err(self.not_counted(call.node));
+        };
+        self.refuse_unwritten(call.node.ty(), is_assignment, call.node)?;
         let (place, value) = (self.object(object), self.value(*source)?);
         self.assign(place, value, call.node.start())
     }
@@ -64,7 +66,7 @@ impl<'a> Lowerer<'a> {
         if ty.is(&place.ty) {
             return make(self, place.clone());
         }
-        let element = Place { ty: ty.clone(), address: on_chip(), contents: Contents::Data };
+        let element = Place::unfollowed(ty.clone());
         self.times(count, node.start(), |this, _, _| make(this, element))
     }
 
@@ -79,7 +81,7 @@ impl<'a> Lowerer<'a> {
                         .map(drop)
                 })
             }
-            Some(_) => self.refuse_unseen(ty, Entity::is_default_constructor, node),
+            Some(_) => self.refuse_unwritten(ty, Entity::is_default_constructor, node),
             None => self.each_element(place, node, |this, object| this.fill_in(&object, class, &[], node)),
         }
     }
@@ -100,12 +102,12 @@ impl<'a> Lowerer<'a> {
         }
         for (_, initializer) in written_bases {
             // A constructor that hands the work to another of its class makes the whole object.
-            let made = self.value(initializer.ok_or_else(|| self.foreign(node))?)?;
+            let made = self.value(initializer.ok_or_else(|| self.not_counted(node))?)?;
             if made.ty.is(&object.ty) {
                 self.copy(object, &made);
                 return Ok(());
             }
-            self.copy(&Place { ty: made.ty.clone(), address: on_chip(), contents: Contents::Data }, &made);
+            self.copy(&Place::unfollowed(made.ty.clone()), &made);
         }
         for member in class.ty().and_then(|ty| ty.get_fields()).unwrap_or_default() {
             let (part, given) = (self.field_of(object, member), written.iter().find(|(target, _)| *target == member));
@@ -156,6 +158,6 @@ impl<'a> Lowerer<'a> {
         if let (Some(class), Ok(object)) = (node.ty().and_then(|ty| ty.get_declaration()), self.own_object(node)) {
             self.objects.insert(class, object);
         }
-        Ok(Place { ty: self.type_of(node), address: on_chip(), contents: Contents::Data })
+        Ok(Place::unfollowed(self.type_of(node)))
     }
 }

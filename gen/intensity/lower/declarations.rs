@@ -25,7 +25,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn declaration(&mut self, declaration: Entity<'a>) -> Result<()> {
         if declaration.get_kind() == EntityKind::UnexposedDecl {
-            return Err(self.foreign(declaration));
+            return Err(self.not_counted(declaration));
         }
         let is_variable = declaration.get_kind() == EntityKind::VarDecl;
         if is_variable && declaration.get_storage_class() != Some(StorageClass::Extern) {

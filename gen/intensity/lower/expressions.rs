@@ -103,7 +103,7 @@ impl<'a> Lowerer<'a> {
                 None => this
                     .vector_part(node)?
                     .or_else(|| this.constant(node).filter(|_| node.parts().is_empty()).map(Term::Value))
-                    .ok_or_else(|| this.foreign(node)),
+                    .ok_or_else(|| this.not_counted(node)),
             },
             NewExpr | DeleteExpr => Err(this.error(node.start(), "hardware has no heap; use an array of fixed size")),
             _ => match this.constant(node) {
@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a> {
     /// To C, an array whose length is a `const` variable has no constant size.
     fn variable_size(&mut self, node: Entity<'a>) -> Result<Operand> {
         let array = node.parts().pop().filter(|it| it.ty().is_some_and(|ty| ty.get_kind() == TypeKind::VariableArray));
-        let array = array.filter(|_| node.get_kind() == EntityKind::UnaryExpr).ok_or_else(|| self.foreign(node))?;
+        let array = array.filter(|_| node.get_kind() == EntityKind::UnaryExpr).ok_or_else(|| self.not_counted(node))?;
         let ty = self.capture(|this| this.place(array))?.1.ty;
         Ok(Operand::integer(Scalar::SIZE, self.size(&ty, node.start())?))
     }

@@ -6,7 +6,7 @@ use clang::{Entity, EntityKind};
 use super::Lowerer;
 use super::access::{entries, field};
 use super::expressions::Term;
-use super::places::{Contents, Operand, Place, lanes, on_chip};
+use super::places::{Contents, Operand, Place, lanes};
 use super::types::{Type, is_reference};
 use super::unwritten::is_destructor;
 use crate::intensity::ir::Expr;
@@ -28,7 +28,7 @@ impl<'a> Lowerer<'a> {
         let value = self.value(initializer)?;
         if value.ty.target().is_some() && place.ty.target().is_none() && place.ty.holds_pointers() {
             // Braces were left out around a part that holds pointers.
-            self.copy(&Place { ty: value.ty.clone(), address: on_chip(), contents: Contents::Data }, &value);
+            self.copy(&Place::unfollowed(value.ty.clone()), &value);
         }
         let value = value.converted(&place.ty);
         self.copy(place, &value);
@@ -54,7 +54,7 @@ impl<'a> Lowerer<'a> {
     fn initialize_list(&mut self, place: &Place, list: Entity<'a>) -> Result<bool> {
         let (items, members) = (list.parts(), list.ty().and_then(|ty| ty.get_fields()).unwrap_or_default());
         let is_plain = list.ty().is_some_and(|ty| ty.is_pod());
-        self.refuse_unseen(list.ty(), is_destructor, list)?;
+        self.refuse_unwritten(list.ty(), is_destructor, list)?;
         if is_plain {
             self.zero(place)
         } else {
@@ -70,9 +70,7 @@ impl<'a> Lowerer<'a> {
                 next = members.iter().position(|member| member.name() == named.name()).unwrap_or(usize::MAX);
             }
             let mut part = match &place.ty {
-                Type::Array(element, _) => {
-                    Some(Place { ty: (**element).clone(), address: on_chip(), contents: Contents::Data })
-                }
+                Type::Array(element, _) => Some(Place::unfollowed((**element).clone())),
                 Type::Vector(..) if items.len() as u32 == place.ty.lanes() => lanes(place).nth(next).map(|lane| lane.1),
                 _ => field(place, next),
             };
@@ -81,7 +79,7 @@ impl<'a> Lowerer<'a> {
                 |part: &Place| matches!(part.ty, Type::Array(..) | Type::Record(_)) && !part.ty.is(&given);
             if designators.len() > 1 || part.as_ref().is_none_or(lacks_braces) {
                 if !is_plain {
-                    self.refuse_unseen(list.ty(), |member| member.get_kind() == EntityKind::Constructor, item)?;
+                    self.refuse_unwritten(list.ty(), |member| member.get_kind() == EntityKind::Constructor, item)?;
                 }
                 // Which value goes where is no longer plain to see.
                 self.escape(&place.contents);
@@ -92,7 +90,7 @@ impl<'a> Lowerer<'a> {
                 members.get(next).map(|&member| (member, Some(item).filter(|_| is_reference(member.get_type()))));
             if member.is_none_or(|(_, target)| target.is_none()) {
                 let ty = if is_list(item) { given } else { place.ty.clone() };
-                let anywhere = Place { ty, address: on_chip(), contents: Contents::Data };
+                let anywhere = Place::unfollowed(ty);
                 is_constant &= self.initialize(&part.unwrap_or(anywhere), item)?.is_some();
             }
             written.extend(member);
@@ -101,7 +99,7 @@ impl<'a> Lowerer<'a> {
         match list.ty().filter(|_| !is_plain).map(|ty| (ty, ty.get_declaration())) {
             Some((_, Some(class))) if place.ty.record().is_some() => self.fill_in(place, class, &written, list)?,
             Some((ty, _)) if ty.get_size() != Some(items.len()) => {
-                self.refuse_unseen(Some(ty), Entity::is_default_constructor, list)?
+                self.refuse_unwritten(Some(ty), Entity::is_default_constructor, list)?
             }
             _ => {}
         }

@@ -12,9 +12,10 @@ use crate::intensity::source::Syntax;
 use crate::intensity::value::Scalar;
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn repeat(&mut self, node: Entity<'a>) -> Result<()> {
+    pub(super) fn written_loop(&mut self, node: Entity<'a>) -> Result<()> {
         let (mut parts, tests_first) = (node.parts(), node.get_kind() != EntityKind::DoStmt);
-        let body = if tests_first { parts.pop() } else { parts.drain(..1).next() }.ok_or_else(|| self.foreign(node))?;
+        let body =
+            if tests_first { parts.pop() } else { parts.drain(..1).next() }.ok_or_else(|| self.not_counted(node))?;
         // Which parts of a `for` are there shows in the punctuation around them.
         let is_for = node.get_kind() == EntityKind::ForStmt;
         let step = parts.pop_if(|last| is_for && last.is_expression() && self.source.after(*last).starts_with(')'));
@@ -38,9 +39,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `for (x : array)` counts as the loop with a subscript that it stands for.
-    pub(super) fn each(&mut self, node: Entity<'a>) -> Result<()> {
+    pub(super) fn range_for(&mut self, node: Entity<'a>) -> Result<()> {
         let (at, [variable, range, body]) = (node.start(), &node.get_children()[..]) else {
-            return Err(self.foreign(node));
+            return Err(self.not_counted(node));
         };
         let is_std_array =
             range.ty().is_some_and(|ty| ty.get_display_name().trim_start_matches("const ").starts_with("std::array<"));
@@ -49,14 +50,14 @@ impl<'a> Lowerer<'a> {
         let (first, count) = match range.ty {
             Type::Array(_, Some(length)) => (range.peek(), length),
             Type::Vector(scalar, lanes) => (self.first_lane(range, Type::Scalar(scalar)), lanes.into()),
-            _ => return Err(self.foreign(node)),
+            _ => return Err(self.not_counted(node)),
         };
         self.times(count, at, |this, index, end| {
             this.count(at, Operation::Comparison, 1);
             let mut element = this.element(first, Operand::new(Type::Scalar(Scalar::LONG), index), at)?;
             let ty = this.type_of(*variable);
             if !is_reference(variable.get_type()) || !element.ty.is(&ty) {
-                this.refuse_unseen(variable.ty(), Entity::is_copy_constructor, node)?;
+                this.refuse_unwritten(variable.ty(), Entity::is_copy_constructor, node)?;
                 let value = this.load(&element, at)?.converted(&ty);
                 element = this.addressed(&ty);
                 this.copy(&element, &value);

@@ -44,7 +44,7 @@ impl<'a> Lowerer<'a> {
         let (returned, at) = (self.type_of(call.node), call.node.start());
         let given = numbers.iter().filter_map(|number| number.ty.scalar()).reduce(Scalar::common);
         let given = given.filter(|_| call.object.is_none() && (pointers.is_empty() || is_among(WITH_POINTERS, stem)));
-        let given = given.ok_or_else(|| self.unseen(call))?;
+        let given = given.ok_or_else(|| self.lacks_body(call))?;
         let scalar =
             returned.scalar().filter(|scalar| scalar.is_float()).map_or(given.promoted(), |real| real.common(given));
         let lanes = numbers.iter().map(|number| number.ty.lanes()).max().unwrap_or(1);
@@ -58,7 +58,7 @@ impl<'a> Lowerer<'a> {
             self.count(at, Operation::Arithmetic { float: scalar.is_float(), unit }, calls * lanes);
         }
         for pointer in &pointers {
-            let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.unseen(call))?;
+            let bytes = pointer.ty.target().and_then(Type::bytes).ok_or_else(|| self.lacks_body(call))?;
             self.transfer(at, Direction::Write, &pointer.expr, bytes);
         }
         let ty = Type::with_lanes(scalar, lanes);

@@ -98,6 +98,7 @@ pub fn lower<'a>(
         nodes: 0,
         depth: 0,
     };
+    // The first variable is `STORED_POINTERS`.
     lowerer.variable(true);
     let has_work_items = lowerer.launch(kernel)?;
     let body = lowerer.prologue.into_iter().chain(lowerer.block).collect();
@@ -116,20 +117,21 @@ impl<'a> Lowerer<'a> {
         self.source.lines.error(self.line(at), message)
     }
 
+    /// Whether one of our stand-ins for the HLS headers declares it.
     fn is_own(&self, declaration: Entity) -> bool {
         self.source.lines.is_own_header(self.source.lines.at(declaration.start()))
     }
 
     /// The parts of a node, of which there must be `N`.
     fn parts<const N: usize>(&self, node: Entity<'a>) -> Result<[Entity<'a>; N]> {
-        node.parts().try_into().map_err(|_| self.foreign(node))
+        node.parts().try_into().map_err(|_| self.not_counted(node))
     }
 
     fn last_part(&self, node: Entity<'a>) -> Result<Entity<'a>> {
-        node.parts().pop().ok_or_else(|| self.foreign(node))
+        node.parts().pop().ok_or_else(|| self.not_counted(node))
     }
 
-    fn foreign(&self, node: Entity) -> Error {
+    fn not_counted(&self, node: Entity) -> Error {
         let text = self.source.between(node.start(), node.end()).lines().next().unwrap_or_default();
         self.error(node.start(), format_args!("`{text:.40}` is not counted; write it in a plainer way"))
     }

@@ -91,7 +91,7 @@ impl<'a> Lowerer<'a> {
             };
         }
         let value = match (text, &others[..], symbol) {
-            ("begin" | "end", ..) => return Err(self.foreign(node)),
+            ("begin" | "end", ..) => return Err(self.not_counted(node)),
             (_, [right], Some(symbol)) => {
                 // Where only the low bits are kept, 64 of them will do.
                 let wraps =

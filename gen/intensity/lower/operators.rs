@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
             }
             (text, at) => {
                 let value = self.value(operand)?;
-                Term::Value(self.sign(text, value, at)?.ok_or_else(|| self.foreign(node))?)
+                Term::Value(self.sign(text, value, at)?.ok_or_else(|| self.not_counted(node))?)
             }
         })
     }
@@ -128,7 +128,7 @@ impl<'a> Lowerer<'a> {
                 .discard(left)
                 .and_then(|()| self.discard(right))
                 .map(|()| Term::Value(Operand::new(self.type_of(node), Expr::DATA))),
-            _ => Err(self.foreign(node)),
+            _ => Err(self.not_counted(node)),
         }
     }
 

@@ -86,6 +86,11 @@ pub fn lanes(vector: &Place) -> impl Iterator<Item = (char, Place)> {
 }
 
 impl Place {
+    /// Some object on the chip whose contents are data. Pointers that are copied into it are still gathered.
+    pub fn unfollowed(ty: Type) -> Place {
+        Place { ty, address: on_chip(), contents: Contents::Data }
+    }
+
     pub fn address_of(self) -> Operand {
         Operand { contents: self.contents, ..Operand::new(self.ty.pointer(), self.address) }
     }

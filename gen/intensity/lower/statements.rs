@@ -32,12 +32,12 @@ impl<'a> Lowerer<'a> {
                 Ok(())
             }
             SwitchStmt => this.switch(node),
-            WhileStmt | DoStmt | ForStmt => this.repeat(node),
-            ForRangeStmt => this.each(node),
+            WhileStmt | DoStmt | ForStmt => this.written_loop(node),
+            ForRangeStmt => this.range_for(node),
             BreakStmt => this.leave(this.frames.last().and_then(|frame| frame.break_to), node),
             ContinueStmt => this.leave(this.frames.last().and_then(|frame| frame.continue_to), node),
             ReturnStmt => {
-                node.parts().into_iter().try_for_each(|value| this.give_back(value))?;
+                node.parts().into_iter().try_for_each(|value| this.return_value(value))?;
                 this.leave(this.frames.last().map(|frame| frame.end), node)
             }
             CaseStmt | DefaultStmt => {
@@ -47,7 +47,7 @@ impl<'a> Lowerer<'a> {
                 Err(this.error(node.start(), "goto is not counted; use a loop, break, continue or return"))
             }
             _ if node.is_expression() => this.discard(node),
-            _ => Err(this.foreign(node)),
+            _ => Err(this.not_counted(node)),
         })
     }
 
@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a> {
         let test = parts.first().filter(|first| first.is_expression() && !self.source.after(**first).starts_with(';'));
         // `if (int x = 0; x)`, of which some versions of libclang hide the first part.
         if test.is_none_or(|test| self.source.between(node.start(), test.start()).contains(';')) {
-            return Err(self.foreign(node));
+            return Err(self.not_counted(node));
         }
         children.into_iter().filter(Entity::is_declaration).try_for_each(|variable| self.declaration(variable))?;
         Ok(parts)
@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn leave(&mut self, label: Option<Label>, node: Entity) -> Result<()> {
-        let label = label.ok_or_else(|| self.foreign(node))?;
+        let label = label.ok_or_else(|| self.not_counted(node))?;
         self.emit(Stmt::Leave(label));
         Ok(())
     }
@@ -91,7 +91,7 @@ impl<'a> Lowerer<'a> {
 
     /// Each label closes a scope around all that comes before it, and the dispatch, innermost, leaves one of them.
     fn switch(&mut self, node: Entity<'a>) -> Result<()> {
-        let [subject, cases] = self.test_and_arms(node)?[..] else { return Err(self.foreign(node)) };
+        let [subject, cases] = self.test_and_arms(node)?[..] else { return Err(self.not_counted(node)) };
         let (at, end, subject) = (subject.start(), self.label(), self.value(subject)?);
         let items = if cases.get_kind() == EntityKind::CompoundStmt { cases.parts() } else { vec![cases] };
         let (mut dispatch, mut default, mut arms) = (Vec::new(), end, Vec::new());
@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
                     item.get_kind()
                 {
                     let (mut values, label) = (item.parts(), this.label());
-                    item = values.pop().ok_or_else(|| this.foreign(item))?;
+                    item = values.pop().ok_or_else(|| this.not_counted(item))?;
                     if let (Some(low), Some(high)) = (values.first(), values.last()) {
                         let test = this.is_between(&subject, [*low, *high], at)?;
                         dispatch.push(Stmt::LeaveIf { line: this.line(at), test, when: true, label });

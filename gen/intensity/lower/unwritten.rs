@@ -50,7 +50,7 @@ pub fn non_pod_class(mut ty: clang::Type) -> Option<Entity> {
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn refuse_unseen(
+    pub(super) fn refuse_unwritten(
         &self,
         ty: Option<clang::Type<'a>>,
         is_called: fn(&Entity<'a>) -> bool,
