@@ -91,6 +91,17 @@ fn each_frame_is_made_whole_in_its_own_box() {
     }
 }
 
+/// The second model is 2 x 16 A long, which takes 9 bits on this grid. The first, of 2 x 9 A, fits in 8.
+#[test]
+fn an_error_names_a_model_by_its_number() {
+    let models = |second: String| format!("MODEL 10\n{}ENDMDL\nMODEL 20\n{second}ENDMDL\n", chain(0));
+    let line = "spectrum - --model all --engine model --core rows --grid 0.125 --coord-bits 8";
+    exits(1, line, &[], models(chain(1))).notes("model 20 (2 of 2): 32");
+    exits(1, line, &[], trajectory(2)).notes("model 2 of 2: 32");
+    let water = Atom { name: " O", residue: "HOH", element: "O", ..CARBON };
+    exits(1, line, &[], models(water.to_string())).notes("model 20 (2 of 2): no particles but waters");
+}
+
 #[test]
 fn models_spread_over_shards_and_devices() {
     let folder = Folder::new();

@@ -45,13 +45,13 @@ impl Frames {
         }
         let path = copy.as_ref().map_or(path, NamedTempFile::path).to_owned();
         let (first, survey) = survey(&mut Lines::new(name.clone(), text::open(&path)?), selection, notes)?;
-        let has_others = selection.all_models && survey.models > 1;
+        let has_others = selection.all_models && survey.numbers.len() > 1;
         let others = has_others.then(|| Others { path, _copy: copy, selection: selection.clone(), survey });
         Ok(Frames { name, first, others })
     }
 
     pub fn count(&self) -> usize {
-        self.others.as_ref().map_or(1, |others| others.survey.models)
+        self.others.as_ref().map_or(1, |others| others.survey.numbers.len())
     }
 
     pub fn for_each(&self, wanted: Range<usize>, take: TakeModel) -> Result<()> {
@@ -61,11 +61,15 @@ impl Frames {
         // The readers put a line's number before any error, so one that is not the file's goes round them.
         let (mut lines, mut failure) = (Lines::new(self.name.clone(), text::open(path)?), None);
         let mut hand_on = |index, sample: &Sample| {
-            let taken = take(index, sample).with_context(|| format!("model {} of {}", index + 1, survey.models));
+            let taken = take(index, sample).with_context(|| survey.model_name(index));
             taken.map_err(|error| anyhow!("{}", failure.insert(error)))
         };
         let models = each_model(&mut lines, selection, survey, wanted, &mut hand_on);
-        ensure!(failure.map_or(models, Err)? == survey.models, "{}: it changed while it was being read", self.name);
+        ensure!(
+            failure.map_or(models, Err)? == survey.numbers.len(),
+            "{}: it changed while it was being read",
+            self.name
+        );
         Ok(())
     }
 }

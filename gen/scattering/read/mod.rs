@@ -88,13 +88,23 @@ pub fn curve(path: &Path, notes: &mut Vec<String>) -> Result<Curve> {
 /// What a whole file tells of each of its models.
 struct Survey {
     format: Format,
-    models: usize,
+    /// Each model's number, as `--model` takes it.
+    numbers: Vec<u32>,
     /// Without any atoms.
     structure: Structure,
     assembly: Option<AssemblyChoice>,
 }
 
 impl Survey {
+    /// What messages call a model: by its number, and by its place too where that differs.
+    fn model_name(&self, index: usize) -> String {
+        let place = format!("{} of {}", index + 1, self.numbers.len());
+        match self.numbers.get(index) {
+            Some(&number) if number as usize != index + 1 => format!("model {number} ({place})"),
+            _ => format!("model {place}"),
+        }
+    }
+
     fn particle(
         &self,
         sites: Vec<Site>,
@@ -127,14 +137,14 @@ fn survey(lines: &mut Lines, selection: &Selection, notes: &mut Vec<String>) -> 
     let wants_one = matches!(selection.assembly, Some(AssemblyChoice::Number(_)));
     ensure!(is_structure || !wants_one, "{file}: --assembly is for PDB and mmCIF files");
     ensure!(is_structure || selection.chains.is_empty(), "{file}: only PDB and mmCIF files have chains for --chains");
-    let mut survey = Survey { format, models: 1, structure: Structure::default(), assembly: selection.assembly };
+    let mut survey = Survey { format, numbers: vec![1], structure: Structure::default(), assembly: selection.assembly };
     let sample = match format {
         Format::Pdb | Format::Mmcif => {
             let mut models = Models::new(selection.model);
             survey.structure =
                 format.read_structure(lines, &mut models, survey.assembly != Some(AssemblyChoice::AsListed))?;
-            survey.models = models.numbers.len();
-            selection.check_model(&file, &models.numbers, notes)?;
+            survey.numbers = models.numbers;
+            selection.check_model(&file, &survey.numbers, notes)?;
             let reasons = [
                 (models.was_joined, "it was joined from several files"),
                 (!selection.chains.is_empty(), "--chains names a part of it"),
@@ -149,13 +159,13 @@ fn survey(lines: &mut Lines, selection: &Selection, notes: &mut Vec<String>) -> 
         Format::Xyz { title_lines } => {
             let (number, mut found) =
                 (selection.model.unwrap_or(1) as usize, Sample::new(Vec::new(), Matter::Atoms(Vec::new())));
-            survey.models =
-                xyz::read(lines, title_lines, number.saturating_sub(1)..number, &mut |_, sample, heard| {
-                    found = sample;
-                    notes.extend(heard);
-                    Ok(())
-                })?;
-            selection.check_model(&file, &Vec::from_iter(1..=survey.models as u32), notes).map(|()| found)?
+            let frames = xyz::read(lines, title_lines, number.saturating_sub(1)..number, &mut |_, sample, heard| {
+                found = sample;
+                notes.extend(heard);
+                Ok(())
+            })?;
+            survey.numbers = (1..=frames as u32).collect();
+            selection.check_model(&file, &survey.numbers, notes).map(|()| found)?
         }
         Format::Table => selection.check_model(&file, &[1], notes).and_then(|()| table::read(lines, notes))?,
     };
@@ -171,7 +181,7 @@ fn each_model(
     take: TakeModel,
 ) -> Result<usize> {
     let (file, mut count) = (lines.name().to_owned(), 0);
-    let name = |index: usize| format!("{file}, model {} of {}", index + 1, survey.models);
+    let name = |index: usize| format!("{file}, {}", survey.model_name(index));
     let mut take = |index, sample: Sample| survey.check(&sample, &name(index)).and_then(|()| take(index, &sample));
     if let Format::Xyz { title_lines } = survey.format {
         return xyz::read(lines, title_lines, wanted, &mut |index, sample, _| take(index, sample));
