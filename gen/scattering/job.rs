@@ -11,13 +11,13 @@ use super::functions::Axis;
 use super::intensity::{Intensity, TERMS};
 use super::options::SpectrumOptions;
 use super::plan::Plan;
+use super::q_unit::{Trials, UnitUnclear};
 use super::read::{self, Frames};
 use super::sizing::DesignChoice;
 use super::solution::Solvent;
 use super::source::PairSource;
 use super::spectrum::{PlannedSpectrum, Subject};
 use super::summary::Summary;
-use super::unit::{Trials, UnitUnclear};
 use crate::engines::{Observer, Repeating, with_notes};
 use crate::support::units::rounded;
 

@@ -2,7 +2,9 @@
 
 mod cif;
 mod curve;
+mod curve_header;
 mod fields;
+mod format;
 mod frames;
 mod lines;
 mod mmcif;
@@ -24,14 +26,13 @@ use super::periodic::Lattice;
 use super::sample::{Matter, Point, Sample};
 pub use super::structure::assembly::AssemblyChoice;
 use super::structure::{Site, Structure};
+use format::{Format, HEAD_LINES};
 pub use frames::Frames;
 use frames::TakeModel;
 use lines::Lines;
 use models::Models;
 
 pub const PARTICLE_LIMIT: usize = crate::kernels::pp::JOB_PARTICLES as usize;
-/// The format is told from this many lines, whatever the file's name.
-const HEAD_LINES: usize = 500;
 
 /// Which atoms of a file count.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,15 +47,6 @@ pub struct Selection {
     pub assembly: Option<AssemblyChoice>,
     /// Free ions are kept with them.
     pub keep_waters: bool,
-}
-
-/// Points and weights that a program has made, held to the limits of a table's.
-pub fn weighted(points: Vec<Point>, weights: Vec<f64>) -> Result<Sample> {
-    let are_within = |values: &[f64], limit: f64| values.iter().all(|value| value.abs() <= limit);
-    ensure!(!points.is_empty(), "there are no particles");
-    ensure!(are_within(points.as_flattened(), fields::COORDINATE_LIMIT), "a coordinate is no number, or too large");
-    ensure!(are_within(&weights, table::WEIGHT_LIMIT), "a weight is no number, or too large");
-    check_count(points.len()).map(|()| Sample::new(points, Matter::Weights(weights)))
 }
 
 impl Selection {
@@ -78,6 +70,15 @@ impl Selection {
 /// Reads PDB, mmCIF, XYZ or a table.
 pub fn particles(path: &Path, selection: &Selection, notes: &mut Vec<String>) -> Result<Sample> {
     survey(&mut Lines::open(path)?, selection, notes).map(|(sample, _)| sample)
+}
+
+/// Points and weights that a program has made, held to the limits of a table's.
+pub fn weighted(points: Vec<Point>, weights: Vec<f64>) -> Result<Sample> {
+    let are_within = |values: &[f64], limit: f64| values.iter().all(|value| value.abs() <= limit);
+    ensure!(!points.is_empty(), "there are no particles");
+    ensure!(are_within(points.as_flattened(), fields::COORDINATE_LIMIT), "a coordinate is no number, or too large");
+    ensure!(are_within(&weights, table::WEIGHT_LIMIT), "a weight is no number, or too large");
+    check_count(points.len()).map(|()| Sample::new(points, Matter::Weights(weights)))
 }
 
 /// Reads a curve, with q as it was written.
@@ -196,41 +197,6 @@ fn each_model(
     };
     survey.format.read_structure(lines, &mut Models::all(&mut build), false)?;
     Ok(count)
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Pdb,
-    Mmcif,
-    Xyz { title_lines: usize },
-    Table,
-}
-
-impl Format {
-    fn read_structure(self, lines: &mut Lines, models: &mut Models, wants_assemblies: bool) -> Result<Structure> {
-        let read = if matches!(self, Format::Mmcif) { mmcif::read } else { pdb::read };
-        let structure = read(lines, models, wants_assemblies)?;
-        models.finish().map(|()| structure)
-    }
-
-    fn of(head: &[&str]) -> Format {
-        let opens = |words: &[&str]| {
-            let starts =
-                |line: &str, word: &str| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-            head.iter().any(|line| words.iter().any(|word| starts(line.trim_start(), word)))
-        };
-        if opens(&["_atom_site"]) || opens(&["data_"]) && opens(&["_"]) {
-            Format::Mmcif
-        } else if head.iter().any(|line| pdb::is_atom_with_coordinates(line.trim_start())) {
-            Format::Pdb
-        } else if let Some(title_lines) = xyz::find_start(head) {
-            Format::Xyz { title_lines }
-        } else if opens(&["HEADER  ", "REMARK  ", "CRYST1", "ATOM   ", "HETATM"]) {
-            Format::Pdb
-        } else {
-            Format::Table
-        }
-    }
 }
 
 fn check_count(particles: usize) -> Result<()> {

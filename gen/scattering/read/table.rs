@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::fields::{self, DecimalMark};
 use super::lines::Lines;
-use super::{check_count, curve, units, xyz};
+use super::{check_count, curve_header, units, xyz};
 use crate::scattering::element::Q_LIMIT;
 use crate::scattering::sample::{Matter, Point, Sample};
 
@@ -86,9 +86,9 @@ impl Head {
         } else if !self.header.is_empty() && unit_fields(line).iter().filter_map(|it| units::of_field(it)).count() >= 3
         {
             line.clone_into(&mut self.unit_row);
-        } else if curve::named_columns(line).is_some() {
+        } else if curve_header::named_columns(line).is_some() {
             bail!("the header names q and I, not x, y and z; a measured curve goes after --fit");
-        } else if row.len() <= 4 && curve::names_an_angle(line) && !line.starts_with('#') {
+        } else if row.len() <= 4 && curve_header::names_an_angle(line) && !line.starts_with('#') {
             bail!("the header names an angle, not x, y and z; a measured curve goes after --fit");
         } else if is_firm && (is_blank_row || row.iter().any(|field| field.contains(char::is_alphanumeric))) {
             return Ok(false);
