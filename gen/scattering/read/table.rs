@@ -178,26 +178,8 @@ impl TableColumns {
         if names.len() > width && has_empty_cell && header.contains([',', ';', '\t']) {
             bail!("the header names {} columns, and one is empty; fill it in, or remove it", names.len());
         }
-        let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
         if let Some(axes) = axis_columns(&names).filter(|_| names.len() == width) {
-            layout.axes = axes;
-            layout.weight = column(&WEIGHT_NAMES);
-            let is_text = |at: &usize| fields::number(row[*at]).is_none();
-            layout.element = column(&ELEMENT_NAMES).filter(|at| is_text(at) && layout.weight.is_none());
-            let is_weight = |at: &usize| match names[*at].as_str() {
-                _ if axes.contains(at) => false,
-                "z" => width == 4,
-                name => (*at, width) == (3, 4) && !LABEL_NAMES.contains(&name),
-            };
-            if let (None, Some(at)) = (layout.weight.or(layout.element), (0..width).find(is_weight)) {
-                layout.weight = Some(at);
-                layout.remarks.push(format!("took column {}, {}, as the weight", at + 1, fields::quote(&names[at])));
-            }
-            let used = |at: &usize| layout.axes.contains(at) || [layout.weight, layout.element].contains(&Some(*at));
-            let unused: Vec<_> = (0..width).filter(|at| !used(at)).map(|at| fields::quote(&names[at])).collect();
-            if !unused.is_empty() {
-                layout.remarks.push(format!("ignored the columns {}", unused.join(", ")));
-            }
+            layout.assign_by_name(axes, &names, row);
         } else if width == 4 && fields::number(row[0]).is_none() && row[0].starts_with(char::is_alphabetic) {
             (layout.element, layout.axes) = (Some(0), [1, 2, 3]);
         } else if width == 4 {
@@ -215,6 +197,30 @@ impl TableColumns {
         }
         layout.remarks.extend(units::conversion(layout.angstroms_per_unit));
         Ok(layout)
+    }
+
+    /// For a header that names every column of the first `row`.
+    fn assign_by_name(&mut self, axes: [usize; 3], names: &[String], row: &[&str]) {
+        let width = self.width;
+        let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
+        self.axes = axes;
+        self.weight = column(&WEIGHT_NAMES);
+        let is_text = |at: &usize| fields::number(row[*at]).is_none();
+        self.element = column(&ELEMENT_NAMES).filter(|at| is_text(at) && self.weight.is_none());
+        let is_weight = |at: &usize| match names[*at].as_str() {
+            _ if axes.contains(at) => false,
+            "z" => width == 4,
+            name => (*at, width) == (3, 4) && !LABEL_NAMES.contains(&name),
+        };
+        if let (None, Some(at)) = (self.weight.or(self.element), (0..width).find(is_weight)) {
+            self.weight = Some(at);
+            self.remarks.push(format!("took column {}, {}, as the weight", at + 1, fields::quote(&names[at])));
+        }
+        let used = |at: &usize| self.axes.contains(at) || [self.weight, self.element].contains(&Some(*at));
+        let unused: Vec<_> = (0..width).filter(|at| !used(at)).map(|at| fields::quote(&names[at])).collect();
+        if !unused.is_empty() {
+            self.remarks.push(format!("ignored the columns {}", unused.join(", ")));
+        }
     }
 
     fn add(&self, row: &[&str], mark: &mut DecimalMark, sample: &mut Sample) -> Result<()> {

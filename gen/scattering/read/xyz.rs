@@ -39,50 +39,68 @@ pub fn read(
             lines.error("a frame's count of atoms should stand here; does the count above match the atoms?")
         })?;
         check_count(announced).map_err(|cause| lines.error(cause))?;
-        let count_line = lines.number();
-        let (mut points, mut atoms, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut mark, mut lattice, mut all_numbered) = (DecimalMark::default(), None, true);
-        let wanted = wanted.contains(&frames);
-        frames += 1;
-        let comment = comment(lines)?;
-        let layout = XyzColumns::of(&comment).map_err(|cause| lines.error(cause))?;
-        if wanted {
-            notes.extend(units::conversion([layout.unit; 3]).map(|remark| format!("{}: {remark}", lines.name())));
-            if comment.to_ascii_lowercase().contains("lattice=") {
-                notes.push(format!(
-                    "{}: the lattice is not repeated; the atoms scatter as one finite particle",
-                    lines.name()
-                ));
-                lattice = periodic_box(&comment, layout.unit);
-            }
+        let frame = Frame::open(lines, announced)?;
+        if wanted.contains(&frames) {
+            let mut notes = Vec::new();
+            let sample = frame.read(lines, &mut notes)?;
+            take(frames, sample, notes)?;
+        } else {
+            (0..announced).try_for_each(|found| frame.row(lines, found).map(drop))?;
         }
-        for found in 0..announced {
-            let line = next_row(lines)?.with_context(|| {
-                format!(
-                    "{}:{count_line}: {announced} atoms are announced, but the file ends after {found}",
-                    lines.name()
-                )
-            })?;
-            if wanted {
-                let (element, point) = layout.atom(&line, &mut mark).map_err(|cause| lines.error(cause))?;
-                all_numbered &= !layout.is_by_number && fields::split(&line)[layout.element].parse::<u8>().is_ok();
-                atoms.push(element);
-                points.push(point);
-            }
+        frames += 1;
+    }
+    Ok(frames)
+}
+
+/// A frame whose atoms come next.
+struct Frame {
+    announced: usize,
+    count_line: usize,
+    comment: String,
+    columns: XyzColumns,
+}
+
+impl Frame {
+    /// Takes the comment below the count.
+    fn open(lines: &mut Lines, announced: usize) -> Result<Frame> {
+        let (count_line, comment) = (lines.number(), comment(lines)?);
+        let columns = XyzColumns::of(&comment).map_err(|cause| lines.error(cause))?;
+        Ok(Frame { announced, count_line, comment, columns })
+    }
+
+    /// The next atom's line, after `found` others.
+    fn row(&self, lines: &mut Lines, found: usize) -> Result<String> {
+        let Frame { announced, count_line, .. } = self;
+        next_row(lines)?.with_context(|| {
+            format!("{}:{count_line}: {announced} atoms are announced, but the file ends after {found}", lines.name())
+        })
+    }
+
+    fn read(&self, lines: &mut Lines, notes: &mut Vec<String>) -> Result<Sample> {
+        let (Frame { comment, columns, .. }, file) = (self, lines.name().to_owned());
+        let (mut points, mut atoms) = (Vec::new(), Vec::new());
+        let (mut mark, mut all_numbered) = (DecimalMark::default(), !columns.is_by_number);
+        for found in 0..self.announced {
+            let line = self.row(lines, found)?;
+            let (element, point) = columns.atom(&line, &mut mark).map_err(|cause| lines.error(cause))?;
+            all_numbered = all_numbered && fields::split(&line)[columns.element].parse::<u8>().is_ok();
+            atoms.push(element);
+            points.push(point);
         }
         ensure!(
             !(all_numbered && are_types(&atoms)),
-            "{}: the first column holds types, as LAMMPS numbers them, and no elements; put each type's symbol in its \
-         place, as `dump_modify element` does",
-            lines.name()
+            "{file}: the first column holds types, as LAMMPS numbers them, and no elements; put each type's symbol in \
+             its place, as `dump_modify element` does"
         );
-        let made_whole = lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms, true));
-        notes.extend(made_whole.map(|remark| format!("{}: {remark}", lines.name())));
-        if wanted {
-            take(frames - 1, Sample::new(points, Matter::Atoms(atoms)), notes)?;
+        let mut remarks = Vec::from_iter(units::conversion([columns.unit; 3]));
+        if comment.to_ascii_lowercase().contains("lattice=") {
+            remarks.push("the lattice is not repeated; the atoms scatter as one finite particle".to_owned());
+            let lattice = periodic_box(comment, columns.unit);
+            remarks.extend(lattice.and_then(|lattice| lattice.make_whole(&mut points, &atoms, true)));
         }
+        notes.extend(remarks.iter().map(|remark| format!("{file}: {remark}")));
+        Ok(Sample::new(points, Matter::Atoms(atoms)))
     }
-    Ok(frames)
 }
 
 /// Numbers that count up from 1, or that would make a particle of nothing but the five lightest elements.

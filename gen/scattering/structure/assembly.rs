@@ -90,46 +90,18 @@ pub(super) struct Placed {
     /// Which of the listed atoms it is.
     pub atom: usize,
     pub point: Point,
-    /// Counts the operations.
+    /// Which copy it belongs to, from 0.
     copy: usize,
 }
 
-/// The chosen assembly, or by default the first, if the file's records still describe its atoms.
+/// The particle's atoms: those of the chosen assembly, or else those that are listed.
 pub(super) fn build(
     atoms: &[Atom],
     assemblies: &[Assembly],
     choice: Option<AssemblyChoice>,
     note: &mut impl FnMut(String),
 ) -> Result<Vec<Placed>> {
-    let chains: BTreeSet<Label> = atoms.iter().map(|atom| atom.site.chain).collect();
-    let names = |assembly: &Assembly, chain| assembly.parts.iter().any(|part| part.names(chain));
-    let has_atoms = |assembly: &&Assembly| chains.iter().any(|chain| names(assembly, chain));
-    let unnamed: Vec<Label> =
-        chains.iter().filter(|chain| !assemblies.iter().any(|it| names(it, chain))).copied().collect();
-    let chosen = match choice {
-        Some(AssemblyChoice::Number(number)) => {
-            let numbers: Vec<_> = assemblies.iter().filter(has_atoms).map(|it| it.number.to_string()).collect();
-            let has = if numbers.is_empty() { "none".to_owned() } else { numbers.join(", ") };
-            let found = assemblies.iter().filter(has_atoms).find(|assembly| assembly.number == number);
-            let is_listed = assemblies.iter().any(|assembly| assembly.number == number);
-            ensure!(
-                found.is_some() || !is_listed,
-                "--assembly {number} has none of the chains {}; take one of: {has}",
-                listed(chains.iter().copied())
-            );
-            Some(found.with_context(|| format!("--assembly {number}: no such assembly; the file has {has}"))?)
-        }
-        None if !assemblies.is_empty() && !unnamed.is_empty() => {
-            note(format!(
-                "no assembly names chain {}, so the atoms are taken as listed; --assembly N builds one",
-                listed(unnamed)
-            ));
-            None
-        }
-        None => assemblies.iter().find(has_atoms),
-        Some(AssemblyChoice::AsListed) => None,
-    };
-    let Some(assembly @ Assembly { number, .. }) = chosen else {
+    let Some(assembly @ Assembly { number, .. }) = choose(atoms, assemblies, choice, note)? else {
         return Ok(atoms.iter().enumerate().map(|(atom, it)| Placed { atom, point: it.site.point, copy: 0 }).collect());
     };
 
@@ -151,6 +123,43 @@ pub(super) fn build(
         ));
     }
     Ok(placed)
+}
+
+/// The assembly that was asked for, or by default the first, if the file's records still describe its atoms.
+fn choose<'a>(
+    atoms: &[Atom],
+    assemblies: &'a [Assembly],
+    choice: Option<AssemblyChoice>,
+    note: &mut impl FnMut(String),
+) -> Result<Option<&'a Assembly>> {
+    let chains: BTreeSet<Label> = atoms.iter().map(|atom| atom.site.chain).collect();
+    let names = |assembly: &Assembly, chain| assembly.parts.iter().any(|part| part.names(chain));
+    let has_atoms = |assembly: &&Assembly| chains.iter().any(|chain| names(assembly, chain));
+    let unnamed: Vec<Label> =
+        chains.iter().filter(|chain| !assemblies.iter().any(|it| names(it, chain))).copied().collect();
+    Ok(match choice {
+        Some(AssemblyChoice::Number(number)) => {
+            let numbers: Vec<_> = assemblies.iter().filter(has_atoms).map(|it| it.number.to_string()).collect();
+            let has = if numbers.is_empty() { "none".to_owned() } else { numbers.join(", ") };
+            let found = assemblies.iter().filter(has_atoms).find(|assembly| assembly.number == number);
+            let is_listed = assemblies.iter().any(|assembly| assembly.number == number);
+            ensure!(
+                found.is_some() || !is_listed,
+                "--assembly {number} has none of the chains {}; take one of: {has}",
+                listed(chains.iter().copied())
+            );
+            Some(found.with_context(|| format!("--assembly {number}: no such assembly; the file has {has}"))?)
+        }
+        None if !assemblies.is_empty() && !unnamed.is_empty() => {
+            note(format!(
+                "no assembly names chain {}, so the atoms are taken as listed; --assembly N builds one",
+                listed(unnamed)
+            ));
+            None
+        }
+        None => assemblies.iter().find(has_atoms),
+        Some(AssemblyChoice::AsListed) => None,
+    })
 }
 
 /// Also gives how many copies there are. Chains that the same operation moves are one copy.
