@@ -9,7 +9,7 @@ use super::intensity::Intensity;
 use super::solution::Solvent;
 
 /// Where a fitted B may lie, in Å^2.
-pub const B_ISO: RangeInclusive<f64> = 0.0..=200.0;
+pub const FITTED_B: RangeInclusive<f64> = 0.0..=200.0;
 
 /// Where c1, c2 and B may lie. One that is fixed has a range of one value.
 pub struct Freedom {
@@ -117,7 +117,7 @@ fn minimise(range: &RangeInclusive<f64>, cost: impl Fn(f64) -> f64) -> f64 {
 mod tests {
     use super::super::curve::Measurement;
     use super::super::intensity::product;
-    use super::super::solution::{C1, C2};
+    use super::super::solution::{FITTED_C1, FITTED_C2};
     use super::*;
 
     #[test]
@@ -131,7 +131,7 @@ mod tests {
         let made = |at: &Intensity| 3.5 * at.at(Solvent { c1: 1.0173, c2: -0.61 }) + 0.25;
         let points = model.iter().map(|at| Measurement { q: at.q, intensity: made(at), sigma: 0.01 }).collect();
         let curve = Curve { name: String::new(), points, stated_unit: None };
-        let fit = Fit::best(&curve, &model, &Freedom { c1: C1, c2: C2, b_iso: 0.0..=0.0 }, true).unwrap();
+        let fit = Fit::best(&curve, &model, &Freedom { c1: FITTED_C1, c2: FITTED_C2, b_iso: 0.0..=0.0 }, true).unwrap();
         let errors = [fit.solvent.c1 - 1.0173, fit.solvent.c2 + 0.61, fit.scale - 3.5, fit.offset.unwrap() - 0.25];
         assert!(errors.iter().all(|error| error.abs() < 5e-3) && fit.chi2 < 1e-4, "{errors:?} {}", fit.chi2);
     }

@@ -23,7 +23,7 @@ const MOST_Q_STEP: f64 = 0.08;
 const MOST_Q_WIDTH: f64 = 0.25;
 /// From here on, the valleys of a crystal's I(q) are so far below I(0) that they want bins half as wide.
 const MANY_PARTICLES: usize = 50_000;
-/// Where distances are bounded, the few bins beyond the longest are to spare.
+/// Where the coordinates' bits must hold every distance too, they hold this many times the longest.
 const DISTANCE_ROOM: f64 = 1.12;
 
 /// In Å, the least and the most that a length may be.

@@ -39,7 +39,7 @@ pub struct Computed {
     pub solvent: Option<Solvent>,
     /// The curve in 1/Å and within the range of q, and its fit.
     pub fitted: Option<(Curve, Fit)>,
-    /// What the curve was written in, and how the fit told that.
+    /// The unit that the curve was written in, and a note on why if the fit had to tell it.
     unit: QUnit,
     why_unit: Option<String>,
     /// The values of q, or of r.
@@ -62,7 +62,7 @@ pub fn placed(structures: &[Frames]) -> impl Iterator<Item = (usize, &Frames)> {
 }
 
 /// The models so far. The first one decides what the others are computed at.
-struct Pool {
+struct Average {
     plan: Plan,
     pairs: u64,
     summary: Summary,
@@ -151,24 +151,28 @@ impl<'a> Job<'a> {
     ) -> Result<Computed> {
         let (heard, mut why_unit) = (Mutex::default(), None);
         loop {
-            let mut pool: Option<Pool> = None;
+            let mut average: Option<Average> = None;
             frames.for_each(0..frames.count(), &mut |index, sample| {
                 let observer =
                     Repeating { observer, heard: &heard, times: if index == 0 { frames.count() } else { 0 } };
                 source.select(first + index)?;
                 let (subject, unit) =
-                    (Subject::new(self, sample, &frames.name)?, settled.or(pool.as_ref().map(|it| it.unit)));
+                    (Subject::new(self, sample, &frames.name)?, settled.or(average.as_ref().map(|it| it.unit)));
                 let spectrum = with_notes(&observer, |notes| subject.spectrum(unit, source.parts(), notes))?;
-                pool.iter_mut().for_each(|pool| pool.summary.add(&subject.summary()));
-                let joined = pool.take().map_or_else(|| Pool::new(&spectrum), Ok)?;
-                pool.insert(joined).add(&spectrum, source, &observer)
+                match &mut average {
+                    Some(average) => {
+                        average.summary.add(&subject.summary());
+                        average.add(&spectrum, source, &observer)
+                    }
+                    None => average.insert(Average::new(&spectrum)?).add(&spectrum, source, &observer),
+                }
             })?;
-            let pool = pool.with_context(|| format!("{}: it has no model", frames.name))?;
-            if let Some((unit, why)) = pool.tell_unit(self.options.offset)? {
+            let average = average.with_context(|| format!("{}: it has no model", frames.name))?;
+            if let Some((unit, why)) = average.tell_unit(self.options.offset)? {
                 (settled, why_unit) = (Some(unit), Some(why));
             }
-            if settled.is_none_or(|unit| unit == pool.unit) {
-                let computed = with_notes(observer, |notes| pool.finish(&frames.name, self.options.offset, notes))?;
+            if settled.is_none_or(|unit| unit == average.unit) {
+                let computed = with_notes(observer, |notes| average.finish(&frames.name, self.options.offset, notes))?;
                 return Ok(Computed { why_unit, ..computed });
             }
             // The run's figures are those of the passes that gave the result.
@@ -179,8 +183,8 @@ impl<'a> Job<'a> {
     }
 }
 
-impl Pool {
-    fn new(spectrum: &PlannedSpectrum) -> Result<Pool> {
+impl Average {
+    fn new(spectrum: &PlannedSpectrum) -> Result<Average> {
         let PlannedSpectrum { subject, plan, curve, unit, q_max, .. } = spectrum;
         let sums = match curve.clone() {
             Some(curve) => Sums::ToFit(Box::new(ToFit {
@@ -192,7 +196,7 @@ impl Pool {
             None => Sums::Values(spectrum.axis()?, Ensemble::new()),
         };
         let (summary, solvent) = (subject.summary(), subject.solvent());
-        Ok(Pool { plan: plan.clone(), pairs: 0, summary, q_max: *q_max, unit: *unit, solvent, sums })
+        Ok(Average { plan: plan.clone(), pairs: 0, summary, q_max: *q_max, unit: *unit, solvent, sums })
     }
 
     fn add(&mut self, spectrum: &PlannedSpectrum, source: &mut PairSource, observer: &dyn Observer) -> Result<()> {
@@ -217,7 +221,7 @@ impl Pool {
     }
 
     fn finish(self, name: &str, offset: bool, notes: &mut Vec<String>) -> Result<Computed> {
-        let Pool { plan, pairs, summary, q_max, unit, mut solvent, sums } = self;
+        let Average { plan, pairs, summary, q_max, unit, mut solvent, sums } = self;
         let (places, values, spread, fitted): (Vec<f64>, _, _, _) = match sums {
             Sums::Values(axis, all) => {
                 let places = (0..all.means.len()).map(|index| axis.at(index)).collect();

@@ -88,7 +88,13 @@ impl Function {
 
     /// Its letter, and its name with its argument.
     pub fn names(self) -> [&'static str; 2] {
-        [["I", "I(q)"], ["P", "P(r)"], ["S", "S(Q)"], ["F", "F(Q)"], ["G", "G(r)"]][self as usize]
+        match self {
+            Function::Iq => ["I", "I(q)"],
+            Function::Pr => ["P", "P(r)"],
+            Function::Sq => ["S", "S(Q)"],
+            Function::Fq => ["F", "F(Q)"],
+            Function::Gr => ["G", "G(r)"],
+        }
     }
 }
 

@@ -81,7 +81,7 @@ pub fn function(title: &str, function: Function, computed: &Computed) -> Result<
     };
     let heights = || line.points.iter().chain(&line.band).map(|point| point.1);
     let (low, high) = (heights().fold(0.0, f64::min), heights().fold(f64::MIN_POSITIVE, f64::max));
-    let (margin, places) = (0.05 * (high - low).max(1e-200), q_range(computed.places.iter().copied()));
+    let (margin, places) = (0.05 * (high - low).max(1e-200), x_range(computed.places.iter().copied()));
     plot::svg((900, 560), |canvas| {
         let mut chart =
             plot::frame(canvas, title).y_label_area_size(88).build_cartesian_2d(places, low - margin..high + margin)?;
@@ -117,8 +117,8 @@ fn intensities(area: &Canvas, title: &str, name: &str, lines: &[Line], curve: Op
     let drawn = || lines.iter().flat_map(|line| &line.points);
     let heights = drawn().map(|point| point.1).chain(measured.iter().map(|point| point.intensity));
     let Range { start: floor, end: ceiling } = log_range(heights);
-    let q_range = q_range(drawn().map(|point| point.0));
-    let mut chart = plot::frame(area, title).build_cartesian_2d(q_range, (floor..ceiling).log_scale())?;
+    let x_range = x_range(drawn().map(|point| point.0));
+    let mut chart = plot::frame(area, title).build_cartesian_2d(x_range, (floor..ceiling).log_scale())?;
     plot::axes(&mut chart, Q_AXIS, name)?;
     let shown = || measured.iter().filter(|point| point.intensity >= floor);
     chart.draw_series(shown().map(|point| {
@@ -158,10 +158,10 @@ fn residuals(area: &Canvas, curve: &Curve, fits: &[&Fit]) -> Result<()> {
     };
     let all: Vec<_> = fits.iter().map(of).collect();
     let reach = 1.1 * all.iter().flatten().map(|point| point.1.abs()).fold(1.0, f64::max);
-    let q_range = q_range(curve.points.iter().map(|point| point.q));
-    let mut chart = plot::frame(area, "").build_cartesian_2d(q_range.clone(), -reach..reach)?;
+    let x_range = x_range(curve.points.iter().map(|point| point.q));
+    let mut chart = plot::frame(area, "").build_cartesian_2d(x_range.clone(), -reach..reach)?;
     plot::axes(&mut chart, Q_AXIS, "residual / σ")?;
-    chart.draw_series(LineSeries::new([(q_range.start, 0.0), (q_range.end, 0.0)], plot::colour(1)))?;
+    chart.draw_series(LineSeries::new([(x_range.start, 0.0), (x_range.end, 0.0)], plot::colour(1)))?;
     for (rank, points) in all.into_iter().enumerate().rev() {
         let colour = if fits.len() > 1 { plot::colour(rank + 1) } else { MEASURED };
         chart.draw_series(points.into_iter().zip(&curve.points).map(|(at, point)| match point.intensity > 0.0 {
@@ -173,7 +173,7 @@ fn residuals(area: &Canvas, curve: &Curve, fits: &[&Fit]) -> Result<()> {
 }
 
 /// From 0, unless that would leave much of the chart empty.
-fn q_range(q_values: impl Iterator<Item = f64>) -> Range<f64> {
+fn x_range(q_values: impl Iterator<Item = f64>) -> Range<f64> {
     let (least, most) = q_values.fold((f64::MAX, 1e-6_f64), |(least, most), q| (least.min(q), most.max(q)));
     if (0.2 * most..most).contains(&least) { least..most } else { 0.0..most }
 }

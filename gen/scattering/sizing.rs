@@ -31,7 +31,7 @@ pub enum DesignChoice {
 }
 
 impl DesignChoice {
-    /// Without `--core tiled`, unless that is the only one open.
+    /// Takes `tiled` out of the choice, unless it is the only core in it.
     pub fn preferring_rows(self) -> Self {
         match self {
             Self::Open { rows: rows @ Some(_), .. } => Self::Open { rows, tiled: None },

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use super::element::Element;
 
-pub const C1: RangeInclusive<f64> = 0.95..=1.05;
-pub const C2: RangeInclusive<f64> = -2.0..=4.0;
+/// Where a fit may put c1 and c2. Values that the user fixes may lie further out.
+pub const FITTED_C1: RangeInclusive<f64> = 0.95..=1.05;
+pub const FITTED_C2: RangeInclusive<f64> = -2.0..=4.0;
 
 /// Of bulk water, in electrons per Å^3.
 const WATER_DENSITY: f64 = 0.334;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::curve::{Curve, QUnit};
 use super::debye::Shells;
 use super::element::Q_LIMIT;
-use super::fit::{B_ISO, Freedom};
+use super::fit::{FITTED_B, Freedom};
 use super::grid::{self, GridOptions, Purpose};
 use super::intensity::{Form, Intensity, product};
 use super::job::Job;
@@ -99,8 +99,12 @@ impl<'a> Subject<'a> {
             if given.is_none() && self.sample.is_solute() { all } else { value..=value }
         };
         let (options, given) = (self.job.options, self.job.options.given_b().unwrap_or(0.0));
-        let b_iso = if options.b_iso == Some(BIso::Fitted) { B_ISO } else { given..=given };
-        Freedom { c1: range(options.c1, c1, solution::C1), c2: range(options.c2, c2, solution::C2), b_iso }
+        let b_iso = if options.b_iso == Some(BIso::Fitted) { FITTED_B } else { given..=given };
+        Freedom {
+            c1: range(options.c1, c1, solution::FITTED_C1),
+            c2: range(options.c2, c2, solution::FITTED_C2),
+            b_iso,
+        }
     }
 
     /// Plans the passes, on bins that `parts` can give, and computes no pair. A curve whose unit is not known is read in

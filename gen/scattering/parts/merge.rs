@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Binning, Model, Share, TermRecord, job_hashes, several};
+use super::{Binning, Model, Share, TermRecord, hashes_of_several, job_hashes};
 use crate::engines::pp::{TakeHistogram, check_sum_rule};
 use crate::kernels::pp::{Histogram, MAX_BIN_SHIFT};
 use crate::scattering::grid::{GridOptions, LENGTHS};
@@ -49,7 +49,7 @@ impl PairParts {
     pub fn read(paths: &[PathBuf], command: &str, models: usize) -> Result<Self> {
         let parts = Parts::<Share>::read(paths, command)?;
         if models > 1 || parts.first().share.order.is_empty() {
-            parts.check_job(&several(models))?;
+            parts.check_job(&hashes_of_several(models))?;
         }
         parts.all().iter().try_for_each(|part| {
             check_order([&parts.first().name, &part.name], part.share.order == parts.first().share.order)

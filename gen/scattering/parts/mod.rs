@@ -73,7 +73,7 @@ impl Binning {
 }
 
 /// The header's hashes in a part of several models. Each model has its own.
-fn several(models: usize) -> JobHashes {
+fn hashes_of_several(models: usize) -> JobHashes {
     JobHashes::new([("the number of models", models.to_string())])
 }
 

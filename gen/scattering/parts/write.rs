@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
-use super::{Binning, Model, Share, TermRecord, hash, job_hashes, several};
+use super::{Binning, Model, Share, TermRecord, hash, hashes_of_several, job_hashes};
 use crate::engines::pp::Term;
 use crate::engines::{Engine, Observer};
 use crate::scattering::plan::Plan;
@@ -35,7 +35,7 @@ impl<'a> PairWriter<'a> {
         if let Some(sink) = self.sink.take() {
             let (job, share) = match self.models {
                 1 => (model.job.clone(), model.share.clone()),
-                models => (several(models), Share { bins, order: String::new() }),
+                models => (hashes_of_several(models), Share { bins, order: String::new() }),
             };
             self.part = Some(PartWriter::new(sink, self.command, self.shard, job, share)?);
         }
