@@ -98,6 +98,10 @@ impl Alignment {
         Self::new(path.hit.score, strand, across, Span::new(row, Some(row - start[1])), cigar)
     }
 
+    pub fn is_reverse(&self) -> bool {
+        self.strand == Some(Strand::Reverse)
+    }
+
     /// The runs before the first pair, from there to the last pair, and after it.
     fn split_runs(&self) -> [&[(usize, char)]; 3] {
         let (runs, is_pairs) = (&self.cigar.0, |(_, operation): &(usize, char)| matches!(operation, '=' | 'X'));
@@ -115,7 +119,7 @@ impl Alignment {
     /// The CIGAR of those letters, with the rest of a read of this length as `S`.
     pub fn clipped(&self, length: usize) -> Cigar {
         let ([before, runs, _], letters) = (self.split_runs(), self.query.letters());
-        let unaligned = if self.strand == Some(Strand::Reverse) { length - letters.end } else { letters.start };
+        let unaligned = if self.is_reverse() { length - letters.end } else { letters.start };
         let (before, mut cigar) = (unaligned + count(before, "I"), Cigar(Vec::with_capacity(runs.len() + 2)));
         cigar.push(before, 'S');
         cigar.0.extend(runs);

@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 
 use super::mapping::ReadPlace;
-use super::sequence::Strand;
 use super::store::Sequences;
 
 pub const USUAL_MAX_INSERT: u32 = 1000;
@@ -80,11 +79,5 @@ pub fn prefer_proper(places: &mut [Vec<ReadPlace>; 2], max_insert: u32) {
         all[0].quality = 0;
         all[..=chosen[mate]].rotate_right(1);
         all[0].quality = if proper.len() == 1 { qualities[1 - mate].min(MOST_BORROWED_QUALITY) } else { 0 };
-    }
-}
-
-impl ReadPlace {
-    pub fn is_reverse(&self) -> bool {
-        self.alignment.strand == Some(Strand::Reverse)
     }
 }

@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::Context;
 use super::batch::{Found, Region};
 use super::paf::UNKNOWN_QUALITY;
-use crate::align::mapping::{BEST_QUALITY, ReadPlace, are_apart, best_stretch};
+use crate::align::mapping::{ReadPlace, are_apart, best_stretch};
 use crate::align::run::Task;
-use crate::align::sequence::{Sequence, Strand};
+use crate::align::sequence::Sequence;
 use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::{Step, earnings};
 
@@ -21,17 +21,17 @@ impl Context<'_> {
         let (Task::Map(wanted), target) = (self.run.task, |it: &Found| &regions[it.region].target) else {
             return Ok(Vec::new());
         };
-        let is_reverse = |it: &Found| it.alignment.strand == Some(Strand::Reverse);
         found.retain(|it| it.path.runs.iter().any(|run| run.1 == Step::Pair));
+        // Two alignments that share either end are one place.
         let ends = |it: &Found| {
             [(0, it.alignment.target.end), (1, it.alignment.target.start)]
-                .map(|end| (target(it).index, is_reverse(it), end))
+                .map(|end| (target(it).index, it.alignment.is_reverse(), end))
         };
         found.sort_by_key(|it| (Reverse(it.alignment.score), ends(it)));
         // Regions may overlap, and then show one place twice. The mapper may also know of places that it did not list.
         let is_best_place = |it: &&Found| ends(it).into_iter().any(|end| ends(&found[0]).contains(&end));
         let proposals = found.iter().filter(is_best_place).filter_map(|it| regions[it.region].proposal.as_ref());
-        let mappers = proposals.map(|it| it.quality).max().unwrap_or(UNKNOWN_QUALITY);
+        let mapper_quality = proposals.map(|it| it.quality).max().unwrap_or(UNKNOWN_QUALITY);
         if found.len() > 1 {
             let mut seen = HashSet::new();
             found.retain(|it| ends(it).map(|end| seen.insert(end)) == [true; 2]);
@@ -40,10 +40,8 @@ impl Context<'_> {
         let level = self.chance.as_ref().map(|chance| chance.level([best.pair.query])).transpose()?;
         let quality = level.map_or(UNKNOWN_QUALITY, |level| {
             let rival = found[1..].iter().find(|it| !are_apart(&best.alignment, &it.alignment));
-            let over_rival =
-                rival.map_or(f64::INFINITY, |it| f64::from(best.alignment.score) - f64::from(it.alignment.score));
-            let lead = over_rival.min(f64::from(self.best_stretch(best)) - level.typical);
-            mappers.min(level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8)
+            let rival = rival.map(|it| it.alignment.score);
+            mapper_quality.min(level.quality(best.alignment.score, rival, self.best_stretch(best)))
         });
         let (best_score, mut places) = (best.alignment.score, Vec::new());
         for it in found.drain(..) {

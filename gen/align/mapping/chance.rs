@@ -22,6 +22,7 @@ use crate::engines::sw::SwEngine;
 use crate::engines::sw::cpu::AlignCpu;
 use crate::kernels::sw::scoring::{Mode, Scoring};
 
+pub const BEST_QUALITY: f64 = 60.0;
 /// A score is significant if an unrelated read reaches it this seldom.
 const SIGNIFICANCE: f64 = 1e-5;
 const SHUFFLED_READS: usize = 200;
@@ -56,6 +57,13 @@ impl Level {
     /// How much a lead in score makes a place likelier than another, in Phred's decibels.
     pub fn decibels(self, lead: f64) -> f64 {
         10.0 / LN_10 * lead / self.spread
+    }
+
+    /// SAM's MAPQ for a read's best place: from its lead over the best rival, or that of its best stretch over chance.
+    pub fn quality(self, score: i32, rival: Option<i32>, best_stretch: i32) -> u8 {
+        let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(score) - f64::from(rival));
+        let lead = over_rival.min(f64::from(best_stretch) - self.typical);
+        self.decibels(lead).clamp(0.0, BEST_QUALITY) as u8
     }
 
     /// The level of the best of so many independent tries.

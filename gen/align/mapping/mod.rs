@@ -11,7 +11,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 pub use self::chance::Chance;
-use self::chance::Level;
+use self::chance::{BEST_QUALITY, Level};
 use self::path::TracedPath;
 pub use self::path::best_stretch;
 use self::places::{Places, TileHit};
@@ -29,7 +29,6 @@ use crate::kernels::sw::scoring::Mode;
 use crate::kernels::sw::traceback::Step;
 use crate::support::overlap::{Hand, overlap};
 
-pub const BEST_QUALITY: f64 = 60.0;
 /// The places of a split read's other parts that are passed over in the search for a rival.
 const MOST_OTHER_PARTS: usize = 2;
 
@@ -40,6 +39,12 @@ pub struct ReadPlace {
     pub alignment: Alignment,
     /// SAM's MAPQ: the chance that the read belongs elsewhere, in decibels.
     pub quality: u8,
+}
+
+impl ReadPlace {
+    pub fn is_reverse(&self) -> bool {
+        self.alignment.is_reverse()
+    }
 }
 
 pub struct Mapping<'a> {
@@ -60,7 +65,7 @@ struct Traced {
 impl Mapping<'_> {
     /// Reports every read in input order. A threshold takes the place of chance in deciding whether one is mapped.
     pub fn run(mut self, marker: Option<&mut (dyn Marker + '_)>, sink: &mut dyn PlaceSink) -> Result<()> {
-        // One place more gives the quality.
+        // The quality needs a rival beyond the places that are reported, and beyond the read's other parts.
         let (work, wanted) =
             (self.work, self.wanted.most.max(self.wanted.most_ties).saturating_add(1 + MOST_OTHER_PARTS));
         let (passes, mut places) = (passes(work, wanted)?, Vec::new());
@@ -107,10 +112,7 @@ impl Mapping<'_> {
             placements.push(other.placement);
             places.mask(found.target, other.letters);
         }
-        let rival = first.best_shifted.max(rival);
-        let over_rival = rival.map_or(f64::INFINITY, |rival| f64::from(best.hit.score) - f64::from(rival));
-        let lead = over_rival.min(f64::from(first.best_stretch) - level.typical);
-        placements[0].quality = level.decibels(lead).clamp(0.0, BEST_QUALITY) as u8;
+        placements[0].quality = level.quality(best.hit.score, first.best_shifted.max(rival), first.best_stretch);
         let is_kept =
             |(earlier, it): &(usize, &ReadPlace)| self.wanted.keeps(*earlier, it.alignment.score == best.hit.score);
         placements.truncate(placements.iter().enumerate().take_while(is_kept).count());
@@ -118,10 +120,10 @@ impl Mapping<'_> {
     }
 
     /// None if it aligns nothing, misses the threshold, or must beat chance and does not.
-    fn trace(&mut self, read: &Query, found: &TileHit, level: Level, beats_chance: bool) -> Result<Option<Traced>> {
+    fn trace(&mut self, read: &Query, found: &TileHit, level: Level, must_beat_chance: bool) -> Result<Option<Traced>> {
         let (work, score, strand) = (self.work, found.hit.score, &read.strands[found.strand]);
         let (window, mode) = (found.window(work, read), work.design.mode);
-        let is_chance = |score| beats_chance && !level.is_significant(score);
+        let is_chance = |score| must_beat_chance && !level.is_significant(score);
         if window.is_empty() || (mode == Mode::Local && is_chance(score)) {
             return Ok(None);
         }
