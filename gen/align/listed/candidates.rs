@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::iter::Peekable;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -29,14 +30,39 @@ const TAIL_GROWTH: usize = 8;
 const MOST_NAMESAKES: usize = 2;
 const NO_ROOM: &str = "cannot sort the candidates in a temporary file; set TMPDIR to a folder with room for them";
 
-/// A line's target with its strand and quality, its letters of the read, and those of the target.
-type Place = [u64; 3];
+/// What a line says of a read's place. The sorter takes it as three words.
+struct Place {
+    /// Among the reference's sequences.
+    target: usize,
+    strand: Strand,
+    quality: u8,
+    /// The letters of the read and of the target, on their forward strands.
+    letters: [Range<u32>; 2],
+}
+
+impl Place {
+    /// A part's hash is of these words, so their layout must stay.
+    fn pack(self) -> [u64; 3] {
+        let head = (self.target as u64) << 9 | u64::from(self.strand == Strand::Reverse) << 8 | u64::from(self.quality);
+        let [across, down] = self.letters.map(|it| u64::from(it.start) << 32 | u64::from(it.end));
+        [head, across, down]
+    }
+
+    fn unpack([head, across, down]: [u64; 3]) -> Self {
+        Self {
+            target: (head >> 9) as usize,
+            strand: if head >> 8 & 1 == 1 { Strand::Reverse } else { Strand::Forward },
+            quality: head as u8,
+            letters: [across, down].map(|ends| (ends >> 32) as u32..ends as u32),
+        }
+    }
+}
 
 pub struct Candidates<'a> {
     reference: &'a Sequences,
     /// Each target's place in the store, and its name and length.
     targets: Vec<(Offset, String, usize)>,
-    /// The read, the line, and its place.
+    /// The read's index, the line's number, and its packed `Place`.
     sorted: Sorted<5>,
     /// The letters of a target on either side of where the read should lie. None in global mode, which would align them.
     margin: Option<u32>,
@@ -64,9 +90,9 @@ impl<'a> Candidates<'a> {
                 target.length
             );
             let [high, low] = hash(read.name);
-            let kind = (index as u64) << 9 | u64::from(strand == Strand::Reverse) << 8 | u64::from(quality);
-            let [across, down] = [read.letters, target.letters].map(|it| u64::from(it.start) << 32 | u64::from(it.end));
-            lines.push([high, low, number, read.length.into(), name_at, kind, across, down]).context(NO_ROOM)?;
+            let [head, across, down] =
+                Place { target: index, strand, quality, letters: [read.letters, target.letters] }.pack();
+            lines.push([high, low, number, read.length.into(), name_at, head, across, down]).context(NO_ROOM)?;
             name_at += read.name.len() as u64 + 1;
             writeln!(name_sink, "{}", read.name).context(NO_ROOM)
         })?;
@@ -101,18 +127,18 @@ impl<'a> Candidates<'a> {
     pub fn digest(&self) -> Result<String> {
         let mut digest = Digest::default();
         for record in self.sorted.records()? {
-            let [read, _, kind, across, down] = record?;
-            digest.add([read, kind, across, down].map(u64::to_le_bytes).as_flattened());
+            let [read, _, head, across, down] = record?;
+            digest.add([read, head, across, down].map(u64::to_le_bytes).as_flattened());
         }
         digest.add(format!("{:?}", self.margin).as_bytes());
         Ok(digest.hex())
     }
 
     /// The whole read is laid along the target, with the margin on either side.
-    fn region(&self, read: &Sequence, [kind, across, down]: Place, region: &mut Region) -> Result<()> {
-        let [(at, name, length), ..] = &self.targets[(kind >> 9) as usize..] else { bail!(NO_ROOM) };
-        let [mut query, seeded] = [across, down].map(|ends| (ends >> 32) as usize..ends as u32 as usize);
-        let strand = if kind >> 8 & 1 == 1 { Strand::Reverse } else { Strand::Forward };
+    fn region(&self, read: &Sequence, place: Place, region: &mut Region) -> Result<()> {
+        let Place { target: index, strand, quality, letters } = place;
+        let (at, name, length) = &self.targets[index];
+        let [mut query, seeded] = letters.map(|it| it.start as usize..it.end as usize);
         if strand == Strand::Reverse {
             query = read.length - query.end..read.length - query.start;
         }
@@ -120,11 +146,11 @@ impl<'a> Candidates<'a> {
         let letters =
             seeded.start.saturating_sub(reach(query.start))..(seeded.end + reach(read.length - query.end)).min(*length);
         let seed = Seed { query, target: seeded.start - letters.start..seeded.end - letters.start };
-        (region.offset, region.proposal) = (letters.start, Some(Proposal { strand, seed, quality: kind as u8 }));
+        (region.offset, region.proposal) = (letters.start, Some(Proposal { strand, seed, quality }));
         let target = &mut region.target;
         target.clear();
         target.name.push_str(name);
-        (target.index, target.length) = ((kind >> 9) as usize, *length);
+        (target.index, target.length) = (index, *length);
         self.reference.read_letters(*at, name, letters, &mut target.letters)
     }
 }
@@ -139,16 +165,16 @@ impl Regions<'_> {
         self.candidates.reference
     }
 
-    /// False if this read, which has this place in its batch, has no more. Those of earlier reads are passed over.
-    pub fn next_of(&mut self, read: &Sequence, place: usize, region: &mut Region) -> Result<bool> {
+    /// False if this read, which is at `in_batch` among its batch's, has no more. Those of earlier reads are passed over.
+    pub fn next_of(&mut self, read: &Sequence, in_batch: usize, region: &mut Region) -> Result<bool> {
         while let Some(record) =
             self.records.next_if(|record| record.as_ref().map_or(true, |it| it[0] <= read.index as u64))
         {
-            let [index, _, place_on_target @ ..] =
+            let [index, _, packed @ ..] =
                 record.map_err(|cause| anyhow!("cannot read the sorted candidates back: {cause}"))?;
             if index == read.index as u64 {
-                region.read = place;
-                return self.candidates.region(read, place_on_target, region).map(|()| true);
+                region.read = in_batch;
+                return self.candidates.region(read, Place::unpack(packed), region).map(|()| true);
             }
         }
         Ok(false)
@@ -185,12 +211,12 @@ struct Unmatched {
     namesakes: Vec<[u64; 2]>,
 }
 
-/// With the first line that fits no read.
+/// Gives each line the index of the read that has its name and length. Also gives the first line that fits no read.
 fn join(lines: &Sorted<8>, reads: &Sorted<4>) -> io::Result<(Sorted<5>, Option<Unmatched>)> {
     let (mut reads, mut joined) = (reads.records()?.peekable(), Sorter::new()?);
     let (mut latest, mut namesakes, mut unmatched) = (None, Vec::new(), None::<Unmatched>);
     for line in lines.records()? {
-        let [high, low, number, length, name_at, kind, across, down] = line?;
+        let [high, low, number, length, name_at, head, across, down] = line?;
         if latest.replace([high, low]) != Some([high, low]) {
             namesakes.clear();
             while let Some(read) = reads.next_if(|read| read.as_ref().map_or(true, |it| it[..2] <= [high, low][..])) {
@@ -205,7 +231,7 @@ fn join(lines: &Sorted<8>, reads: &Sorted<4>) -> io::Result<(Sorted<5>, Option<U
         if fitting.peek().is_none() && unmatched.as_ref().is_none_or(|first| number < first.number) {
             unmatched = Some(Unmatched { number, length, name_at, namesakes: namesakes.clone() });
         }
-        fitting.try_for_each(|read| joined.push([read[0], number, kind, across, down]))?;
+        fitting.try_for_each(|read| joined.push([read[0], number, head, across, down]))?;
     }
     Ok((joined.finish()?, unmatched))
 }
