@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::sequence::{Alphabet, Sequence, Strand};
 use super::store::Sequences;
@@ -17,7 +17,7 @@ use crate::kernels::sw::golden::{self, Hit};
 use crate::kernels::sw::longest_first;
 use crate::kernels::sw::traceback::{Step, earnings};
 use crate::kernels::sw::window::Ceiling;
-use crate::support::errors::HardwareFault;
+use crate::support::errors::{HardwareFault, require};
 
 /// Every query against every target.
 pub struct Work<'a> {
@@ -103,12 +103,14 @@ impl<'a> Work<'a> {
     }
 
     /// The queries in the groups that share a pass, where each keeps this many hits in memory.
+    /// `least` is as for `prepare`.
     pub fn groups(
         &self,
         hits_a_query: usize,
-        mut prepare: impl FnMut(Sequence) -> Result<Query>,
+        mut least: impl FnMut(usize) -> i32,
     ) -> impl Iterator<Item = Result<Vec<Query>>> {
-        let queries = self.queries.sequences().map(move |found| prepare(found?.1));
+        let queries =
+            self.queries.sequences().map(move |found| found.map(|(_, query)| self.prepare(query, &mut least)));
         self.grouping(hits_a_query).groups(queries, |query| (query.sequence.length, query.least))
     }
 
@@ -182,10 +184,10 @@ impl<'a> Work<'a> {
     pub fn confirm(&self, score: i32, [query, target]: [&[u8]; 2], steps: &[Step], names: [&str; 2]) -> Result<()> {
         let earned: i64 = earnings(&self.design.scoring, query, target, steps).map(i64::from).sum();
         let [query, target] = names;
-        let fault = || {
-            HardwareFault::new(format!("'{query}' against '{target}' scored {score}, but its directions earn {earned}"))
-        };
-        ensure!(earned == i64::from(score), fault());
+        require!(
+            earned == i64::from(score),
+            "'{query}' against '{target}' scored {score}, but its directions earn {earned}"
+        );
         Ok(())
     }
 }

@@ -118,12 +118,10 @@ impl<'a> Sam<'a> {
     /// The first place is the primary one.
     fn lines(&mut self, name: &str, read: &Sequence, places: &[ReadPlace], mate: Option<Mate>) -> Result<()> {
         if places.is_empty() {
-            return self.line(name, read, None, 0, mate);
+            return self.line(name, read, None, false, mate);
         }
         let mut listed = places.iter().take(self.options.most_places).enumerate();
-        listed.try_for_each(|(index, place)| {
-            self.line(name, read, Some(place), if index > 0 { SECONDARY } else { 0 }, mate)
-        })
+        listed.try_for_each(|(index, place)| self.line(name, read, Some(place), index > 0, mate))
     }
 
     /// The mate's fields are those that `samtools fixmate` would write. So a read without a place stands at its mate's.
@@ -132,24 +130,12 @@ impl<'a> Sam<'a> {
         name: &str,
         read: &Sequence,
         place: Option<&ReadPlace>,
-        flag: u16,
+        is_secondary: bool,
         mate: Option<Mate>,
     ) -> Result<()> {
         let (mut line, mates_place) = (std::mem::take(&mut self.line), mate.and_then(|mate| mate.place));
         let (is_reverse, both) = (place.is_some_and(ReadPlace::is_reverse), place.zip(mates_place));
-        let is_proper =
-            both.zip(self.options.max_insert).is_some_and(|((own, other), most)| mates::is_proper(own, other, most));
-        let flags = [
-            (PAIRED, mate.is_some()),
-            (PROPER, is_proper && flag == 0),
-            (UNMAPPED, place.is_none()),
-            (MATE_UNMAPPED, mate.is_some() && mates_place.is_none()),
-            (REVERSE, is_reverse),
-            (MATE_REVERSE, mates_place.is_some_and(ReadPlace::is_reverse)),
-            (FIRST, mate.is_some_and(|mate| mate.is_last)),
-            (LAST, mate.is_some_and(|mate| !mate.is_last)),
-        ];
-        line.text(name).number(flags.into_iter().filter(|(_, is_set)| *is_set).fold(flag, |all, (flag, _)| all | flag));
+        line.text(name).number(self.flags(place, is_secondary, mate));
 
         let position = |place: Option<&ReadPlace>| place.map_or(0, |it| it.alignment.paired_target().start + 1);
         let (own, next) = (place.or(mates_place), mate.and(mates_place.or(place)));
@@ -177,6 +163,26 @@ impl<'a> Sam<'a> {
             line.prefix("MC:Z:").cigar(&mates_place.map(|it| it.alignment.clipped(mate.length)).unwrap_or_default());
         }
         line.end(self.sink).map(|()| self.line = line)
+    }
+
+    fn flags(&self, place: Option<&ReadPlace>, is_secondary: bool, mate: Option<Mate>) -> u16 {
+        let mates_place = mate.and_then(|mate| mate.place);
+        let is_proper = match (place, mates_place, self.options.max_insert) {
+            (Some(own), Some(other), Some(most)) => mates::is_proper(own, other, most),
+            _ => false,
+        };
+        let flags = [
+            (PAIRED, mate.is_some()),
+            (PROPER, is_proper && !is_secondary),
+            (UNMAPPED, place.is_none()),
+            (MATE_UNMAPPED, mate.is_some() && mates_place.is_none()),
+            (REVERSE, place.is_some_and(ReadPlace::is_reverse)),
+            (MATE_REVERSE, mates_place.is_some_and(ReadPlace::is_reverse)),
+            (FIRST, mate.is_some_and(|mate| mate.is_last)),
+            (LAST, mate.is_some_and(|mate| !mate.is_last)),
+            (SECONDARY, is_secondary),
+        ];
+        flags.into_iter().filter(|(_, is_set)| *is_set).fold(0, |all, (flag, _)| all | flag)
     }
 
     /// SAM has neither a U among bases nor a stop among amino acids.

@@ -165,7 +165,7 @@ fn passes<'a>(work: &'a Work, wanted: usize) -> Result<impl Iterator<Item = Resu
     let (chance, mut least) =
         (Chance::new(&work.design.scoring, work.targets, work.strands.len())?, work.threshold.least_scores());
     // Until its level is known, a read only has to count as one that a filter takes.
-    let groups = work.groups(Places::capacity(wanted), |read| Ok(work.prepare(read, |_| 1)));
+    let groups = work.groups(Places::capacity(wanted), |_| 1);
     Ok(groups.map(move |group| {
         let mut queries = group?;
         let levels = queries

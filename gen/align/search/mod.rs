@@ -84,9 +84,8 @@ impl Search<'_> {
         engine: &mut dyn SwEngine,
         mut finish: impl FnMut(&mut dyn SwEngine, Finished) -> Result<()>,
     ) -> Result<()> {
-        let (work, mut least, mut waiting) = (self.work, self.work.threshold.least_scores(), None);
-        let groups =
-            work.groups(hits_a_query(self.options, work.targets.count), |query| Ok(work.prepare(query, &mut least)));
+        let (work, mut waiting) = (self.work, None);
+        let groups = work.groups(hits_a_query(self.options, work.targets.count), work.threshold.least_scores());
         let passes = groups.map(|queries| Ok(Pass { queries: queries?, overlap: None, extra: () }));
         work.each_batch(passes, marker, |batch| {
             let (pass, ends_pass) = (batch.pass.clone(), batch.ends_pass);

@@ -56,26 +56,20 @@ impl Waiting {
     /// What is kept of one query's, in the targets' order.
     pub fn take(&mut self, query: usize) -> impl Iterator<Item = Result<Candidate>> {
         let latest = self.kept[query].take();
-        let read = |(file, stretch): (&File, &Range<u64>)| {
-            let mut bytes = vec![0; (stretch.end - stretch.start) as usize];
-            match file
-                .read_exact_at(&mut bytes, stretch.start)
-                .context("cannot read the hits back from their temporary file")
-            {
-                Ok(()) => bytes
-                    .as_chunks()
-                    .0
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|it| Ok(candidate(it.map(u32::from_le_bytes))))
-                    .collect(),
-                Err(error) => vec![Err(error)],
-            }
+        let read = |(file, stretch): (&File, &Range<u64>)| match read_back(file, stretch) {
+            Ok(candidates) => candidates.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
         };
         let stretches = self.file.iter().cycle().zip(&self.parked[query]);
         stretches.flat_map(read).chain(latest.into_iter().map(Ok))
     }
+}
+
+fn read_back(file: &File, stretch: &Range<u64>) -> Result<Vec<Candidate>> {
+    let mut bytes = vec![0; (stretch.end - stretch.start) as usize];
+    file.read_exact_at(&mut bytes, stretch.start).context("cannot read the hits back from their temporary file")?;
+    let (words, _) = bytes.as_chunks::<4>();
+    Ok(words.as_chunks::<WORDS>().0.iter().map(|it| candidate(it.map(u32::from_le_bytes))).collect())
 }
 
 fn words(Candidate { target: Offset(target), strand, hit }: Candidate) -> [u32; WORDS] {
