@@ -34,7 +34,7 @@ pub enum DesignChoice {
 }
 
 impl DesignChoice {
-    /// For hardware that was made beforehand, or a job that is no search: the released core, unless another was named.
+    /// For hardware that was made beforehand, or a job that is no search: `scan`, unless another core was named.
     pub fn preferring_scan(self) -> Self {
         if let Self::Either(scan, _) = self { Self::Scan(scan) } else { self }
     }
@@ -63,7 +63,7 @@ impl DesignChoice {
         let scores = |given: &ScoringOptions| letters::scores_for(given, [&queries.census, &targets.census], notes);
         let longest = queries.longest.length as u32;
         let design = self.with_scores(scores, longest)?;
-        // `--pes` alone describes an array of the released core.
+        // `--pes` alone describes an array of `scan`.
         let Self::Either(_, given @ FilterOptions { pes: None, .. }) = self else { return Ok(design) };
         if options.min_score.is_none_or(|least| least <= 0) && options.max_evalue.is_none() {
             return Ok(design);

@@ -20,9 +20,10 @@ pub struct Statistics {
     /// All the targets' letters, their number and the longest.
     letters: f64,
     count: f64,
+    longest: u32,
     /// Each pair is a search of its own, of one target.
     is_pairwise: bool,
-    longest: u32,
+    /// The most that one pair of letters scores.
     best_pair: u32,
 }
 
@@ -92,7 +93,7 @@ impl Statistics {
         };
         let (letters, count) = targets.map_or((0.0, 1.0), |all| (all.census.total() as f64, all.file_count as f64));
         let (longest, best_pair) = (targets.map_or(0, |all| all.longest.length as u32), scoring.best_score() as u32);
-        Ok(Self { lambda, k, edges, letters, count, is_pairwise: targets.is_none(), longest, best_pair })
+        Ok(Self { lambda, k, edges, letters, count, longest, is_pairwise: targets.is_none(), best_pair })
     }
 
     pub fn bit_score(&self, score: i32) -> f64 {

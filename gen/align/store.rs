@@ -119,6 +119,7 @@ impl Sequences {
         })
     }
 
+    /// 2 for mates, and otherwise 1.
     pub(super) fn reads_a_fragment(&self) -> usize {
         1 + usize::from(self.has_mates)
     }

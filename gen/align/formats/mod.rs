@@ -28,7 +28,7 @@ use crate::kernels::sw::scoring::Scoring;
 pub trait AlignmentSink {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()>;
 
-    /// Without, it may be given any letters of a target.
+    /// Whether it looks at the target's letters. If not, they need not be cut to those that the CIGAR covers.
     fn shows_letters(&self) -> bool {
         false
     }

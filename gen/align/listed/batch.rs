@@ -32,7 +32,7 @@ impl<T> Default for Reused<T> {
 }
 
 impl<T: Default> Reused<T> {
-    /// One more, if `fill` says that it has made one of an earlier item.
+    /// Has `fill` overwrite a spare item, which joins the list if it gives true.
     pub fn push_with(&mut self, fill: impl FnOnce(&mut T) -> Result<bool>) -> Result<bool> {
         self.items.resize_with(self.items.len().max(self.count + 1), T::default);
         let is_filled = fill(&mut self.items[self.count])?;
@@ -117,14 +117,14 @@ pub struct Found<'a> {
     pub path: Path,
 }
 
-/// A batch's codes.
+/// A batch as the engine takes it: its letters' codes, and the pairs among them.
 #[derive(Default)]
-pub struct Worked {
+pub struct Encoded {
     codes: Vec<u8>,
     trials: Vec<Trial>,
 }
 
-impl Worked {
+impl Encoded {
     pub fn prepare(&mut self, batch: &Batch, Context { run, alphabet, .. }: &Context) -> Result<()> {
         let (Self { codes, trials }, strands) = (self, &[Strand::Forward, Strand::Reverse][..run.strands()]);
         let is_global = run.design.mode() == Mode::Global;

@@ -14,7 +14,7 @@ mod stream;
 
 use anyhow::Result;
 
-use self::batch::{Batch, Worked};
+use self::batch::{Batch, Encoded};
 use self::source::Source;
 use super::AlignOptions;
 use super::formats::Sink;
@@ -64,10 +64,12 @@ impl<'a> ListRun<'a> {
             self.observer
                 .note("--heuristic needs a known start, from --mode global or --candidates, so every pair is exact");
         }
-        let rows = source.first().lengths().map(|[columns, rows]| {
-            columns.max(rows) * if self.design.takes(columns, rows) { 1 } else { usize::from(self.heuristic) }
-        });
-        let cycles = rows.sum::<usize>() as f64 * self.strands() as f64 * source.batches;
+        // A pair takes about as many cycles as its longer side has letters, unless it is left to the host.
+        let on_core =
+            source.first().lengths().filter(|&[columns, rows]| self.heuristic || self.design.takes(columns, rows));
+        let cycles = on_core.map(|[columns, rows]| columns.max(rows)).sum::<usize>() as f64
+            * self.strands() as f64
+            * source.batches;
         let arrays = if let ListDesign::Pairs(design) = self.design { design.arrays } else { 1 };
         self.observer.planned(self.design.as_core(), self.is_sized, cycles / f64::from(arrays));
         Ok(())
@@ -88,14 +90,14 @@ impl<'a> ListRun<'a> {
     ) -> Result<Effort> {
         let (context, scoring) = (&self.context()?, self.design.scoring());
         let effort = engine.with_lists(self.design, self.list_options()?, self.observer, |aligner| {
-            let fill = |(batch, _): &mut (Batch, Worked)| {
+            let fill = |(batch, _): &mut (Batch, Encoded)| {
                 Ok(source.fill(batch)? && source.check_letters(scoring).map(|_| true)?)
             };
             // Scopes run on rayon's threads, so that `--threads` holds.
-            let work = |(batch, worked): &mut (Batch, Worked)| {
-                rayon::scope(|_| worked.prepare(batch, context))?;
-                let mut paths = aligner.align(&worked.listed(batch))?;
-                rayon::scope(|_| render(&mut |sink| worked.report(batch, &mut paths, context, sink)))
+            let work = |(batch, encoded): &mut (Batch, Encoded)| {
+                rayon::scope(|_| encoded.prepare(batch, context))?;
+                let mut paths = aligner.align(&encoded.listed(batch))?;
+                rayon::scope(|_| render(&mut |sink| encoded.report(batch, &mut paths, context, sink)))
             };
             in_order(aligner.batches_at_once(), fill, work, take)?;
             Ok(Effort { updates: aligner.cells(), host_pairs: aligner.host_pairs() })

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::ListRun;
-use super::batch::{Batch, Worked};
+use super::batch::{Batch, Encoded};
 use super::source::Source;
 use crate::engines::Engine;
 use crate::engines::sw::listed::plan::{ListPlan, noisy};
@@ -34,9 +34,9 @@ impl ListRun<'_> {
         let strands = self.strands();
         while source.fill(batch)? {
             source.check_letters(self.design.scoring())?;
-            let mut worked = Worked::default();
-            worked.prepare(batch, context)?;
-            for Listed { pair, .. } in worked.listed(batch) {
+            let mut encoded = Encoded::default();
+            encoded.prepare(batch, context)?;
+            for Listed { pair, .. } in encoded.listed(batch) {
                 if sample.len() == MOST_SAMPLED {
                     stride *= 2;
                     sample.retain(|it| it.number % stride == 0);

@@ -12,7 +12,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 pub use self::merge::AlignParts;
-use self::record::Records;
+use self::record::RecordSink;
 use self::share::Share;
 use super::AlignOptions;
 use super::listed::candidates::Candidates;
@@ -66,7 +66,7 @@ impl<'a> Job<'a> {
             let own = &share.of.among(self).slice(share.indices.clone())?;
             let run = share.run(whole, own);
             run.open(engine, self.task)?;
-            run.run(engine, self.task, Records(|record| part.record(&record)).sink(self.task))
+            run.run(engine, self.task, RecordSink(|record| part.record(&record)).sink(self.task))
         })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Job<'a> {
                     records.push(record);
                     Ok(())
                 };
-                results(Records(keep).sink(self.task)).map(|()| records)
+                results(RecordSink(keep).sink(self.task)).map(|()| records)
             };
             run.run(&mut source(share.indices.clone())?, engine, render, |records| {
                 records.iter().try_for_each(|it| part.record(it))

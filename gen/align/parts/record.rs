@@ -65,21 +65,21 @@ impl Ranked for HitRecord {
 }
 
 /// Gives each record to a function.
-pub struct Records<F>(pub F);
+pub struct RecordSink<F>(pub F);
 
-impl<F: FnMut(HitRecord) -> Result<()>> Records<F> {
+impl<F: FnMut(HitRecord) -> Result<()>> RecordSink<F> {
     pub fn sink(&mut self, task: Task) -> Sink<'_> {
         if task == Task::Search { Sink::Alignments(self) } else { Sink::Places(self) }
     }
 }
 
-impl<F: FnMut(HitRecord) -> Result<()>> AlignmentSink for Records<F> {
+impl<F: FnMut(HitRecord) -> Result<()>> AlignmentSink for RecordSink<F> {
     fn alignment(&mut self, query: &Sequence, target: &Sequence, alignment: Alignment) -> Result<()> {
         self.0(HitRecord::new(query, target, &alignment, None))
     }
 }
 
-impl<F: FnMut(HitRecord) -> Result<()>> PlaceSink for Records<F> {
+impl<F: FnMut(HitRecord) -> Result<()>> PlaceSink for RecordSink<F> {
     fn read(&mut self, read: &Sequence, places: Vec<ReadPlace>) -> Result<()> {
         places.iter().try_for_each(|it| self.0(HitRecord::new(read, &it.target, &it.alignment, Some(it.quality))))
     }
