@@ -165,7 +165,7 @@ impl Regions<'_> {
         self.candidates.reference
     }
 
-    /// False if this read, which is at `in_batch` among its batch's, has no more. Those of earlier reads are passed over.
+    /// False if this read, at index `in_batch` of its batch, has no more. Those of earlier reads are passed over.
     pub fn next_of(&mut self, read: &Sequence, in_batch: usize, region: &mut Region) -> Result<bool> {
         while let Some(record) =
             self.records.next_if(|record| record.as_ref().map_or(true, |it| it[0] <= read.index as u64))
