@@ -10,7 +10,7 @@ use crate::align::parts::{AlignParts, Job};
 use crate::align::run::Effort;
 use crate::align::sizing::BLASTS_MATRIX;
 use crate::api::sw::{AlignOptions, Preset};
-use crate::cli::board::NamedTarget;
+use crate::cli::board_flags::NamedTarget;
 use crate::cli::list::{Stored, choose_scores};
 use crate::cli::output;
 use crate::cli::parts::write_part;

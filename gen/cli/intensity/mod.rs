@@ -18,7 +18,7 @@ use crate::boards::USUAL_BOARD;
 use crate::estimate::roofline::{Bound, Point, Roof, Roofline};
 use crate::intensity::{self, Define, Findings, Parameter, Report, Request, Sizes, Trips};
 use crate::support::files::Files;
-use crate::support::{plot, text};
+use crate::support::{self, plot};
 
 /// Count a C, C++ or OpenCL kernel's operations and DRAM bytes, without running it
 #[derive(clap::Args)]
@@ -159,7 +159,7 @@ fn read_design(path: &Path, roofs: &[Roof]) -> Result<(String, Point)> {
         gops: f64,
     }
     let name = path.display();
-    let estimate = serde_json::from_str(&text::read(path, 1)?);
+    let estimate = serde_json::from_str(&support::text::read(path, 1)?);
     let Estimate { command, board, intensity, gops } =
         estimate.with_context(|| format!("{name}: this is not what `hdlgen estimate --json` prints"))?;
     ensure!(roofs.iter().any(|roof| roof.board == board), "{name} is an estimate for {board}; add --board {board}");
