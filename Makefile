@@ -1,12 +1,13 @@
 # make            out/sw.v and out/pp.v; SW="--pes 64" and PP="--lanes 8" choose the designs
 # make sim        both designs against their golden models, in Verilator
-# make test       all the tests; those on real data too, if HDLGEN_SHARED names its folder
+# make test       the tests, but for the slow ones and those on real data
 # make lint       Python and C++ (cargo fmt and cargo clippy check the Rust)
-# make verify     cocotb, proofs, netlist, coverage, fusesoc, dram, counts, slow-tests, package and workflow; make verify-NAME runs one
+# make verify     cocotb, proofs, netlist, coverage, fusesoc, dram, counts, slow-tests, real-data, package and workflow
+# make verify-NAME      one of those
 # make verify-cluster   the workflow on a Slurm of one node, which it starts and stops
 # make mutate     the suites against mutants of each kernel's Verilog
 # make combinations   every combination of Smith-Waterman's options, against rust-bio
-# make bench      speed and area against their targets; make bench-NAME runs bench/NAME.py alone
+# make bench      speed and area, beside peers; make bench-NAME runs bench/NAME.py alone
 # make refit      fit the area model to Yosys again, after a change to the RTL; CORE=scan fits one core, in minutes
 #
 # Each target installs the tools that it lacks; on a terminal it asks first. Python tools go into out/venv.
@@ -18,10 +19,11 @@ export HDLGEN ?= $(or $(CARGO_TARGET_DIR),target)/release/hdlgen
 CHECK := HDLGEN="$(or $(CARGO_TARGET_DIR),target)/debug/hdlgen" $(PYTHON) -m
 
 SIMULATOR_TOOLS := verilator c++ zlib
+TEST_TOOLS := cc clang $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl xrt
 # Each takes too long to be part of `make bench`.
 LONG_BENCHES := published
 BENCHES := $(filter-out common pair_files refit samples $(LONG_BENCHES),$(basename $(notdir $(wildcard bench/*.py))))
-CHECKS := cocotb proofs netlist coverage fusesoc dram counts slow-tests package workflow
+CHECKS := cocotb proofs netlist coverage fusesoc dram counts slow-tests real-data package workflow
 
 .PHONY: all hdlgen sim test lint test-binary verify $(addprefix verify-,$(CHECKS) cluster) mutate combinations bench refit clean
 .NOTPARALLEL:
@@ -44,13 +46,10 @@ sim: hdlgen
 	"$(HDLGEN)" sim pp $(PP)
 
 test:
-	@scripts/need cc clang $(SIMULATOR_TOOLS) iverilog yosys tclsh samtools bcftools bwa minimap2 pocl xrt
+	@scripts/need $(TEST_TOOLS)
 	$(CARGO) test --locked --no-fail-fast
 	$(CARGO) run --locked --quiet --example generate -- out/example
 	$(CARGO) run --locked --quiet --example best_hits
-ifdef HDLGEN_SHARED
-	$(CARGO) test --locked --no-fail-fast --tests -- --ignored real_data
-endif
 
 lint: $(VENV)/lint.installed
 	@scripts/need c++ clang
@@ -98,8 +97,16 @@ verify-counts: test-binary $(PYTHON)
 	$(CHECK) testbench.counts.run $(ONLY)
 
 verify-slow-tests:
-	@scripts/need cc $(SIMULATOR_TOOLS) yosys
-	$(CARGO) test --locked --no-fail-fast -- --ignored --skip every_combination --skip real_data
+	@scripts/need $(TEST_TOOLS)
+	$(CARGO) test --locked --no-fail-fast --tests -- --ignored --skip every_combination --skip real_data
+
+verify-real-data:
+ifdef HDLGEN_SHARED
+	@scripts/need $(TEST_TOOLS)
+	$(CARGO) test --locked --no-fail-fast --tests -- --ignored real_data
+else
+	@echo "skipped: the tests on real data, whose folder HDLGEN_SHARED names"
+endif
 
 verify-package:
 	@scripts/need cc git $(SIMULATOR_TOOLS)

@@ -36,6 +36,7 @@ fn a_list_of_pairs_is_shared_out() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_filters_chains_or_its_targets_are_shared_out() {
     let (queries, targets) = filter::proteins(200);
     let flags = format!("{} --min-score 40", filter::CHAIN);

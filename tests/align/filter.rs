@@ -124,6 +124,7 @@ fn a_stored_filter_takes_any_scores_and_a_stored_array_none() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn estimate_counts_the_passes_bytes_and_cycles_of_align_on_either_core() {
     let (queries, targets) = proteins(400);
     let input = Input::of(&queries, &targets);

@@ -66,6 +66,7 @@ fn unrelated_reads_are_unmapped_whatever_the_scores_the_length_and_the_letters()
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_long_read_is_judged_by_its_own_length() {
     let reference = random_bases(0, 6000);
     let partly = [random_bases(1, 2000), reference[100..160].to_owned()].concat();

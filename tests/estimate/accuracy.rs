@@ -23,6 +23,7 @@ fn assert_times_agree(predicted: &serde_json::Value, simulated: &serde_json::Val
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn bytes_are_exact_and_cycles_close() {
     let slow = Folder::new();
     let toml = stdout(&words("boards ku3 --toml"));
@@ -47,6 +48,7 @@ fn bytes_are_exact_and_cycles_close() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_structure_file_counts_the_passes_that_spectrum_runs() {
     let folder = Folder::new();
     let atom = |index: u32| {
@@ -78,6 +80,7 @@ fn assert_area_agrees(design: &str) {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_area_of_an_array_has_not_drifted() {
     assert_area_agrees(SW_FOR_PROTEINS);
     let text = stdout(&words(&format!("synth {SW_FOR_PROTEINS}")));
@@ -88,6 +91,7 @@ fn the_area_of_an_array_has_not_drifted() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_longest_path_is_the_sum_of_its_cells_delays() {
     let folder = Folder::new();
     let counter =

@@ -285,6 +285,7 @@ fn the_cards_flags_go_with_the_card() {
 
 /// Icarus is too slow to fill even the smallest memory, so this runs the same host code on Verilator.
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn targets_larger_than_the_memory_are_aligned_in_pieces() {
     let folder = Folder::new();
     let board = stdout(&["boards", "ku3", "--toml"]).replace("channel_mib = 8192", "channel_mib = 1");

@@ -37,6 +37,7 @@ fn random_kernels_count_as_a_plain_interpreter_does() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_damaged_kernel_is_counted_or_refused_and_never_panics() {
     let pieces = words(
         "( ) { } [ ] * & - 0 1.5 99999999999999999999 0x7fffffffffffffff struct void \" ' é # __attribute__(( sizeof return \

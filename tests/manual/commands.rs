@@ -94,11 +94,13 @@ fn the_readmes_commands_work_and_print_what_it_shows() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_commands_for_the_filter_work() {
     run_commands_of("docs/filter.md");
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_commands_for_lists_of_pairs_work() {
     run_commands_of("docs/lists.md");
     run_commands_of("docs/pairs.md");

@@ -21,6 +21,7 @@ fn one_lane_of_the_narrowest_numbers_passes_the_suite() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_widest_numbers_pass_the_suite_on_a_bus_narrower_than_a_particle() {
     passes_the_suite("--lanes 2 --bins 32 --coord-bits 20 --weight-bits 16 --moments --axi-width 64");
 }
@@ -39,6 +40,7 @@ fn several_banks_of_lanes_pass_the_suite() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_particle_is_read_once_to_be_held_and_once_for_each_later_row() {
     let report = json(&words("sim pp --particles 2000"));
     // 125 rows of 16: row r is passed by 16 r particles of 8 bytes. The histogram is 4097 words, padded to a beat.

@@ -44,6 +44,7 @@ fn the_widest_numbers_pass_the_suite() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_ball_takes_the_cycles_and_bytes_that_estimate_counts() {
     for design in [SMALL, NARROWEST] {
         let [predicted, simulated] =

@@ -53,6 +53,7 @@ fn a_default_lane_keeps_its_arithmetic_in_three_dsps_and_its_bins_in_three_block
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_emitted_root_is_exact_at_small_widths_and_around_every_square() {
     let folder = Folder::new();
     folder.generate("pp");

@@ -107,6 +107,7 @@ fn a_lost_device_and_a_full_one_are_errors_and_a_wrong_sum_is_a_hardware_fault()
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_simulator_and_two_opencl_devices_share_a_job() {
     let folder = Folder::new();
     let (sphere, stats) = (sphere(&folder, "--particles 1001 --max-weight 8"), folder.path("stats"));

@@ -46,6 +46,7 @@ fn two_small_clouds_fill_some_lanes_sooner_than_others() {
 
 /// Each 256 pairs drain the whole window.
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_clump_in_the_widest_window_is_slow_but_no_hang() {
     let (line, particles) = ("histogram - --core tiled --lanes 2 --window 4096", "0 0 0\n".repeat(1100) + "400 0 0\n");
     assert_eq!(exits(0, line, &[], particles).filled(), [(0.0, 1100.0 * 1099.0 / 2.0), (400.0, 1100.0)]);
@@ -62,6 +63,7 @@ fn a_size_that_no_design_has_is_refused_as_it_was_typed() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn a_long_rod() {
     is_exact(&cloud(1500, [0.0; 3], [2.0, 240.0, 2.0], |_| 1));
 }
@@ -122,6 +124,7 @@ fn distances_beyond_the_bins_are_refused_on_every_engine() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn only_a_large_job_with_few_weights_and_no_design_flags_is_given_this_core() {
     let folder = Folder::new();
     for (particles, weights, flags, core) in [

@@ -20,11 +20,13 @@ fn one_pe_on_the_narrowest_bus_passes_the_suite() {
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn words_wider_than_the_bus_pass_the_suite() {
     passes_the_suite("--pes 23 --max-query 50 --arrays 3 --ports 2 --axi-width 64 --match 1 --mismatch 0");
 }
 
 #[test]
+#[ignore = "slow: `make verify` runs it"]
 fn the_largest_scores_pass_the_suite() {
     passes_the_suite(
         "--pes 10 --max-query 25 --axi-width 128 --match 127 --mismatch 127 --gap-open 127 --gap-extend 3",

@@ -71,6 +71,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow: `make verify` runs it"]
     fn the_middle_of_a_ball_gives_about_the_cycles_of_all_of_it() {
         for flags in ["--lanes 354 --arrays 4 --bins 8192", "--lanes 64 --window 1024"] {
             let (design, particles) = (design(flags), 1_200_000);
