@@ -6,7 +6,7 @@ use super::output;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  source <(hdlgen completions bash)")]
+#[command(after_help = "Example:\n  hdlgen completions bash > hdlgen.bash && source hdlgen.bash")]
 pub struct CompletionsArgs {
     /// The shell to complete in
     shell: clap_complete::Shell,

@@ -49,7 +49,7 @@ fn by_name<'a>(source: &Source, functions: &[Entity<'a>], asked: &[String]) -> R
 fn likeliest<'a>(source: &Source, Outline { functions: mut chosen, called, tested }: Outline<'a>) -> Vec<Entity<'a>> {
     let preferences: [&dyn Fn(&Entity) -> bool; 5] = [
         &|function| function.has_attributes() && words(&signature(*function)).any(|word| word == "__kernel"),
-        &|function| interface::is_declared(*function, source),
+        &|function| interface::has_pragma(*function, source),
         &|function| function.name() != "main",
         &|function| source.lines.at(function.start()).file == 0,
         &|function| !called.contains(&function.name()),

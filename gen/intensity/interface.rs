@@ -33,8 +33,8 @@ pub struct Interface {
     routes: BTreeMap<String, Route>,
 }
 
-/// Whether the function has such a pragma at all.
-pub fn is_declared(function: Entity, source: &Source) -> bool {
+/// Tells a kernel from its helpers, without judging what the pragmas say.
+pub fn has_pragma(function: Entity, source: &Source) -> bool {
     !pragmas(function, source).is_empty()
 }
 

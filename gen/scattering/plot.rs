@@ -173,8 +173,8 @@ fn residuals(area: &Canvas, curve: &Curve, fits: &[&Fit]) -> Result<()> {
 }
 
 /// From 0, unless that would leave much of the chart empty.
-fn x_range(q_values: impl Iterator<Item = f64>) -> Range<f64> {
-    let (least, most) = q_values.fold((f64::MAX, 1e-6_f64), |(least, most), q| (least.min(q), most.max(q)));
+fn x_range(xs: impl Iterator<Item = f64>) -> Range<f64> {
+    let (least, most) = xs.fold((f64::MAX, 1e-6_f64), |(least, most), x| (least.min(x), most.max(x)));
     if (0.2 * most..most).contains(&least) { least..most } else { 0.0..most }
 }
 

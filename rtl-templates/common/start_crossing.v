@@ -1,5 +1,5 @@
 // Carries a start over a crossing, and the idle that answers it back.
-// It assumes that idle_i falls in the cycle after start_o. idle_o falls as soon after start_i, ahead of that answer.
+// Assumes that idle_i falls in the cycle after start_o. idle_o falls in the cycle after start_i, ahead of that answer.
 module <{ name }>_start_crossing (
   input  wire clk,
   input  wire start_i,

@@ -3,7 +3,7 @@
 // <{ shape.array_latency() }> cycles later the sums over all lanes of a swept bin come out, and swept_o says so two cycles before.
 // missed_o is right once a sweep has begun to come out. Assumes one idle cycle before each sweep.
 <%- if shape.spills %>
-// Assumes one before each spill too, that spills are at least <{ shape::SPILL_TURNS }> turns apart, and <{ shape.sweep_lag() }> idle cycles after a sweep.
+// Spills need one too, and are at least <{ shape::SPILL_TURNS }> turns apart. A sweep is followed by <{ shape.sweep_lag() }> idle cycles.
 <%- endif %>
 module <{ name }>_array (
   input  wire clk,

@@ -1,4 +1,4 @@
-// Checks that every byte of the input is a letter or an end mark. Latency 2; errors hold until restart_i.
+// Checks that every byte of the input is a letter or an end mark. Errors hold from 2 cycles after the last, to restart_i.
 module <{ name }>_inspector (
   input  wire clk,
   input  wire restart_i,

@@ -68,19 +68,31 @@ fn run_examples(is_chosen: impl Fn(&str) -> bool) {
     }
 }
 
-fn may_build(example: &str) -> bool {
-    ["sim", "synth", "align", "histogram", "spectrum"].iter().any(|name| example.contains(&format!("hdlgen {name} ")))
+fn is_slow(example: &str) -> bool {
+    let builds = ["sim", "synth", "align", "histogram", "spectrum"].map(|name| format!("hdlgen {name} "));
+    builds.iter().any(|command| example.contains(command)) && !example.contains("--engine model")
 }
 
 #[test]
 fn every_example_that_needs_no_verilator_or_yosys_works() {
-    run_examples(|example| !may_build(example));
+    run_examples(|example| !is_slow(example));
 }
 
 #[test]
 #[ignore = "slow: `make verify` runs it"]
 fn every_other_example_works() {
-    run_examples(may_build);
+    run_examples(is_slow);
+}
+
+#[test]
+fn every_example_uses_flags_that_exist() {
+    for example in commands(&[]).iter().flat_map(|(_, help)| examples(help)) {
+        let words = shlex::split(&example).expect("an example is a shell command");
+        let after_name = words.iter().map(String::as_str).skip_while(|word| *word != "hdlgen").skip(1);
+        let arguments: Vec<_> = after_name.take_while(|word| !["|", ">", "<", "&&"].contains(word)).collect();
+        // clap reads from the left, so it refuses an unknown flag before it gets to --help.
+        stdout(&[&arguments[..], &["--help"]].concat());
+    }
 }
 
 #[test]

@@ -66,7 +66,8 @@ impl SwEngine for ScanEngine<'_> {
 
     fn trace(&mut self, query: &[u8], targets: &[&[u8]], query_ends: &[usize]) -> Result<Vec<Vec<Step>>> {
         let batch = Batch { queries: &[query], targets, directions: true };
-        let bytes = self.design.direction_sizer()(query.len() as u64, batch.target_bytes() as u64);
+        let direction_bytes = self.design.direction_sizer();
+        let bytes = direction_bytes(query.len() as u64, batch.target_bytes() as u64);
         let outcome = if bytes <= self.host.traceback_bytes { self.run(&batch)? } else { None };
         let Some(outcome) = outcome else {
             if targets.len() == 1 {

@@ -61,7 +61,7 @@ pub struct SwSize {
 }
 
 impl SwSize {
-    /// Every query against every target, with the sizes in the order that `resolve` gives.
+    /// Every query against every target. The sizes are in the order of the fields below.
     fn given(sizes: [u32; 4]) -> Self {
         let [query_length, queries, target_length, targets] = sizes.map(|size| Some(size.into()));
         Self { query_length, queries, target_length, targets, pairwise: false }

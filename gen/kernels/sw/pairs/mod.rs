@@ -57,7 +57,7 @@ impl Core for PairsDesign {
 
     fn examples(&self) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for (seed, (columns, rows, count)) in (1..).zip([(self.pes, self.pes + 9, 2 * self.arrays), (5, 3, 7)]) {
+        for (seed, (columns, count, rows)) in (1..).zip([(self.pes, 2 * self.arrays, self.pes + 9), (5, 7, 3)]) {
             let size = SwSize::given([columns.min(self.pes), count, rows.min(self.max_target), 1]);
             cases.extend(cases::sized(self, &size, seed)?);
         }
