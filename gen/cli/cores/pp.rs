@@ -6,7 +6,7 @@ use crate::api::pp::Size;
 #[derive(Default, PartialEq, clap::Args)]
 pub struct PpShared {
     /// Pairs a cycle, 1 to 16384. Tiled: in each array, an even number up to 384 [default: 16]
-    #[arg(long, visible_alias = "uf", value_name = "UF")]
+    #[arg(long, visible_alias = "uf", value_name = "N")]
     pub lanes: Option<u32>,
     /// Bins that one pass fills: a power of two, 16 to 32768. Tiled: all the bins, from 64 [default: 4096]
     #[arg(long)]
