@@ -13,7 +13,7 @@ use crate::kernels::sw::filter::{self, FilterDesign, chain};
 
 #[derive(Default, PartialEq, clap::Args)]
 pub struct FilterFlags {
-    /// Filter: bits of a score, 6 to 8. A threshold above 2^BITS is lowered, and the host checks more pairs [default: 6]
+    /// Filter: bits of a score, 6 to 8. A threshold above 2^BITS leaves more pairs to the host [default: 6]
     #[arg(long, value_name = "BITS")]
     score_bits: Option<u32>,
 }
