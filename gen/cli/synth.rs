@@ -42,7 +42,7 @@ pub struct SynthKernel<K: KernelFlags> {
 }
 
 impl<K: KernelFlags> Command for SynthKernel<K> {
-    const EXAMPLE: &str = "hdlgen synth {kernel} {design}";
+    const EXAMPLE: &str = "hdlgen synth {kernel} {design} --axi-width 64";
 
     fn files(&self) -> Files {
         self.design.files().reads("--rtl", &self.rtl).prints()
