@@ -29,7 +29,8 @@ def area(_: Path) -> None:
     """Of one array with the shell, since Yosys needs half an hour for two."""
     whole = area_of(CORE)
     note = f"{whole['lut'] / 160:.1f} for each PE; {whole['ff']:,} FFs, {whole['bram36']:g} BRAM36"
-    Table("pairs: area, whole kernel").row("160 PEs", whole["lut"], "LUTs", "synthesised", note=note)
+    table = Table("pairs: area, whole kernel")
+    table.row("160 PEs", whole["lut"], "LUTs", "synthesised", at_most=110 * 160, note=note)
 
 
 def clock(_: Path) -> None:
